@@ -1,0 +1,1 @@
+"""Agents that negotiate and reason about other minds."""

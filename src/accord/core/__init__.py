@@ -1,0 +1,1 @@
+"""The concepts that every other package builds on."""

@@ -1,0 +1,39 @@
+"""The errors Accord raises on purpose."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class AccordError(Exception):
+    """The base of every error that Accord raises on purpose."""
+
+
+class InputError(AccordError, ValueError):
+    """Something the user gave is unusable. The message names the place, the cause and the fix."""
+
+
+class TooLargeError(InputError):
+    """The input is past a stated limit. The message gives its size and what to lower."""
+
+
+class IncompatibleError(InputError):
+    """A negotiator, domain or protocol lacks something that another needs."""
+
+
+class IllegalActError(AccordError):
+    """A negotiator chose an act that the protocol does not allow."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that points from an unknown word to the valid ones."""
+    known = list(choices)
+    close = get_close_matches(word.lower(), known, n=1)
+    if close:
+        return f"Did you mean {close[0]!r}?"
+    return f"Choose from: {', '.join(known)}." if known else "There are none to choose from."
+
+
+def quote(value: object, limit: int = 60) -> str:
+    """A value as it appears in a message: escaped, and cut short if it is long."""
+    text = repr(value)
+    return text if len(text) <= limit else f"{text[: limit - 3]}..."

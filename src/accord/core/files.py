@@ -1,0 +1,114 @@
+"""Files as people save them: any common encoding, with stated limits on size and nesting."""
+
+import codecs
+import json
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from accord.core.errors import InputError, TooLargeError, quote
+
+StrPath = str | os.PathLike[str]
+
+MAX_DOCUMENT_BYTES = 1_000_000
+MAX_NESTING = 20
+
+# UTF-32 first: its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_STRING_COMMENT_OR_BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*|[\[\]{}]""")
+
+
+def read_text(path: StrPath, max_bytes: int) -> str:
+    """The file's text, with every line ending as a line feed."""
+    try:
+        with Path(path).open("rb") as file:
+            raw = file.read(max_bytes + 1)
+    except FileNotFoundError:
+        raise InputError(f"{path}: no such file. Check the path.") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+    if len(raw) > max_bytes:
+        raise TooLargeError(
+            f"{path}: larger than the limit of {max_bytes / 1e6:g} MB. Save a smaller part of it."
+        )
+    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise InputError(f"{path}: a workbook or archive, not text. Save or export it as text.")
+    try:
+        text = _decode(raw)
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise InputError(f"{path}: not text in an encoding that Accord knows. Save it as UTF-8.")
+    if not text.strip():
+        raise InputError(f"{path}: the file is empty.")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode(raw: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if raw.startswith(mark):
+            return raw.decode(encoding)
+    head = raw[:400]
+    if head.count(0) > len(head) // 4:
+        return raw.decode("utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le")
+    try:
+        return raw.decode("utf-8")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252")
+
+
+def read_document(path: StrPath) -> dict[str, Any]:
+    """A JSON or TOML file, told apart by its content, as a dictionary."""
+    text = read_text(path, MAX_DOCUMENT_BYTES)
+    _check_nesting(text, path)
+    is_json = text.lstrip().startswith("{") or Path(path).suffix.lower() == ".json"
+    try:
+        document = json.loads(text, object_pairs_hook=_unique) if is_json else tomllib.loads(text)
+    except ValueError as error:
+        raise InputError(f"{path}: not valid {'JSON' if is_json else 'TOML'}: {error}.") from None
+    if not isinstance(document, dict):
+        raise InputError(f"{path}: expected an object with named fields, in braces.")
+    return document
+
+
+def _check_nesting(text: str, path: StrPath) -> None:
+    depth = 0
+    for token in _STRING_COMMENT_OR_BRACKET.finditer(text):
+        depth += (token[0] in "[{") - (token[0] in "]}")
+        if depth > MAX_NESTING:
+            raise TooLargeError(f"{path}: nested deeper than the limit of {MAX_NESTING} levels.")
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise ValueError(f"the field {quote(key)} is given twice")
+        fields[key] = value
+    return fields
+
+
+def write_text(path: StrPath, text: str, encoding: str = "utf-8") -> Path:
+    """Write the file whole or not at all, creating its folder if need be."""
+    target = Path(path)
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_text(text, encoding=encoding, newline="")
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"{path}: cannot be written: {error.strerror}. Choose another place."
+        ) from None
+    return target

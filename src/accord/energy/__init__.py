@@ -1,0 +1,1 @@
+"""Load files in, schedules out."""
