@@ -1,0 +1,53 @@
+"""Units of power and energy, and how files name them."""
+
+import re
+from collections.abc import Iterable
+
+_KW = {"W": 1e-3, "kW": 1.0, "MW": 1e3, "GW": 1e6}
+_KWH = {
+    **{f"{unit}h": size for unit, size in _KW.items()},
+    **{"J": 1 / 3.6e6, "kJ": 1 / 3.6e3, "MJ": 1 / 3.6, "GJ": 1e3 / 3.6},
+}
+UNITS = {unit.lower(): unit for unit in (*_KW, *_KWH)}
+
+# A lone W or J is a unit only in brackets, after "in" or "unit", or at the end of a name.
+_PREFIXED = r"kwh?(?![a-z])|(?<![a-z])(?:[mg]wh?|wh|[kmg]j)(?![a-z])"
+_INTRODUCED = r"(?<=[(\[])[wj](?=[)\]])|(?:(?<=\bin )|(?<=unit )|(?<=units ))[wj]\b"
+_IN_NAME = re.compile(rf"{_PREFIXED}|{_INTRODUCED}|(?<![a-z0-9])[wj]$")
+_IN_TITLE = re.compile(rf"{_PREFIXED}|{_INTRODUCED}")
+# "Peak: 450 kW" and "Price per kWh" say nothing about the readings.
+_QUANTITY = re.compile(rf"(?:\d|/|\bper) ?(?:{_PREFIXED})|(?:{_PREFIXED})[)\]]? [\d.,]+$")
+_SPELLED = re.compile(r"(?<![a-z])(?:(k)ilo|(m)ega|(g)iga)?(?:(w)att(?:[ _-]?(h)our)?|(j)oule)s?")
+
+
+def is_power(unit: str) -> bool:
+    return unit in _KW
+
+
+def kwh_per_reading(unit: str, hours: float) -> float:
+    """The energy that a reading of 1 stands for, over an interval of so many hours."""
+    return _KW[unit] * hours if is_power(unit) else _KWH[unit]
+
+
+def unit_in_name(name: str) -> str | None:
+    """The unit in a column's name, such as `hvac_kw` or `Fans [J](Hourly)`."""
+    found = _IN_NAME.findall(_abbreviate(name))
+    return UNITS[found[-1]] if found else None
+
+
+def without_unit(name: str) -> str:
+    return _IN_NAME.sub(" ", _abbreviate(name))
+
+
+def unit_in_title(lines: Iterable[str]) -> str | None:
+    """The unit that the lines above the header give for the readings, if they give just one."""
+    found = set()
+    for line in lines:
+        words = " ".join(_abbreviate(line).replace(":", " ").split())
+        found.update(_IN_TITLE.findall(_QUANTITY.sub("", words)))
+    return UNITS[found.pop()] if len(found) == 1 else None
+
+
+def _abbreviate(text: str) -> str:
+    short = _SPELLED.sub(lambda match: "".join(match.groups("")), text.lower().strip())
+    return re.sub(r"wh ?/ ?h(?:our|r)?\b", "w", re.sub(r"(?<=[kmg]w)[ ·.-]h\b", "h", short))
