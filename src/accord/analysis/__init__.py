@@ -1,0 +1,1 @@
+"""What full information says about a domain."""

@@ -1,0 +1,68 @@
+"""The one record of what happened. Metrics, reports and transcripts derive from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    sequence: int
+    """Position in the log, from 0."""
+    actor: int | None
+    """The seat that caused it, or None for the protocol."""
+    audience: tuple[int, ...] | None
+    """The seats that may see it, or None for all."""
+    parent: int | None
+    """The sequence number of the event that it answers or belongs to."""
+    kind: str
+    payload: dict[str, Any]
+    """JSON values only."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "sequence": self.sequence,
+            "actor": self.actor,
+            "audience": to_json(self.audience),
+            "parent": self.parent,
+            "kind": self.kind,
+            "payload": to_json(self.payload),
+        }
+
+
+class EventLog:
+    """Numbers events as they are recorded."""
+
+    def __init__(self) -> None:
+        self.events: list[Event] = []
+
+    def record(
+        self,
+        kind: str,
+        payload: Mapping[str, Any],
+        *,
+        actor: int | None = None,
+        audience: tuple[int, ...] | None = None,
+        parent: int | None = None,
+    ) -> int:
+        """Append an event and return its sequence number."""
+        sequence = len(self.events)
+        self.events.append(Event(sequence, actor, audience, parent, kind, to_json(payload)))
+        return sequence
+
+
+def to_json(value: Any) -> Any:
+    """A deep copy made of JSON's own types."""
+    if value is None or type(value) in (str, int, float, bool):
+        return value
+    if isinstance(value, list | tuple):
+        return [to_json(item) for item in value]
+    if isinstance(value, Mapping):
+        return {str(key): to_json(item) for key, item in value.items()}
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, str | int | float):
+        return value
+    raise TypeError(f"A {type(value).__name__} cannot be recorded: use JSON values.")

@@ -1,0 +1,68 @@
+"""A mind at the table."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from accord.core.acts import Act
+from accord.core.domain import View
+from accord.core.seeds import generator
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """Where the negotiation stands when a seat is to act."""
+
+    seat: int
+    offer: Any
+    """The standing offer, or None before the first."""
+    offers_made: int
+    rounds: int
+    """The most offers that can be made. The offer that reaches it goes unanswered."""
+
+    @property
+    def time(self) -> float:
+        """How much of the limit is used, from 0 to 1."""
+        return self.offers_made / self.rounds
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a negotiator is given for one game, besides its view."""
+
+    seed: int
+    offer_cost: float
+    """What each offer costs every seat."""
+    emit: Callable[[str, Mapping[str, Any]], object]
+    """Record an event, with a kind and a JSON payload, that only this seat can see."""
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        return generator(self.seed)
+
+
+class Negotiator(ABC):
+    """Observes acts and chooses one. Only `act` must be written.
+
+    One instance may play many games in a row, and keep what it learns. `start` begins each.
+    """
+
+    needs: ClassVar[tuple[type, ...]] = ()
+    """The capabilities that its view must have."""
+
+    view: Any
+    context: Context
+
+    def start(self, view: View[Any], context: Context) -> None:
+        self.view = view
+        self.context = context
+
+    def observe(self, seat: int, act: Act) -> None:  # noqa: B027 - optional to override
+        """Hear of an act by any seat, this one included."""
+
+    @abstractmethod
+    def act(self, turn: Turn) -> Act: ...

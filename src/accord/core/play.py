@@ -1,0 +1,107 @@
+"""The loop that drives negotiators through a protocol and records what happens."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import partial
+from typing import Any
+
+from accord.core.acts import Propose
+from accord.core.capabilities import purpose
+from accord.core.domain import Domain, View
+from accord.core.errors import IncompatibleError, InputError
+from accord.core.events import EventLog
+from accord.core.negotiator import Context, Negotiator, Turn
+from accord.core.protocol import Ending, Protocol
+from accord.core.seeds import derive_seed
+
+_PROTOCOL_KINDS = frozenset(
+    ("start", "propose", "accept", "reject", "inform", "say", "withdraw", "failure", "end")
+)
+
+
+@dataclass(frozen=True)
+class Player:
+    """A negotiator, with the name under which it is reported."""
+
+    name: str
+    negotiator: Negotiator
+
+
+class Game:
+    """One negotiation. Building it makes every check that can precede the first move."""
+
+    def __init__(
+        self,
+        domain: Domain[Any],
+        players: Sequence[Player],
+        protocol: Protocol,
+        seed: int,
+        log: EventLog,
+    ) -> None:
+        if len(players) != domain.seats:
+            raise InputError(
+                f"{domain.name} has {domain.seats} seats: give as many agents, not {len(players)}."
+            )
+        if len({id(player.negotiator) for player in players}) < len(players):
+            raise InputError("One negotiator cannot take two seats. Make one for each seat.")
+        self.domain, self.players, self.protocol, self.log = domain, players, protocol, log
+        self.offers: list[Any] = []
+        self._first_turn = protocol.open(domain)
+        self._latest = log.record(
+            "start",
+            {
+                "domain": domain.name,
+                "agents": [player.name for player in players],
+                "protocol": protocol.name,
+                "rounds": self._first_turn.rounds,
+                "offer_cost": protocol.offer_cost,
+            },
+        )
+        for seat, player in enumerate(players):
+            view = domain.view(seat)
+            _check_needs(player, view, domain.name)
+            context = Context(
+                derive_seed(seed, "seat", seat), protocol.offer_cost, partial(self._emit, seat)
+            )
+            player.negotiator.start(view, context)
+
+    def play(self) -> Ending:
+        state: Turn | Ending = self._first_turn
+        while isinstance(state, Turn):
+            state = self._step(state)
+        self.log.record("end", {"outcome": state.outcome, "deal": state.deal}, parent=self._latest)
+        return state
+
+    def _step(self, turn: Turn) -> Turn | Ending:
+        seat = turn.seat
+        try:
+            act = self.protocol.admit(self.domain, turn, self.players[seat].negotiator.act(turn))
+            payload = {field.name: getattr(act, field.name) for field in fields(act)}
+            kind = type(act).__name__.lower()
+            self._latest = self.log.record(kind, payload, actor=seat, parent=self._latest)
+            for seat in range(len(self.players)):
+                self.players[seat].negotiator.observe(turn.seat, act)
+        except Exception as error:
+            failure = {"error": type(error).__name__, "message": str(error)}
+            self.log.record("failure", failure, actor=seat, parent=self._latest)
+            error.add_note(
+                f"Seat {seat} ({self.players[seat].name}) failed after {turn.offers_made} offers."
+            )
+            raise
+        if isinstance(act, Propose):
+            self.offers.append(act.deal)
+        return self.protocol.advance(turn, act)
+
+    def _emit(self, seat: int, kind: str, payload: Mapping[str, Any]) -> None:
+        if kind in _PROTOCOL_KINDS:
+            raise ValueError(f"Only the protocol records {kind!r} events. Choose another kind.")
+        self.log.record(kind, payload, actor=seat, audience=(seat,), parent=self._latest)
+
+
+def _check_needs(player: Player, view: View[Any], domain_name: str) -> None:
+    missing = [need for need in player.negotiator.needs if not isinstance(view, need)]
+    if missing:
+        raise IncompatibleError(
+            f"{player.name} cannot play {domain_name}: it needs "
+            f"{' and '.join(map(purpose, missing))}. Choose another negotiator or domain."
+        )

@@ -1,0 +1,34 @@
+"""Who may do what, when. A protocol is pure rules: `play` drives negotiators through them."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from accord.core.acts import Act
+from accord.core.domain import Domain
+from accord.core.negotiator import Turn
+
+Outcome = Literal["agreement", "withdrawal", "timeout"]
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    outcome: Outcome
+    deal: Any = None
+
+
+class Protocol(ABC):
+    name: str
+    offer_cost: float
+
+    @abstractmethod
+    def open(self, domain: Domain[Any]) -> Turn:
+        """The first turn. Raises IncompatibleError if the domain cannot be played this way."""
+
+    @abstractmethod
+    def admit(self, domain: Domain[Any], turn: Turn, act: Act) -> Act:
+        """The act as others will see it. Raises IllegalActError with the reason."""
+
+    @abstractmethod
+    def advance(self, turn: Turn, act: Act) -> Turn | Ending:
+        """What follows an admitted act."""

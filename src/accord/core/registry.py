@@ -1,0 +1,150 @@
+"""Names to things: built-ins, entry points and `package.module:Class`, all imported on demand."""
+
+import ast
+import inspect
+from collections.abc import Callable, Mapping
+from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points
+from typing import Any, Generic, TypeVar
+
+from pydantic import ConfigDict, create_model
+
+from accord.core.errors import InputError, TooLargeError, quote, suggest
+from accord.core.specs import parse_spec
+from accord.core.validation import Settings, validate
+
+_Thing = TypeVar("_Thing")
+_Factory = Callable[..., Any]
+
+
+class Registry(Generic[_Thing]):
+    """Builds one kind of thing from spec strings.
+
+    A factory is a class or function. Its keyword parameters are the spec's, checked against
+    their annotations. A parameter named `seed` receives the caller's seed, unless the spec has one.
+    """
+
+    def __init__(self, noun: str, product: type[Any], built_in: Mapping[str, str]) -> None:
+        self.noun, self._product, self.built_in = noun, product, built_in
+
+    def targets(self) -> dict[str, str]:
+        return {**_plugins(f"accord.{self.noun}s"), **self.built_in}
+
+    def factory(self, name: str) -> _Factory:
+        target = self.built_in.get(name.lower()) or self.targets().get(name)
+        if target:
+            return _import(target)
+        base, colon, _ = name.partition(":")
+        if not colon:
+            raise InputError(
+                f"No {self.noun} is named {quote(name)}. {suggest(name, self.targets())}"
+            )
+        if base.lower() in self.built_in:
+            raise InputError(f"{quote(name)}: write parameters as {base}:key=value,...")
+        return _import(name)
+
+    def build(self, text: str, seed: int = 0) -> _Thing:
+        spec = parse_spec(text)
+        factory = self.factory(spec.name)
+        if isinstance(factory, type) and not issubclass(factory, self._product):
+            raise self._wrong_kind(text)
+        if inspect.isabstract(factory):
+            missing = ", ".join(sorted(getattr(factory, "__abstractmethods__", ())))
+            raise InputError(f"{quote(text)} is incomplete: define {missing}.")
+        model = _parameter_model(factory)
+        given: dict[str, Any] = {"seed": seed} if "seed" in model.model_fields else {}
+        for key, value in spec.parameters.items():
+            field = model.model_fields.get(key)
+            given[key] = _literal(value) if field is None or field.annotation is Any else value
+        checked = validate(model, given, text)
+        try:
+            thing: _Thing = factory(**{key: value for key, value in checked if key in given})
+        except TooLargeError as error:
+            raise TooLargeError(f"{text}: {error}") from None
+        if not isinstance(thing, self._product):
+            raise self._wrong_kind(text)
+        return thing
+
+    def catalogue(self) -> list[dict[str, Any]]:
+        """Every name with its summary and parameters, as JSON values."""
+        return [_entry(name, self.factory(name)) for name in sorted(self.targets())]
+
+    def _wrong_kind(self, text: str) -> InputError:
+        return InputError(
+            f"{quote(text)} is not a {self.noun}: subclass accord.{self._product.__name__}."
+        )
+
+
+@cache
+def _plugins(group: str) -> dict[str, str]:
+    return {point.name: point.value for point in entry_points(group=group)}
+
+
+def _import(target: str) -> _Factory:
+    module_name, _, attribute = target.partition(":")
+    if not all(part.isidentifier() for part in module_name.split(".")):
+        raise InputError(f"{quote(target)}: write your own class as package.module:Class.")
+    try:
+        module = import_module(module_name)
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"{quote(target)}: {error}. Install it, or run from the folder that holds it."
+        ) from None
+    factory: _Factory | None = getattr(module, attribute, None)
+    if not callable(factory):
+        classes = (name for name, value in vars(module).items() if isinstance(value, type))
+        raise InputError(
+            f"{module_name} has no class {quote(attribute)}. {suggest(attribute, classes)}"
+        )
+    return factory
+
+
+@cache
+def _parameter_model(factory: _Factory) -> type[Settings]:
+    try:
+        signature, typed = inspect.signature(factory, eval_str=True), True
+    except NameError:  # An annotation that only a type checker can resolve.
+        signature, typed = inspect.signature(factory), False
+    fields: dict[str, Any] = {}
+    takes_any = False
+    for name, parameter in signature.parameters.items():
+        if parameter.kind is parameter.VAR_KEYWORD:
+            takes_any = True
+        elif parameter.kind is not parameter.VAR_POSITIONAL:
+            annotated = typed and parameter.annotation is not parameter.empty
+            default = ... if parameter.default is parameter.empty else parameter.default
+            fields[name] = (parameter.annotation if annotated else Any, default)
+
+    class Parameters(Settings):
+        model_config = ConfigDict(
+            arbitrary_types_allowed=True, extra="allow" if takes_any else "forbid"
+        )
+
+    return create_model("Parameters", __base__=Parameters, **fields)
+
+
+def _literal(text: str) -> Any:
+    """The value of a parameter that has no annotation to go by."""
+    try:
+        return ast.literal_eval(text.title() if text in ("true", "false") else text)
+    except (ValueError, SyntaxError):
+        return text
+
+
+def _entry(name: str, factory: _Factory) -> dict[str, Any]:
+    parameters = [
+        {
+            "name": key,
+            "default": _shown(None if field.is_required() else field.default),
+            "description": field.description or "",
+        }
+        for key, field in _parameter_model(factory).model_fields.items()
+        if key != "seed"
+    ]
+    summary = (inspect.getdoc(factory) or "").partition("\n")[0]
+    return {"name": name, "summary": summary, "parameters": parameters}
+
+
+def _shown(default: Any) -> Any:
+    return default if isinstance(default, str | int | float | None) else str(default)

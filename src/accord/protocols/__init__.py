@@ -1,0 +1,1 @@
+"""The rules by which seats reach a deal."""
