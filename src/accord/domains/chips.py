@@ -1,0 +1,123 @@
+"""What all domains share whose deals split a pool of chips between two seats with private goals."""
+
+import math
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from accord.core.arrays import Floats, frozen
+from accord.core.capabilities import Hypotheses
+from accord.core.domain import Domain, View, check_seat
+from accord.core.errors import TooLargeError
+from accord.core.splits import ChipDeal, Splits
+
+MAX_DEALS = 200_000
+MAX_SCORES = 2_500_000
+"""Deals times possible goals: the size of one table of scores."""
+
+
+def check_size(deals: int, goals: int, lower: str) -> None:
+    """Refuse a game whose tables would not fit in memory, before any is built."""
+    if deals > MAX_DEALS:
+        size = f"{deals:,}" if deals < 10**15 else f"about 10^{math.floor(math.log10(deals))}"
+        raise TooLargeError(
+            f"the game can have {size} deals, and the limit is {MAX_DEALS:,}. Lower {lower}."
+        )
+    if deals * goals > MAX_SCORES:
+        raise TooLargeError(
+            f"the game can have {deals:,} deals for each of {goals} goals, and the limit is "
+            f"{MAX_SCORES:,} in all. Lower {lower}, or the number of goals."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class ChipView(View[ChipDeal]):
+    seat: int
+    reservation: float
+    splits: Splits
+    utilities: Floats
+    own_gains: Floats
+    hypotheses: Hypotheses
+    no_repeat: bool
+    """Whether it is the game's custom that no seat makes the same offer twice."""
+
+    @property
+    def deals(self) -> Splits:
+        return self.splits
+
+    def utility(self, deal: ChipDeal) -> float:
+        return float(self.utilities[self.splits.code(self.splits.parse(deal)[0])])
+
+
+class ChipDomain(Domain[ChipDeal]):
+    """A subclass gives the scores. Arrays follow the order of `splits`."""
+
+    splits: Splits
+    no_repeat = False
+
+    @abstractmethod
+    def _own_scores(self, seat: int) -> Floats:
+        """What each deal earns the seat by its own goal."""
+
+    @abstractmethod
+    def _hypotheses(self) -> Hypotheses: ...
+
+    def _shared_scores(self, seat: int, *, informed: bool) -> Floats | float:
+        """What it earns through its partner: truly, or on average over that partner's goals."""
+        return 0.0
+
+    @property
+    def deals(self) -> Splits:
+        return self.splits
+
+    @cached_property
+    def utilities(self) -> Floats:
+        return frozen(np.array([self._total(seat, informed=True) for seat in (0, 1)]))
+
+    def utility(self, seat: int, deal: ChipDeal) -> float:
+        index = self.splits.code(self.parse_deal(deal)[0])
+        return float(self.utilities[check_seat(self, seat), index])
+
+    def reservation(self, seat: int) -> float:
+        return float(self.utilities[check_seat(self, seat), self._start])
+
+    def parse_deal(self, deal: Any) -> ChipDeal:
+        return self.splits.parse(deal)
+
+    def view(self, seat: int) -> ChipView:
+        return self._views[check_seat(self, seat)]
+
+    @property
+    def _start(self) -> int:
+        return self.splits.code(self.splits.start[0])
+
+    @cached_property
+    def _views(self) -> tuple[ChipView, ...]:
+        hypotheses = self._hypotheses()
+        return tuple(self._view(seat, hypotheses) for seat in (0, 1))
+
+    def _view(self, seat: int, hypotheses: Hypotheses) -> ChipView:
+        utilities = frozen(self._total(seat, informed=False))
+        return ChipView(
+            seat=seat,
+            reservation=float(utilities[self._start]),
+            splits=self.splits,
+            utilities=utilities,
+            own_gains=self._gains(self._own_scores(seat)),
+            hypotheses=hypotheses,
+            no_repeat=self.no_repeat,
+        )
+
+    def _total(self, seat: int, *, informed: bool) -> Floats:
+        return self._own_scores(seat) + self._shared_scores(seat, informed=informed)
+
+    def _gains(self, scores: Floats) -> Floats:
+        return frozen(scores - scores[..., self._start, None])
+
+
+def by_deal(scores: Floats, seat: int) -> Floats:
+    """Scores listed by the code of the seat's own hand, put in the order of the deals, or back."""
+    return scores if seat == 0 else scores[..., ::-1]

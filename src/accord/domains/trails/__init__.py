@@ -1,0 +1,1 @@
+"""Colored Trails and Energy Trails."""
