@@ -88,4 +88,5 @@ def _meaning(column: Column, source: Source) -> Meaning:
 def _counts_rows(column: Column) -> bool:
     if not all(cell.isdecimal() and len(cell) < 10 for cell in column.cells):
         return False
-    return {b - a for a, b in pairwise(map(int, column.cells))} in ({1}, {-1})
+    steps = [b - a for a, b in pairwise(map(int, column.cells))]
+    return max(steps.count(1), steps.count(-1)) >= 0.9 * len(steps)  # Rows may have been deleted.

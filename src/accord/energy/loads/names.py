@@ -19,10 +19,12 @@ _OTHER_FUEL = _any_of(
 )
 _NEVER_LOADS = {
     "not electricity": _any_of(
-        rf"{_OTHER_FUEL.pattern} thermal energytransfer \[m[3³] \(m[3³]", "tons?"
+        rf"{_OTHER_FUEL.pattern} thermal kwh?th energytransfer \[m[3³] \(m[3³]", "tons?"
     ),
     "not per interval": _any_of("monthly daily weekly annual runperiod"),
-    "not real power": _any_of(r"reactive apparent kva power.?factor", "pf m?varh?"),
+    "not real power": _any_of(
+        r"reactive apparent kva (?<![a-z])k.va power.?factor", "pf m?varh? mvah?"
+    ),
     "a price": _any_of(r"price costs?(?![a-z]) [$€£¢] /.?[km]wh per.[km]wh", "usd eur gbp"),
     "an intensity": _any_of(r"/.?(?:m[2²]|ft[2²]|sq) intensity co2 carbon emission"),
     "generation": _any_of("export generat produced photovolt solar", "pv"),
@@ -53,9 +55,9 @@ _GENERAL = _any_of(
     "electric(?:ity|al)? consumption consumed demand usage power energy load value reading "
     "import(?:ed)? delivered building meter(?:ed)? active average hourly timestep interval "
     "verbrauch leistung",
-    "elec use site grid net real avg mean in wert",
+    r"elec uses? site grid net real avg mean in of per all grand wert \d+.?min(?:utes?)?",
 )
-_IDENTIFIER = _any_of("meter building site facility")
+_IDENTIFIERS = {"meter", "building", "site", "facility"}
 _REGISTER = _any_of("cumul register odometer counter zählerstand", "cum")
 
 
@@ -90,7 +92,8 @@ def meaning_of(column: Column) -> Meaning:
         return Meaning(None)
     if uses:
         return Meaning(uses[0])
-    return Meaning("total" if says_total(column) or not subject(column) else None)
+    # "Kitchen total" may be the total of only a part.
+    return Meaning(None if _TOTAL.sub("", subject(column)).strip() else "total")
 
 
 def subject(column: Column) -> str:
@@ -109,4 +112,4 @@ def says_register(column: Column) -> bool:
 
 def may_identify(column: Column) -> bool:
     """Whether the heading would also suit the number of a meter or a building."""
-    return unit_in_name(column.heading) is None and bool(_IDENTIFIER.search(column.name.lower()))
+    return unit_in_name(column.heading) is None and column.name.lower() in _IDENTIFIERS

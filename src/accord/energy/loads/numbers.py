@@ -25,6 +25,11 @@ def _pattern(mark: str, separator: str) -> re.Pattern[str]:
 
 
 _NUMBER: dict[Decimal, re.Pattern[str]] = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
+# Most columns hold only such numbers, and are read several times faster for it.
+_SIMPLE = {
+    "point": re.compile(r"[0-9]{1,15}(?:\.[0-9]*)?"),
+    "comma": re.compile(r"[0-9]{1,15}(?:,[0-9]*)?"),
+}
 _TO_FLOAT = {"point": str.maketrans("", "", ", '"), "comma": str.maketrans(",", ".", ". '")}
 
 
@@ -67,6 +72,9 @@ def parse_numbers(
 ) -> tuple[NDArray[np.float64], list[str | None]]:
     """A column's values, with NaN for a gap, and the unit written in each cell."""
     pattern, to_float = _NUMBER[mark], _TO_FLOAT[mark]
+    if all(map(_SIMPLE[mark].fullmatch, cells)):
+        simple = [cell.replace(",", ".") for cell in cells]
+        return np.array(simple, dtype=np.float64), [None] * len(cells)
     values: list[float] = []
     units: list[str | None] = []
     for line, cell in zip(lines, cells, strict=True):

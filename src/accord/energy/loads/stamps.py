@@ -30,7 +30,7 @@ _END = re.compile(
 _IN_TITLE = re.compile(r"(?:hour|interval|period)[ -](ending|beginning|starting)(?! ?:? ?\d)")
 _UTC = re.compile(r"(?<![a-z])(?:utc|gmt)(?![a-z]| ?[+-])")
 _HOUR_NAME = re.compile(
-    r"(?:hour|hr|he|hb|time|stunde|start|beginning|end|ending|of.day|utc|[^a-z])+"
+    r"(?=.*[a-z])(?:hour|hr|he|hb|time|stunde|start|beginning|end|ending|of.day|utc|[^a-z])+"
 )
 _NOT_A_TIME = re.compile(r"duration|length|offset|zone")
 _RANGE = re.compile(r"(\d\d?:\d\d(?: ?[ap]m)?) ?(?:-|\N{EN DASH}|to) ?(\d\d?:\d\d)(?: ?[ap]m)?")

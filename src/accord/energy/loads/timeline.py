@@ -30,11 +30,16 @@ class Timeline:
 
 
 def build_timeline(stamps: Stamps, lines: Sequence[int], source: Source) -> Timeline:
-    step = _step(stamps.walls, lines, source)
-    source.note(f"One reading every {describe_span(step)}.")
-    walls = _on_grid(stamps.walls, step, lines, source)
-    ending = _convention(stamps, walls, step, lines, source) == "end"
     zone = source.options.timezone
+    local = stamps.walls
+    if zone and stamps.offsets is not None:
+        utc = stamps.walls - stamps.offsets
+        local = clock_of_zone(utc, zone).wall(utc)
+    step = _step(local, lines, source)
+    source.note(f"One reading every {describe_span(step)}.")
+    drift = _drift(local, step, stamps.offsets is not None, lines, source)
+    walls = stamps.walls - drift
+    ending = _convention(stamps, [local - drift, walls], step, lines, source) == "end"
 
     # Oldest first, so that the two passes through a repeated hour come in their true order.
     rows = np.arange(len(walls), dtype=np.int64)[:: -1 if walls[0] > walls[-1] else 1]
@@ -43,16 +48,16 @@ def build_timeline(stamps: Stamps, lines: Sequence[int], source: Source) -> Time
         starts = instants[rows] - step * ending
         if zone:
             clock = clock_of_zone(starts, zone)
+            if len({offset % HOUR for offset in clock.offsets}) > 1:
+                raise source.error(
+                    f"{zone} moves its clocks by part of an hour in this period, which hourly "
+                    "slots cannot hold. Give a --timezone that keeps one offset."
+                )
             source.note(f"Stamps are converted to {zone}.")
         else:
             clock = clock_of_offsets(instants, stamps.offsets, lines, source)
             offsets = " and ".join(map(format_offset, sorted(set(clock.offsets))))
             source.note(f"Stamps are read on their own clock, {offsets}; --timezone converts them.")
-        if (clock.wall(starts) % step).any() or len({o % HOUR for o in clock.offsets}) > 1:
-            raise source.error(
-                f"the intervals do not line up with the hours of {zone or 'one clock'}. Give "
-                "another --timezone, or export shorter intervals."
-            )
     elif stamps.has_year:
         starts, clock = infer_clock(walls[rows] - step * ending, step, ending, zone)
     else:
@@ -88,32 +93,40 @@ def _step(walls: Times, lines: Sequence[int], source: Source) -> int:
     return step
 
 
-def _on_grid(walls: Times, step: int, lines: Sequence[int], source: Source) -> Times:
-    """Stamps moved to the nearest boundary: loggers run seconds late, and some write 23:59."""
-    nearest = (walls + step // 2) // step * step
-    astray = np.abs(walls - nearest) > min(MINUTE, step // 5)
+def _drift(
+    walls: Times, step: int, has_offsets: bool, lines: Sequence[int], source: Source
+) -> Times:
+    """How far each stamp is past its boundary: loggers run seconds late, and some write 23:59."""
+    drift = (walls + step // 2) % step - step // 2
+    astray = np.abs(drift) > min(MINUTE, step // 5)
     if astray.any():
         row = int(astray.argmax())
+        other_fix = (
+            ", or give the --timezone whose hours the readings follow" if has_offsets else ""
+        )
         raise source.error(
             f"the time {as_datetime(walls[row]):%H:%M:%S} does not fit one reading every "
-            f"{describe_span(step)}, counted from the full hour. Export one regular interval.",
+            f"{describe_span(step)}, counted from the full hour. Export one regular "
+            f"interval{other_fix}.",
             lines[row],
         )
-    if (nearest != walls).any():
+    if drift.any():
         source.note("Stamps within a minute of an interval's boundary are moved to it.")
-    return nearest
+    return drift
 
 
 def _convention(
-    stamps: Stamps, walls: Times, step: int, lines: Sequence[int], source: Source
+    stamps: Stamps, views: Sequence[Times], step: int, lines: Sequence[int], source: Source
 ) -> Convention:
+    """`views` holds the stamps on the site's clock and as they are written."""
+    walls = views[-1]
     convention: Convention
     if stamps.stated:
         convention, reason = stamps.stated
         source.overrule("stamps", convention, reason)
     elif source.options.stamps:
         convention, reason = source.options.stamps, "--stamps says so"
-    elif inferred := _convention_of_span(stamps, walls, step, source.options.timezone):
+    elif inferred := _convention_of_span(views, step):
         convention, reason = inferred
     else:
         raise source.error(
@@ -126,19 +139,11 @@ def _convention(
     return convention
 
 
-def _convention_of_span(
-    stamps: Stamps, walls: Times, step: int, zone: str | None
-) -> tuple[Convention, str] | None:
+def _convention_of_span(views: Sequence[Times], step: int) -> tuple[Convention, str] | None:
     """What the first and last stamps suggest, given that exports cover whole days."""
-    ends = [walls.argmin(), walls.argmax()]
-    spans = [walls[ends]]
-    if zone and stamps.offsets is not None:
-        instants = walls[ends] - stamps.offsets[ends]
-        spans.insert(0, clock_of_zone(instants, zone).wall(instants))
-    times = [(int(first % DAY), int(last % DAY)) for first, last in spans]
-    # A span of whole days on either clock is better evidence than one end of it.
+    times = [(int(walls.min() % DAY), int(walls.max() % DAY)) for walls in views]
     if (0, DAY - step) in times and (step, 0) in times:
-        return None
+        return None  # Whole days on both clocks, by opposite conventions.
     if (step, 0) in times:
         return "end", "the file runs from one interval past midnight to midnight"
     if any(first == 0 for first, _ in times):

@@ -17,7 +17,10 @@ _IN_NAME = re.compile(rf"{_PREFIXED}|{_INTRODUCED}|(?<![a-z0-9])[wj]$")
 _IN_TITLE = re.compile(rf"{_PREFIXED}|{_INTRODUCED}")
 # "Peak: 450 kW" and "Price per kWh" say nothing about the readings.
 _QUANTITY = re.compile(rf"(?:\d|/|\bper) ?(?:{_PREFIXED})|(?:{_PREFIXED})[)\]]? [\d.,]+$")
-_SPELLED = re.compile(r"(?<![a-z])(?:(k)ilo|(m)ega|(g)iga)?(?:(w)att(?:[ _-]?(h)our)?|(j)oule)s?")
+_SPELLED = re.compile(
+    r"(?<![a-z])(?:(?:(k)ilo|(m)ega|(g)iga)[ _-]?)?(?:(w)att(?:[ _-]?(h)our)?|(j)oule)s?(?![a-z])"
+)
+_SPACED = re.compile(r"(?<![a-z])([kmg])[ _-]?(w|j)(?:[ ·._-]?(h))?(?![a-z])")
 
 
 def is_power(unit: str) -> bool:
@@ -49,5 +52,8 @@ def unit_in_title(lines: Iterable[str]) -> str | None:
 
 
 def _abbreviate(text: str) -> str:
-    short = _SPELLED.sub(lambda match: "".join(match.groups("")), text.lower().strip())
-    return re.sub(r"wh ?/ ?h(?:our|r)?\b", "w", re.sub(r"(?<=[kmg]w)[ ·.-]h\b", "h", short))
+    """The text in lower case, with "kilowatt hours" and "k Wh" as "kwh", and "kWh/h" as "kw"."""
+    short = text.lower().strip()
+    for spelling in (_SPELLED, _SPACED):
+        short = spelling.sub(lambda match: "".join(match.groups("")), short)
+    return re.sub(r"wh ?/ ?h(?:our|r)?\b", "w", short)
