@@ -1,0 +1,132 @@
+from itertools import accumulate
+
+import pytest
+from pydantic import ValidationError
+
+from accord.core.errors import InputError
+from accord.energy.loads import ReadOptions
+from tests.energy.loads.samples import TOTALS, says, times
+
+
+def constant(columns):
+    cells = ",".join(map(str, columns.values()))
+    return [",".join(["timestamp", *columns]), *(f"{time},{cells}" for time in times())]
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ({"Fans": 1, "Cooling": 2, "Lighting": 4, "Plug loads": 8}, [3, 4, 8, 0]),
+        ({"HVAC equipment": 1, "Water heater": 2, "Lifts": 4}, [1, 0, 0, 6]),
+        ({"INTERIORLIGHTS:ELECTRICITY": 1, "ELECTRICITY:FACILITY": 9}, [0, 1, 0, 8]),
+        ({"hvac": 1, "other": 2, "total": 9}, [1, 0, 0, 8]),
+        ({"Current demand (kW)": 5}, [0, 0, 0, 5]),
+        ({"Total (kWh/60min)": 5, "HVAC": 1}, [1, 0, 0, 4]),
+        ({"Main Street 4": 5}, [0, 0, 0, 5]),
+        ({"hvac": 1, "lights": 2, "equipment": 3, "total": 9, "kitchen": 1}, [1, 2, 3, 3]),
+        ({"Total HVAC": 3, "fans": 1, "cooling": 2}, [3, 0, 0, 0]),
+        ({"hvac": 1, "fans": 2}, [3, 0, 0, 0]),
+        ({"lights_kw": 2, "lights_wh": 2000}, [0, 2, 0, 0]),
+        ({"Usage (kWh)": 5, "Demand (kW)": 5}, [0, 0, 0, 5]),
+        ({"Total (kWh)": 5, "Demand (kW)": 7}, [0, 0, 0, 5]),
+        ({"hvac_w": 2000, "lights": 1000}, [2, 1, 0, 0]),
+        ({"hvac": 10.1, "total": 10}, [10.1, 0, 0, 0]),
+    ],
+)
+def test_columns_go_to_their_uses(folder, columns, expected):
+    assert folder.kwh(constant(columns))[0] == expected
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Heating:Gas [kW](Hourly)",
+        "NaturalGas:Facility [J]",
+        "Electricity:Facility [kW](Monthly)",
+        "Cooling (kBtu)",
+        "Outdoor temp",
+        "Cooling setpoint",
+        "Price (EUR/kWh)",
+        "Reactive power",
+        "Total kVAh",
+        "Lights (W/m2)",
+        "PV (kW)",
+        "Meter",
+        "building_id",
+        "Daylight saving",
+    ],
+)
+def test_what_is_no_electric_load_is_ignored_with_a_note(folder, name):
+    lines = constant({"hvac": 1, name: 77})
+    assert folder.kwh(lines)[0] == [1, 0, 0, 0]
+    assert says(folder.read(lines), f"Ignored '{name}'")
+
+
+def test_a_group_row_can_mark_columns_as_gas(folder):
+    lines = [",Electricity,,Gas,", *constant({"total": 9, "fans": 1, "heating": 5, "sum": 50})]
+    assert folder.kwh(lines)[0] == [1, 0, 0, 8]
+
+
+@pytest.mark.parametrize(
+    "name", ["kitchen", "lights and plugs", "non-HVAC", "Heat index", "Shop total", "4711"]
+)
+def test_an_unknown_column_needs_the_option(folder, name):
+    lines = constant({"hvac": 1, name: 2})
+    with pytest.raises(InputError, match=f"--column '{name}=USE'"):
+        folder.read(lines)
+    assert folder.kwh(lines, columns={name.upper(): "Equipment"})[0] == [1, 0, 2, 0]
+    assert folder.kwh(lines, columns={name: "ignore"})[0] == [1, 0, 0, 0]
+
+
+def test_an_option_for_another_file_is_noted(folder):
+    assert says(folder.read(constant({"kW": 1}), columns={"x": "hvac"}), "'x' is not applied")
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"Usage (kWh)": 5, "Demand (kW)": 7}, "could each be the total"),
+        ({"hvac": 5, "fans": 2}, "may include the other hvac columns"),
+        ({"lights_kw": 5, "lights_kwh": 2}, "may measure the same"),
+        ({"gas": 5}, "no column holds an electric load. Ignored 'gas'"),
+        ({"hvac": 5, "lights": 2, "total": 6}, "line 2: the total 'total' is below"),
+    ],
+)
+def test_columns_that_do_not_add_up_are_refused(folder, columns, message):
+    with pytest.raises(InputError, match=message):
+        folder.day(constant(columns))
+
+
+def register(header, *beside):
+    cells = zip(times(), accumulate(TOTALS), *beside, strict=True)
+    return [f"timestamp,{header}", *(",".join(map(str, row)) for row in cells)]
+
+
+@pytest.mark.parametrize("name", ["kWh", "Meter reading", "Cumulative lights (kWh)"])
+def test_a_register_is_not_consumption(folder, name):
+    with pytest.raises(InputError, match="cumulative meter register"):
+        folder.read(register(name))
+
+
+def test_a_register_gives_way_to_consumption(folder):
+    assert folder.total(register("Total (kWh),Usage (kWh)", TOTALS)) == TOTALS
+
+
+def test_a_rising_load_can_be_vouched_for(folder):
+    rising = list(accumulate(TOTALS))
+    assert folder.total(register("kW")) == rising
+    assert folder.total(register("kWh"), columns={"kwh": "total"}) == rising
+
+
+def test_options_take_any_letter_case():
+    options = ReadOptions(unit="mwh", gaps="Zero", date_order="DMY", timezone="europe/berlin")
+    assert (options.unit, options.gaps, options.date_order) == ("MWh", "zero", "dmy")
+    assert options.timezone == "Europe/Berlin"
+
+
+@pytest.mark.parametrize(
+    "fields", [{"unit": "kVA"}, {"timezone": "../x"}, {"columns": {"a": "b"}}, {"units": "kW"}]
+)
+def test_unknown_options_are_refused(fields):
+    with pytest.raises(ValidationError):
+        ReadOptions(**fields)
