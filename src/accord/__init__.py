@@ -1,1 +1,61 @@
-"""Agents that negotiate and reason about other minds."""
+"""Agents that negotiate and reason about other minds.
+
+The names here and in `accord.energy` are the public surface. Everything else is private.
+They load on first use, so that importing the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from accord._version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from accord import energy as energy
+    from accord.analysis.summary import Analysis as Analysis
+    from accord.api.names import load as load
+    from accord.api.names import negotiator as negotiator
+    from accord.api.negotiation import Result as Result
+    from accord.api.negotiation import analyze as analyze
+    from accord.api.negotiation import negotiate as negotiate
+    from accord.core.acts import Accept as Accept
+    from accord.core.acts import Act as Act
+    from accord.core.acts import Propose as Propose
+    from accord.core.acts import Withdraw as Withdraw
+    from accord.core.capabilities import Listed as Listed
+    from accord.core.domain import Domain as Domain
+    from accord.core.domain import View as View
+    from accord.core.errors import AccordError as AccordError
+    from accord.core.errors import IllegalActError as IllegalActError
+    from accord.core.errors import InputError as InputError
+    from accord.core.events import Event as Event
+    from accord.core.negotiator import Context as Context
+    from accord.core.negotiator import Negotiator as Negotiator
+    from accord.core.negotiator import Turn as Turn
+
+_EXPORTS = {
+    "analysis.summary": ("Analysis",),
+    "api.names": ("load", "negotiator"),
+    "api.negotiation": ("Result", "analyze", "negotiate"),
+    "core.acts": ("Accept", "Act", "Propose", "Withdraw"),
+    "core.capabilities": ("Listed",),
+    "core.domain": ("Domain", "View"),
+    "core.errors": ("AccordError", "IllegalActError", "InputError"),
+    "core.events": ("Event",),
+    "core.negotiator": ("Context", "Negotiator", "Turn"),
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+
+__all__ = sorted([*_HOMES, "energy"])
+
+
+def __getattr__(name: str) -> Any:
+    if name == "energy":
+        return import_module("accord.energy")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'accord' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"accord.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""The theory-of-mind negotiator. docs/theory-of-mind.md states its rules."""

@@ -1,0 +1,187 @@
+"""Immutable models of a mind of each order, whose confidence is locked.
+
+No model's beliefs depend on its own goal, so each takes the goals to reason for as an argument:
+`gains`, indexed [goal, code of its own hand] and counted in points.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from accord.agents.tom import kernels
+from accord.core.arrays import Bools, Floats, Ints
+from accord.core.splits import Splits
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    splits: Splits
+    learning_speed: float
+    no_repeat: bool
+    shortcut: bool
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.array(self.splits.sizes)
+
+    @cached_property
+    def keep(self) -> float:
+        return 1.0 - self.learning_speed
+
+    def other(self, code: int) -> int:
+        """The code of the rest of the pool."""
+        return self.splits.size - 1 - code
+
+    def discounts(self, code: int, *, inclusive: bool) -> Floats:
+        """For each offer, `keep` once per colour in which it passes (or equals) this hand."""
+        factors = np.ones(1)
+        for size, count in zip(self.splits.sizes, self.splits.deal(0, code)[0], strict=True):
+            line = np.ones(size)
+            line[count if inclusive else count + 1 :] = self.keep
+            factors = np.multiply.outer(line, factors).ravel()
+        return factors
+
+    def history(self, made: tuple[int, ...], code: int, *, real: bool) -> tuple[int, ...]:
+        return (*made, code) if real and self.no_repeat else made
+
+
+@dataclass(frozen=True, eq=False)
+class OrderZero:
+    rules: Rules
+    acceptance: Floats
+    """The believed chance that each offer is accepted."""
+    made: tuple[int, ...] = ()
+    """The offers that may not be repeated."""
+
+    def received(self, code: int, *, real: bool) -> OrderZero:
+        return replace(
+            self, acceptance=self.acceptance * self.rules.discounts(code, inclusive=False)
+        )
+
+    def sent(self, code: int, *, real: bool) -> OrderZero:
+        acceptance = self.acceptance * self.rules.discounts(code, inclusive=True)
+        return OrderZero(self.rules, acceptance, self.rules.history(self.made, code, real=real))
+
+    def weights(self, gains: Floats) -> Floats:
+        """Each offer's value plus 1, or 0 if it will not be proposed."""
+        weights: Floats = np.where(_allowed(gains, self.made), self.acceptance * (gains + 1), 0.0)
+        return weights
+
+    def values(self, gains: Floats) -> Floats:
+        values = self.weights(gains) - 1
+        values[:, self.made] = 0.0
+        return values
+
+    def outlook(self, gains: Floats) -> tuple[Floats, Floats]:
+        """For one goal, each offer's value and its believed chance of being accepted."""
+        return self.values(gains[None])[0], self.acceptance
+
+    def replies(self, gains: Floats, asked: Bools) -> Ints:
+        return kernels.order0_replies(self.weights(gains), gains, self.rules.sizes, self.rules.keep)
+
+
+@dataclass(frozen=True, eq=False)
+class HigherOrder:
+    rules: Rules
+    beliefs: Floats
+    """Over the partner's goal."""
+    partner: Model
+    partner_gains: Floats
+    shared: Floats | None
+    """What this seat gains through its partner, indexed [partner's goal, own code]."""
+    made: tuple[int, ...] = ()
+    accuracy: float = 1.0
+    """How well the beliefs predicted the last offer received."""
+
+    def received(self, code: int, *, real: bool) -> HigherOrder:
+        kept = self.rules.other(code)
+        beliefs, accuracy = _normalised(self._evidence[:, kept])
+        partner = self.partner.sent(kept, real=real)
+        return replace(self, beliefs=beliefs, partner=partner, accuracy=float(accuracy))
+
+    def sent(self, code: int, *, real: bool) -> HigherOrder:
+        partner = self.partner.received(self.rules.other(code), real=real)
+        return replace(self, partner=partner, made=self.rules.history(self.made, code, real=real))
+
+    def values(self, gains: Floats) -> Floats:
+        return self._forecast(gains)[0]
+
+    def outlook(self, gains: Floats) -> tuple[Floats, Floats]:
+        values, replies = self._forecast(gains[None])
+        accepted = replies[:, ::-1] == kernels.ACCEPT
+        return values[0], np.einsum("g,gn->n", self.beliefs[self.beliefs > 0], accepted)
+
+    def _forecast(self, gains: Floats) -> tuple[Floats, Ints]:
+        """The values, and the partner's replies under each goal that is still possible."""
+        wanted = np.logical_or.reduce(_allowed(gains, self.made))
+        offers, possible = np.flatnonzero(wanted), self.beliefs > 0
+        replies = self.partner.replies(self.partner_gains[possible], wanted[::-1].copy())
+        bonus = np.zeros(len(wanted))
+        if self.shared is not None:
+            bonus = np.einsum("g,gn->n", self.beliefs, self.shared)
+        values = np.zeros_like(gains)
+        values[:, offers] = kernels.expected_worth(
+            offers, replies, self.beliefs[possible], np.ascontiguousarray(gains.T), bonus
+        ).T
+        values[gains <= 0] = -1.0
+        values[:, self.made] = 0.0
+        return values, replies
+
+    def replies(self, gains: Floats, asked: Bools) -> Ints:
+        """Its reply to each offer asked about, indexed [goal, own code]. Others mean nothing."""
+        if self.rules.shortcut:
+            return self._choices(gains, np.arange(len(asked)))
+        if isinstance(self.partner, OrderZero):
+            return kernels.order1_replies(
+                asked,
+                np.ascontiguousarray(_normalised(self._evidence)[0].T[::-1]),
+                np.ascontiguousarray(gains.T),
+                np.ascontiguousarray(_allowed(gains, self.made).T),
+                self.partner.weights(self.partner_gains),
+                self.partner_gains,
+                np.empty((0, 0)) if self.shared is None else self.shared,
+                self.rules.sizes,
+                self.rules.keep,
+            )
+        replies = np.full(gains.shape, kernels.WITHDRAW)
+        for code in np.flatnonzero(asked).tolist():
+            imagined = self.received(code, real=False)
+            replies[:, [code]] = imagined._choices(gains, np.array([code]))
+        return replies
+
+    def _choices(self, gains: Floats, offered: Ints) -> Ints:
+        values = self.values(gains)
+        return np.array(
+            [kernels.choose(*rows, offered) for rows in zip(values, gains, strict=True)]
+        )
+
+    @cached_property
+    def _evidence(self) -> Floats:
+        """Belief times the likelihood of each offer, indexed [partner's goal, partner's code]."""
+        possible = self.beliefs > 0
+        gains = self.partner_gains[possible]
+        values = self.partner.values(gains)
+        best = values.max(axis=1, keepdims=True, initial=0.0)
+        likelihood = np.where(gains > 0, np.clip((values + 1) / (best + 1), 0, 1), 0.0)
+        evidence = np.zeros_like(self.partner_gains)
+        evidence[possible] = self.beliefs[possible, None] * likelihood
+        return evidence
+
+
+Model = OrderZero | HigherOrder
+
+
+def _allowed(gains: Floats, made: tuple[int, ...]) -> Bools:
+    allowed = gains > 0
+    allowed[:, made] = False
+    return allowed
+
+
+def _normalised(evidence: Floats) -> tuple[Floats, Floats]:
+    """Beliefs along the first axis, uniform where nothing explains the offer, and their sum."""
+    total = evidence.sum(axis=0)
+    uniform = np.full_like(evidence, 1 / len(evidence))
+    return np.divide(evidence, total, out=uniform, where=total > 0), total

@@ -1,0 +1,1 @@
+"""The functions behind `accord.load`, `accord.negotiate` and `accord.analyze`."""
