@@ -1,1 +1,6 @@
-"""Load files in, schedules out."""
+"""Load files in, schedules out: two buildings negotiate their shares of a grid connection."""
+
+from accord.energy.schedule import Schedule
+from accord.energy.sharing import share
+
+__all__ = ["Schedule", "share"]

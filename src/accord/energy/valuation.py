@@ -1,0 +1,60 @@
+"""What each deal is worth to a building: in kWh, or in the thesis's points on boards."""
+
+import numpy as np
+
+from accord.core.arrays import Floats
+from accord.core.errors import TooLargeError
+from accord.core.seeds import generator
+from accord.core.splits import Splits
+from accord.domains.chips import by_deal
+from accord.domains.trails.allocation import Allocator, Scores
+from accord.domains.trails.board import MAX_COLOURS
+from accord.domains.trails.energy import full_board
+from accord.energy.connection import Connection
+from accord.energy.loads import USES
+from accord.energy.service import MAIN_WEIGHT, Demand, Shortfall
+
+_BOARD_SIZE = 5
+_POINTS_IN_A_CHIP = 1000
+
+
+class InKwh:
+    """Minus the unmet kWh, with the main use counting double, plus the credit."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._terms = connection.terms
+        self.point = float(connection.chip_kwh.mean()) / _POINTS_IN_A_CHIP
+        self._handed_over = [
+            (connection.rights_kwh[seat] - connection.allowances(seat)).sum(axis=1)
+            for seat in (0, 1)
+        ]
+
+    def scores(self, seat: int, demand: Demand, short: Shortfall) -> Floats:
+        loss = short.unmet + (MAIN_WEIGHT - 1) * short.unmet_main
+        loss += self._terms.shift_discount * short.shifted
+        return np.asarray(self._terms.credit * self._handed_over[seat] - loss.sum(axis=1))
+
+
+class InPoints:
+    """Energy Trails on random boards, one for each use, with demand as the compositions."""
+
+    point = 1.0
+
+    def __init__(self, connection: Connection, seed: int) -> None:
+        splits: Splits = connection.splits
+        if len(splits.pool) > MAX_COLOURS:
+            raise TooLargeError(f"--utility points allows {MAX_COLOURS} periods. Use fewer.")
+        rng = generator(seed, "boards")
+        boards = [full_board(rng, _BOARD_SIZE, len(splits.pool)) for _ in USES]
+        self._allocator = Allocator(boards, splits, Scores())
+        self._chip_kwh = connection.chip_kwh
+        self._untraded_kwh = connection.rights_kwh - np.array(splits.start) * self._chip_kwh
+
+    def scores(self, seat: int, demand: Demand, short: Shortfall) -> Floats:
+        # Rounding the running total, main use first, keeps each period's chips equal to its demand.
+        order = np.argsort(np.arange(len(USES)) != demand.main_use, kind="stable")
+        running = np.maximum(demand.kwh.T[order].cumsum(axis=0) - self._untraded_kwh[seat], 0)
+        chips = np.ceil(running / np.maximum(self._chip_kwh, 1e-9) - 1e-9).astype(int)
+        compositions = np.diff(chips, axis=0, prepend=0)[np.argsort(order)]
+        own, _ = self._allocator.scores(compositions.tolist(), demand.main_use)
+        return by_deal(own, seat)

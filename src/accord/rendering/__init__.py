@@ -1,0 +1,1 @@
+"""Pages, figures and spreadsheets in which what users typed stays text."""
