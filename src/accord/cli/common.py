@@ -1,0 +1,36 @@
+"""Options and output that the commands share."""
+
+import json
+from typing import Annotated, Any
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
+Seed = Annotated[int, typer.Option(help="Fixes every random draw.")]
+Agents = Annotated[
+    tuple[str, str],
+    typer.Option(metavar="A B", help="A negotiator for each seat. The first opens."),
+]
+Rounds = Annotated[
+    int | None, typer.Option(min=1, help="The most offers.", show_default="the domain's own")
+]
+
+
+def console(*, stderr: bool = False) -> Console:
+    """Without markup, so that what users typed is shown as it is."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def table(*headers: str, numbers_from: int | None = None) -> Table:
+    result = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for index, header in enumerate(headers):
+        is_number = numbers_from is not None and index >= numbers_from
+        result.add_column(header, justify="right" if is_number else "left", overflow="fold")
+    return result
+
+
+def print_json(document: dict[str, Any]) -> None:
+    print(json.dumps(document))

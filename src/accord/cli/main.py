@@ -1,0 +1,49 @@
+"""The `accord` command."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from accord._version import __version__
+from accord.cli import energy, listing, negotiate
+from accord.core.errors import AccordError, InputError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+app.command("demo")(energy.demo)
+app.command("energy")(energy.energy)
+app.command("negotiate")(negotiate.negotiate)
+app.command("list")(listing.list_names)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"accord {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _accord(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Agents that negotiate and reason about other minds. Start with: accord demo"""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    # Last, so that `my_module:MyAgent` is found but no local file shadows a library.
+    sys.path.append(str(Path.cwd()))
+    try:
+        app(args=arguments, prog_name="accord")
+    except AccordError as error:
+        print("Error:", error, *getattr(error, "__notes__", ()), file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,119 @@
+"""A negotiation in the terminal."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rich.columns import Columns
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from accord.api.negotiation import Result
+from accord.cli import common
+from accord.core.capabilities import Described
+from accord.core.domain import Domain
+from accord.domains.trails.board import Board, Trail
+from accord.domains.trails.game import TrailsGame
+from accord.protocols.mediation import settle
+
+_TILE_COLOURS = (167, 75, 71, 179, 140, 208, 80, 218, 137, 248)
+
+
+def show(result: Result) -> None:
+    out, domain = common.console(), result.domain
+    out.print(f"{domain.name}, seed {result.seed}", style="bold")
+    for seat, agent in enumerate(result.agents):
+        start = ""
+        if isinstance(domain, TrailsGame):
+            start = f"goal {domain.goals[seat]}, chips {list(domain.splits.start[seat])}, "
+        out.print(f"Seat {seat}: {agent}, {start}{domain.reservation(seat):g} without a deal")
+    if isinstance(domain, TrailsGame):
+        out.print(
+            "Colours:", ", ".join(f"{n} {name}" for n, name in enumerate(domain.colour_names))
+        )
+    out.print()
+    _show_moves(out, result)
+    _show_outcome(out, result)
+    if isinstance(domain, TrailsGame):
+        _show_trails(out, domain, result.deal or domain.splits.start)
+
+
+def _show_moves(out: Console, result: Result) -> None:
+    table = common.table("#", "Seat", "Move", "Gains", "Guess at partner")
+    guess = ""
+    for event in result.events:
+        if event.kind == "beliefs":
+            guess = _guess(event.payload.get("goals"))
+        elif event.audience is None and event.actor is not None:
+            move, gains = f"{event.kind}s", ""
+            if event.kind == "propose":
+                deal = result.domain.parse_deal(event.payload["deal"])
+                move = f"offers: {_described(result.domain, deal)}"
+                gains = _signed(settle(result.domain, deal).gains)
+            table.add_row(str(table.row_count + 1), str(event.actor), move, gains, guess)
+            guess = ""
+    out.print(table, "")
+
+
+def _show_outcome(out: Console, result: Result) -> None:
+    offers = f"{len(result.offers)} offer{'' if len(result.offers) == 1 else 's'}"
+    cost = f", before the offers' cost of {result.cost:g} each" if result.cost else ""
+    out.print(
+        f"{result.outcome.capitalize()} after {offers}. Gains: {_signed(result.gains)}{cost}.",
+        style="bold",
+    )
+    if result.mediator and result.share_of_mediator is not None:
+        out.print(
+            f"The mediator gains {_signed(result.mediator.gains)}: "
+            f"{_described(result.domain, result.mediator.deal)}. "
+            f"The agents reached {result.share_of_mediator:.0%} of its joint gain."
+        )
+    elif result.mediator:
+        out.print(
+            "The mediator finds no deal either that helps one seat without harming the other."
+        )
+
+
+def _show_trails(out: Console, domain: TrailsGame, deal: Any) -> None:
+    for seat in range(domain.seats):
+        trails = domain.trails(seat, deal)
+        left = sum(deal[seat]) - sum(len(trail.tiles) for trail in trails)
+        out.print(f"\nSeat {seat} walks from (*) over the [marked] tiles. Chips left: {left}.")
+        panels = [
+            _board(domain.board_names[trail.board], domain.boards[trail.board], trail)
+            for trail in trails
+        ]
+        out.print(Padding.indent(Columns(panels, padding=(0, 3)), 2))
+
+
+def _board(name: str, board: Board, trail: Trail) -> Text:
+    text = Text(f"{name} {trail.points:+}{' done' if trail.complete else ''}")
+    for row, digits in enumerate(board):
+        text.append("\n")
+        for column, digit in enumerate(digits):
+            style = f"color({_TILE_COLOURS[int(digit)]})"
+            if row == column == len(board) // 2:
+                text.append("(*)", "bold")
+            elif (row, column) in trail.tiles:
+                text.append(f"[{digit}]", f"bold reverse {style}")
+            else:
+                text.append(f" {digit} ", style)
+    return text
+
+
+def _guess(goals: Any) -> str:
+    if not isinstance(goals, dict) or not goals:
+        return ""
+    top = max(goals.values())
+    tied = [name for name, belief in goals.items() if belief >= top - 1e-9]
+    if len(tied) == len(goals):
+        return "none yet"
+    return f"{tied[0]} {top:.0%}" + (f", tied with {len(tied) - 1}" if tied[1:] else "")
+
+
+def _described(domain: Domain[Any], deal: Any) -> str:
+    return domain.describe(deal) if isinstance(domain, Described) else str(deal)
+
+
+def _signed(gains: Sequence[float]) -> str:
+    return " / ".join(f"{gain:+g}" for gain in gains)

@@ -1,0 +1,87 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import accord
+from tests.energy.buildings import early_and_late
+
+
+def test_help_loads_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-m", "accord", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"numpy", "numba", "pydantic", "matplotlib", "jinja2", "scipy", "polars"}
+
+
+def test_demo_ends_with_the_path_of_its_report(run):
+    status, out, _ = run("demo")
+    assert status == 0
+    assert "The buildings agreed" in out
+    assert "move by move" in Path(out.split()[-1]).read_text()
+
+
+def test_negotiate_prints_what_the_library_returns(run):
+    agents = ["tom:order=2", "tom:order=0"]
+    status, out, _ = run("negotiate", "colored-trails", "--agents", *agents, "--seed", 3, "--json")
+    assert status == 0
+    assert json.loads(out) == accord.negotiate("colored-trails", agents, seed=3).to_dict()
+
+
+@pytest.mark.parametrize(
+    "domain", ["colored-trails", "energy-trails:boards=2", "tests.scripted:TableDomain"]
+)
+def test_negotiate_shows_every_move(run, domain):
+    agents = ["tests.scripted:Dice:floor=9999"] * 2
+    status, out, _ = run("negotiate", domain, "--agents", *agents, "--rounds", 7)
+    assert (status, out.count("offers: ")) == (0, 7)
+    assert "Timeout after 7 offers" in out
+
+
+def test_a_users_agent_is_found_in_the_working_folder(run):
+    Path("quitter.py").write_text(
+        "import accord\nclass Quit(accord.Negotiator):\n"
+        "    def act(self, turn):\n        return accord.Withdraw()\n"
+    )
+    assert "withdraws" in run("negotiate", "colored-trails", "--agents", "quitter:Quit", "tom")[1]
+
+
+def test_list_shows_parameters(run):
+    assert "learning_speed" in run("list")[1]
+    (tom,) = json.loads(run("list", "--json")[1])["negotiators"]
+    assert tom["parameters"][0] == {
+        "name": "order",
+        "default": 1,
+        "description": "Depth of reasoning",
+    }
+
+
+def test_energy_reads_each_file_its_own_way(run, tmp_path):
+    files = early_and_late(tmp_path)
+    files[1].write_text(files[1].read_text().replace("2025-01-17", "02/01/2025"))
+    files[0].write_text(files[0].read_text().replace("2025-01-17", "01/02/2025"))
+    command = ["energy", *files, "--limit-kw", 100, "--day", "01-02", "--json"]
+    status, _, error = run(*command)
+    assert (status, "--date-order" in error) == (2, True)
+    result = json.loads(run(*command, "--date-order", "mdy,dmy")[1])
+    assert result["unmet_kwh"] == {"before": [30, 18], "after": [0, 0]}
+    assert Path(result["csv"]).is_file()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["negotiate", "energy-trail"], 2, "Did you mean 'energy-trails'?"),
+        (["negotiate", "energy-trails:boards=40"], 2, "the limit is 200,000"),
+        (["energy", "a.csv", "b.csv", "--limit-kw", 5], 2, "a.csv: no such file"),
+        (["energy", "a.csv", "--limit-kw", 5], 2, "two load files"),
+        (["negotiate", "colored-trails", "--agents", "tests.scripted:Eager", "tom"], 1, "Seat 0"),
+    ],
+)
+def test_an_error_is_one_line_without_a_traceback(run, arguments, status, message):
+    stopped, out, error = run(*arguments)
+    assert (stopped, out, error.count("\n")) == (status, "", 1)
+    assert message in error
