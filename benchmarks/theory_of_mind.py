@@ -110,7 +110,7 @@ def shown(seconds: float) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=20)
-    parser.add_argument("--plain-games", type=int, default=3, help="about 90 s each")
+    parser.add_argument("--plain-games", type=int, default=3, help="about 2 minutes each")
     parser.add_argument("--domain", default="energy-trails:boards=4")
     options = parser.parse_args()
 

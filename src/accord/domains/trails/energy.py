@@ -1,7 +1,7 @@
 """Energy Trails: buildings trade time-of-day chips to complete a composition on each board.
 
-After Tilleman's 2023 thesis on theory of mind in energy negotiation. This follows its text,
-where its published code differs. docs/trails.md has the rules.
+After Tilleman, "Smart Negotiators for a Smarter Grid". Where the thesis's code differs from its
+text, this follows the text. docs/trails.md has the rules.
 """
 
 from collections.abc import Callable
