@@ -1,6 +1,6 @@
 """Agents that negotiate and reason about other minds.
 
-The names here and in `accord.energy` are the public surface. Everything else is private.
+The names here, in `accord.energy` and in `accord.studies` are public. All else is private.
 They load on first use, so that importing the package costs nothing.
 """
 
@@ -11,6 +11,7 @@ from accord._version import __version__ as __version__
 
 if TYPE_CHECKING:
     from accord import energy as energy
+    from accord import studies as studies
     from accord.analysis.summary import Analysis as Analysis
     from accord.api.names import load as load
     from accord.api.names import negotiator as negotiator
@@ -45,12 +46,14 @@ _EXPORTS = {
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 
-__all__ = sorted([*_HOMES, "energy"])
+_PACKAGES = ("energy", "studies")
+
+__all__ = sorted([*_HOMES, *_PACKAGES])
 
 
 def __getattr__(name: str) -> Any:
-    if name == "energy":
-        return import_module("accord.energy")
+    if name in _PACKAGES:
+        return import_module(f"accord.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'accord' has no attribute {name!r}")
     globals()[name] = getattr(import_module(f"accord.{_HOMES[name]}"), name)

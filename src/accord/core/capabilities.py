@@ -63,6 +63,14 @@ class Hypothesised(Protocol):
         """This seat's true gain from each deal, apart from anything shared with it."""
 
 
+@runtime_checkable
+class HasGoals(Protocol):
+    """Each seat's true goal, by its name among the hypotheses. Never on a view."""
+
+    @property
+    def goals(self) -> Sequence[str]: ...
+
+
 def purpose(capability: type) -> str:
     """The capability in words, for a refusal."""
     summary = (capability.__doc__ or capability.__name__).splitlines()[0].rstrip(".")

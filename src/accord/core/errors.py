@@ -24,6 +24,10 @@ class IllegalActError(AccordError):
     """A negotiator chose an act that the protocol does not allow."""
 
 
+class StoppedError(AccordError):
+    """A study could not go on, through no fault of a trial. Running it again resumes it."""
+
+
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that points from an unknown word to the valid ones."""
     known = list(choices)

@@ -5,8 +5,10 @@ import json
 import os
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from accord.core.errors import InputError, TooLargeError, quote
 
@@ -97,13 +99,21 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def write_text(path: StrPath, text: str, encoding: str = "utf-8") -> Path:
+    with replacing(path) as file:
+        file.write(text.encode(encoding, errors="backslashreplace"))
+    return Path(path)
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[IO[bytes]]:
     """Write the file whole or not at all, creating its folder if need be."""
     target = Path(path)
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    draft = target.parent / f".{target.name}.{os.getpid()}.tmp"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_text(text, encoding=encoding, newline="")
+            with draft.open("wb") as file:
+                yield file
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -111,4 +121,3 @@ def write_text(path: StrPath, text: str, encoding: str = "utf-8") -> Path:
         raise InputError(
             f"{path}: cannot be written: {error.strerror}. Choose another place."
         ) from None
-    return target

@@ -1,0 +1,82 @@
+"""Studies: a grid of negotiations, run resumably and turned into tables and figures.
+
+Each function imports what it needs when called, because every worker imports this package.
+"""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from accord.core.events import Event
+    from accord.core.files import StrPath
+
+__all__ = ["events", "export", "read", "report", "run"]
+
+
+def run(
+    study: StrPath | Mapping[str, Any],
+    out: StrPath,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    retry_failed: bool = False,
+    rerun_changed: bool = False,
+    progress: bool = True,
+) -> pl.DataFrame:
+    """Run what `out` still lacks of a study file or dictionary, and return all its rows.
+
+    Failed trials are rows with the status "failed", and cause a warning.
+    """
+    from accord.studies.progress import progress_bar
+    from accord.studies.runner import RunOptions, run_plan
+    from accord.studies.spec import plan_study
+
+    plan, options = plan_study(study), RunOptions(jobs, scheduler, retry_failed, rerun_changed)
+    with progress_bar() if progress else nullcontext() as show:
+        summary = run_plan(plan, Path(out), options, show)
+    if summary.failed:
+        warnings.warn(f"{summary.failed} of {summary.trials} trials failed.", stacklevel=2)
+    return read(out)
+
+
+def read(folder: StrPath) -> pl.DataFrame:
+    """A row for each trial, or for each game of a series, in a fixed order."""
+    from accord.studies.results import open_results
+
+    with open_results(folder) as results:
+        return results.frame()
+
+
+def events(folder: StrPath, cell: int, repetition: int, game: int = 0) -> list[Event]:
+    """The events behind one row, if the study kept them."""
+    from accord.studies.results import open_results
+
+    with open_results(folder) as results:
+        return results.events(cell, repetition, game)
+
+
+def export(folder: StrPath, to: StrPath) -> int:
+    """Write the rows to a .csv or .parquet file, and return how many there are."""
+    from accord.studies.exports import write_export
+    from accord.studies.results import open_results
+
+    with open_results(folder) as results:
+        return write_export(results, to)
+
+
+def report(
+    folder: StrPath, out: StrPath | None = None, *, baseline: Sequence[str] | None = None
+) -> dict[str, Any]:
+    """Write report.html and its figures, in the study's folder by default. Returns its numbers."""
+    from accord.studies.reporting.page import write_report
+    from accord.studies.reporting.summary import load_study, summarise
+
+    study = load_study(folder)
+    return write_report(study, summarise(study, baseline), Path(out or folder))

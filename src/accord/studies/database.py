@@ -1,0 +1,137 @@
+"""The SQLite file of a study: its format, and the errors of opening and writing it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from accord.core.errors import InputError, StoppedError
+
+FILE_NAME = "study.sqlite"
+FORMAT_VERSION = 1
+
+_APPLICATION_ID = 0x41434344  # "ACCD"
+_BUSY_SECONDS = 600
+"""A reader and the writer take turns, and the export of a large study takes a while."""
+
+# The rollback journal is kept, because WAL does not work on a cluster's network file system.
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY,
+    started TEXT NOT NULL,
+    package_version TEXT NOT NULL,
+    spec TEXT NOT NULL
+);
+CREATE TABLE cells (
+    id INTEGER PRIMARY KEY,
+    identity TEXT NOT NULL,     -- the trial, its config and the study's seed
+    version TEXT NOT NULL,
+    columns TEXT NOT NULL,
+    labels TEXT NOT NULL,
+    position INTEGER,           -- in the latest run's study, or NULL if it has left it
+    repetitions INTEGER NOT NULL,
+    UNIQUE (identity, version)
+);
+CREATE TABLE trials (
+    cell INTEGER NOT NULL REFERENCES cells,
+    repetition INTEGER NOT NULL,
+    seed INTEGER NOT NULL,
+    run INTEGER NOT NULL REFERENCES runs,
+    seconds REAL NOT NULL,
+    error TEXT,
+    traceback TEXT,
+    rows TEXT NOT NULL,         -- a list of rows, each in the order of the cell's columns
+    events BLOB,                -- a list of events for each row, compressed with zlib
+    PRIMARY KEY (cell, repetition)
+);
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[sqlite3.Connection]:
+    """One consistent state of the store, even while a run adds to it."""
+    missing = InputError(
+        f"{folder} holds no study. Give the folder that `accord run --out` filled."
+    )
+    if not (folder / FILE_NAME).is_file():
+        raise missing
+    with _connect(folder) as connection:
+        connection.execute("BEGIN")
+        if _is_blank(connection, folder) or not connection.execute("SELECT 1 FROM runs").fetchone():
+            raise missing
+        yield connection
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be made a folder: {error.strerror}.") from None
+    with _sole_writer(folder), _connect(folder) as connection:
+        if _is_blank(connection, folder):
+            connection.executescript(_SCHEMA)
+        yield connection
+
+
+@contextmanager
+def _sole_writer(folder: Path) -> Iterator[None]:
+    """SQLite's own lock on an empty file: portable, and released however the process ends."""
+    with _explained(folder), closing(sqlite3.connect(folder / "writer.lock", timeout=0)) as lock:
+        try:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname != "SQLITE_BUSY":
+                raise
+            raise InputError(
+                f"Another run is writing to {folder}. Wait for it, or choose another --out."
+            ) from None
+        yield
+
+
+@contextmanager
+def _connect(folder: Path) -> Iterator[sqlite3.Connection]:
+    path = folder / FILE_NAME
+    with _explained(folder), closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as connection:
+        yield connection
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    path = folder / FILE_NAME
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorname", "")
+        if code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
+            raise InputError(
+                f"{path} is damaged, or is not a study: {error}. Restore it, or use another folder."
+            ) from None
+        if code.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
+            raise StoppedError(
+                f"{path} cannot be written: {error}. Check the disk's free space and permissions."
+            ) from None
+        if code.startswith("SQLITE_BUSY"):
+            raise StoppedError(f"{path} is held by another program. Close it.") from None
+        raise
+
+
+def _is_blank(connection: sqlite3.Connection, folder: Path) -> bool:
+    """Raises InputError unless it is blank or a store that this release can read."""
+    (application,) = connection.execute("PRAGMA application_id").fetchone()
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if not application and not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+        return True
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{folder / FILE_NAME} has format {version}, which is newer than this release reads "
+            f"({FORMAT_VERSION}). Upgrade Accord."
+        )
+    if application != _APPLICATION_ID:
+        raise InputError(f"{folder / FILE_NAME} is another program's database. Use another folder.")
+    return False

@@ -1,0 +1,1 @@
+"""Where trials run: in child processes, on this machine or under Dask workers."""

@@ -1,0 +1,149 @@
+"""The process in which trials run, so that one that hangs or crashes takes nothing with it.
+
+It reads requests from standard input, a line of JSON each, and answers with lines of JSON
+arrays. When it hangs or crashes, the last thing on the same pipe is Python's stack dump.
+"""
+
+import faulthandler
+import json
+import os
+import pkgutil
+import queue
+import signal
+import sys
+import threading
+import time
+import traceback
+from contextlib import suppress
+from typing import IO, Any
+
+from accord.core.errors import InputError
+from accord.core.trial import Trial
+from accord.studies.execution.messages import Finished, Task
+
+_START_UP_SECONDS = 900
+_IDLE_SECONDS = 120
+_GRACE = 0.05
+"""Setting the alarm starts a thread, so it is set this much later and reset only that often."""
+
+
+class _Alarm:
+    """Dumps the stack and exits, from a thread that needs no lock that stuck code could hold."""
+
+    def __init__(self, pipe: IO[str]) -> None:
+        self._pipe, self._seconds, self._set_at = pipe, 0.0, 0.0
+
+    def allow(self, seconds: float) -> None:
+        now = time.monotonic()
+        if seconds != self._seconds or now - self._set_at > _GRACE * seconds:
+            faulthandler.dump_traceback_later((1 + _GRACE) * seconds, exit=True, file=self._pipe)
+            self._seconds, self._set_at = seconds, now
+
+    def cancel(self) -> None:
+        faulthandler.cancel_dump_traceback_later()
+        self._seconds = 0.0
+
+
+class _Server:
+    def __init__(self, pipe: IO[str]) -> None:
+        self._pipe, self._alarm = pipe, _Alarm(pipe)
+
+    def serve(self, request: dict[str, Any]) -> None:
+        task = Task(**request["task"])
+        try:
+            self._alarm.allow(max(_START_UP_SECONDS, task.timeout_seconds))
+            trial = _load(task)
+            version, columns = trial.version(), trial.columns()
+            trial.warm_up()
+        except BaseException as error:
+            self._send("refused", _summary(error))
+        else:
+            self._send("ready", version, columns)
+            if "check" in request:
+                self._check(trial, task, request["check"])
+            for seed in request.get("seeds", ()):
+                self._send("finished", *self._run(trial, task, list(columns), seed))
+        self._alarm.cancel()
+
+    def _check(self, trial: Trial, task: Task, seed: int) -> None:
+        self._alarm.allow(task.timeout_seconds)
+        try:
+            trial.check(seed)
+        except InputError as error:
+            self._send("refused", str(error))
+        except BaseException:  # A fault in an agent fails its own trials, not the study.
+            self._send("checked")
+        else:
+            self._send("checked")
+
+    def _run(self, trial: Trial, task: Task, columns: list[str], seed: int) -> Finished:
+        started, rows, events = time.perf_counter(), [], []
+        try:
+            self._alarm.allow(task.timeout_seconds)
+            for record in trial.run(seed):
+                rows.append([record.metrics.get(column) for column in columns])
+                if task.events:
+                    events.append([event.to_dict() for event in record.events])
+                self._alarm.allow(task.timeout_seconds)
+            stored = (_json(rows), _json(events) if task.events else None)
+        except BaseException as error:
+            seconds = time.perf_counter() - started
+            return Finished(seconds, "[]", None, _summary(error), _clean(traceback.format_exc()))
+        return Finished(time.perf_counter() - started, *stored)
+
+    def _send(self, *message: Any) -> None:
+        try:
+            self._pipe.write(f"{json.dumps(message)}\n")
+            self._pipe.flush()
+        except OSError:
+            os._exit(0)  # The runner is gone.
+
+
+def _load(task: Task) -> Trial:
+    with suppress(OSError):  # A node needs the folder only if the study names files in it.
+        os.chdir(task.folders[0])
+    sys.path += [folder for folder in task.folders if folder not in sys.path]
+    trial: Trial = pkgutil.resolve_name(task.trial)(task.config)
+    return trial
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"), default=lambda number: number.item())
+
+
+def _summary(error: BaseException) -> str:
+    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+    notes = "".join(f" [{note}]" for note in getattr(error, "__notes__", ()))
+    return _clean(f"{kind}{error}{notes}")[:1000]
+
+
+def _clean(text: str) -> str:
+    """Lone surrogates cannot be stored."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _read_requests(pipe: IO[str], requests: "queue.SimpleQueue[str]") -> None:
+    for line in pipe:
+        requests.put(line)
+    os._exit(0)  # The runner is gone, so stop even in the middle of a trial.
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Take the pipes for ourselves, so that an agent's print or input cannot disturb them.
+    incoming, outgoing = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    faulthandler.enable(outgoing)
+    requests: queue.SimpleQueue[str] = queue.SimpleQueue()
+    threading.Thread(target=_read_requests, args=(incoming, requests), daemon=True).start()
+    server = _Server(outgoing)
+    with suppress(queue.Empty):
+        while True:
+            server.serve(json.loads(requests.get(timeout=_IDLE_SECONDS)))
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,178 @@
+"""Child processes that run trials, and what their deaths mean."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from accord.core.errors import InputError, StoppedError
+from accord.studies.execution.messages import Batch, Finished, Task
+from accord.studies.plan import Description
+
+_ATTEMPTS = 3
+"""A process may be killed from outside, so only this many deaths in a row blame the trial."""
+
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class _DiedError(Exception):
+    def __init__(self, status: int, dump: str) -> None:
+        self.status, self.dump, self.hung = status, dump, dump.startswith("Timeout (")
+
+
+class _Child:
+    def __init__(self) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "accord.studies.execution.child"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={
+                **_ONE_THREAD,
+                **os.environ,
+                "PYTHONPATH": os.pathsep.join(os.path.abspath(path) for path in sys.path),  # noqa: PTH100
+                "PYTHONHASHSEED": "0",  # Or the order of a set would differ between processes.
+            },
+            start_new_session=True,  # Ctrl-C is for the runner, which then stops its children.
+        )
+        assert self.process.stdin
+        assert self.process.stdout
+        self._requests, self._answers = self.process.stdin, self.process.stdout
+
+    def ask(self, task: Task, **request: Any) -> None:
+        with suppress(OSError):  # If it is dead, the answer says so.
+            self._requests.write(f"{json.dumps({'task': vars(task), **request})}\n".encode())
+            self._requests.flush()
+
+    def answer(self) -> list[Any]:
+        line = self._answers.readline()
+        if line.startswith(b"[") and line.endswith(b"]\n"):
+            message: list[Any] = json.loads(line)
+            return message
+        dump = line + self._answers.read()
+        raise _DiedError(self.process.wait(), dump.decode(errors="replace"))
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        for pipe in (self._requests, self._answers):
+            with suppress(OSError):
+                pipe.close()
+
+
+class Sandbox:
+    """Keeps a child for each thread that is using it, and replaces those that die."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._idle: list[_Child] = []
+        self._busy: set[_Child] = set()
+        self._closed = False
+
+    def describe(self, task: Task, seed: int) -> Description:
+        """Raises InputError for a mistake in the task."""
+        for _ in range(_ATTEMPTS):
+            description = None
+            try:
+                with self._child() as child:
+                    child.ask(task, check=seed)
+                    kind, *answer = child.answer()
+                    if kind == "ready":
+                        description = Description(*answer)
+                        kind, *answer = child.answer()
+            except _DiedError as death:
+                if description:  # An agent that dies setting up will fail its own trials.
+                    return description
+                cause = death
+                continue
+            if kind == "refused" or not description:
+                raise InputError(answer[0])
+            return description
+        raise _not_started(cause)
+
+    def run(self, batch: Batch) -> list[Finished]:
+        results: list[Finished] = []
+        deaths = 0
+        while len(results) < len(batch.seeds):
+            started = None
+            try:
+                with self._child() as child:
+                    child.ask(batch.task, seeds=batch.seeds[len(results) :])
+                    _check_ready(child.answer(), batch)
+                    while len(results) < len(batch.seeds):
+                        started = time.perf_counter()
+                        results.append(Finished(*child.answer()[1:]))
+                        deaths = 0
+            except _DiedError as death:
+                deaths += 1
+                if started is None and deaths >= _ATTEMPTS:
+                    raise _not_started(death) from None
+                if started is not None and (death.hung or deaths >= _ATTEMPTS):
+                    results.append(_failure(death, batch.task, time.perf_counter() - started))
+                    deaths = 0
+        return results
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for child in self._busy:
+                child.process.kill()
+            while self._idle:
+                self._idle.pop().close()
+
+    @contextmanager
+    def _child(self) -> Iterator[_Child]:
+        with self._lock:
+            if self._closed:
+                raise StoppedError("The run was stopped.")
+            while self._idle and self._idle[-1].process.poll() is not None:
+                self._idle.pop().close()
+            child = self._idle.pop() if self._idle else _Child()
+            self._busy.add(child)
+        reusable = False
+        try:
+            yield child
+            reusable = True
+        finally:
+            with self._lock:
+                self._busy.remove(child)
+                if reusable and not self._closed:
+                    self._idle.append(child)
+                else:
+                    child.close()
+
+
+def _check_ready(answer: list[Any], batch: Batch) -> None:
+    kind, detail, *_ = answer
+    if kind == "refused":
+        raise StoppedError(
+            f"A worker cannot load a trial: {detail} Give every worker the same packages and files."
+        )
+    if detail != batch.version:
+        differing = [
+            part
+            for part in {**detail, **batch.version}
+            if detail.get(part) != batch.version.get(part)
+        ]
+        raise StoppedError(
+            f"A worker lacks {', '.join(differing)}, or has another version than when the run "
+            "began. Give every worker the same packages and files."
+        )
+
+
+def _failure(death: _DiedError, task: Task, seconds: float) -> Finished:
+    error = f"Crash: its process died {_ATTEMPTS} times, the last with status {death.status}."
+    if death.hung:
+        error = f"Hang: no result within timeout_seconds = {task.timeout_seconds:g}."
+    return Finished(seconds, "[]", None, error, death.dump or "The process left no traceback.")
+
+
+def _not_started(death: _DiedError) -> StoppedError:
+    return StoppedError(
+        f"A worker's process died {_ATTEMPTS} times while loading a trial, the last with status "
+        f"{death.status}. {death.dump}".strip()
+    )

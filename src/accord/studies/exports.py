@@ -1,0 +1,43 @@
+"""A study's rows as CSV or Parquet."""
+
+import io
+from pathlib import Path
+from typing import IO
+
+import polars as pl
+
+from accord.core.errors import InputError
+from accord.core.files import StrPath, replacing
+from accord.rendering.cells import as_text
+from accord.studies.results import Results
+
+
+def write_export(results: Results, to: StrPath) -> int:
+    """Returns the number of rows."""
+    write = {".csv": _write_csv, ".parquet": _write_parquet}.get(Path(to).suffix.lower())
+    if write is None:
+        raise InputError(f"{to}: end the name in .csv or .parquet, which sets the format.")
+    with replacing(to) as file:
+        return write(results, file)
+
+
+def _write_csv(results: Results, file: IO[bytes]) -> int:
+    file.write(pl.DataFrame(schema=results.schema).write_csv().encode())
+    rows = 0
+    texts = [key for key, kind in results.schema.items() if kind == pl.String]
+    for chunk in results.chunks():
+        guarded = (
+            pl.col(key).replace({text: as_text(text) for text in chunk[key].drop_nulls().unique()})
+            for key in texts
+            if chunk[key].null_count() < len(chunk)
+        )
+        file.write(chunk.with_columns(guarded).write_csv(include_header=False).encode())
+        rows += len(chunk)
+    return rows
+
+
+def _write_parquet(results: Results, file: IO[bytes]) -> int:
+    frame, buffer = results.frame(), io.BytesIO()
+    frame.write_parquet(buffer)  # In memory first, so that a full disk is an ordinary OSError.
+    file.write(buffer.getbuffer())
+    return len(frame)

@@ -1,0 +1,113 @@
+"""A run's side of the store: which trials are still to do, and saving those that finish."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from accord._version import __version__
+from accord.core.errors import InputError
+from accord.studies.execution.messages import Finished
+from accord.studies.plan import Cell, Description, Plan
+
+_SCAN = 512
+"""Repetitions looked up at a time, so that memory does not grow with the study."""
+
+
+class Ledger:
+    def __init__(
+        self, connection: sqlite3.Connection, plan: Plan, *, retry_failed: bool, rerun_changed: bool
+    ) -> None:
+        self._connection, self._plan, self._rerun_changed = connection, plan, rerun_changed
+        succeeded = "error IS NULL AND events IS NOT NULL" if plan.events else "error IS NULL"
+        self._is_done = f"({succeeded})" if retry_failed else f"({succeeded} OR error IS NOT NULL)"
+        self._unsaved: list[tuple[Any, ...]] = []
+
+    def begin(self, descriptions: Sequence[Description]) -> list[int]:
+        """Make the plan the store's current study, and return the ids of its cells."""
+        with self._connection:
+            self._connection.execute("UPDATE cells SET position = NULL")
+            self._run = self._connection.execute(
+                "INSERT INTO runs VALUES (NULL, ?, ?, ?)",
+                (datetime.now(UTC).isoformat(), __version__, json.dumps(self._plan.spec)),
+            ).lastrowid
+            pairs = enumerate(zip(self._plan.cells, descriptions, strict=True))
+            return [self._enter(position, *pair) for position, pair in pairs]
+
+    def count_done(self, cell: int, repetitions: int) -> int:
+        query = f"SELECT count(*) FROM trials WHERE cell = ? AND repetition < ? AND {self._is_done}"
+        return int(self._connection.execute(query, (cell, repetitions)).fetchone()[0])
+
+    def pending(self, cell: int, repetitions: int) -> Iterator[int]:
+        query = (
+            "SELECT repetition FROM trials "
+            f"WHERE cell = ? AND repetition >= ? AND repetition < ? AND {self._is_done}"
+        )
+        for start in range(0, repetitions, _SCAN):
+            stop = min(start + _SCAN, repetitions)
+            done = {row[0] for row in self._connection.execute(query, (cell, start, stop))}
+            yield from (repetition for repetition in range(start, stop) if repetition not in done)
+
+    def add(self, cell: int, repetition: int, seed: int, result: Finished) -> None:
+        events = None if result.events is None else zlib.compress(result.events.encode(), 1)
+        outcome = (result.seconds, result.error, result.traceback, result.rows, events)
+        self._unsaved.append((cell, repetition, seed, self._run, *outcome))
+
+    def commit(self) -> None:
+        """A trial is one row, so it is stored whole or not at all."""
+        with self._connection:
+            self._connection.executemany(
+                "INSERT OR REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", self._unsaved
+            )
+        self._unsaved.clear()
+
+    def tally(self) -> tuple[int, int]:
+        """The study's failed trials, and the stored trials that are not part of the study."""
+        failed, aside = self._connection.execute(
+            "SELECT total(inside AND error IS NOT NULL), total(NOT inside) FROM ("
+            "SELECT error, position IS NOT NULL AND repetition < repetitions AS inside "
+            "FROM trials JOIN cells ON cells.id = cell)"
+        ).fetchone()
+        return int(failed), int(aside)
+
+    def _enter(self, position: int, cell: Cell, description: Description) -> int:
+        identity = json.dumps(
+            {"trial": cell.trial, "config": cell.config, "seed": self._plan.seed}, sort_keys=True
+        )
+        version = json.dumps(description.version, sort_keys=True)
+        if not self._rerun_changed:
+            self._refuse_change(identity, description.version)
+        (cell_id,) = self._connection.execute(
+            "INSERT INTO cells VALUES (NULL, ?, ?, ?, ?, ?, ?) "
+            "ON CONFLICT (identity, version) DO UPDATE SET labels = excluded.labels, "
+            "position = excluded.position, repetitions = excluded.repetitions RETURNING id",
+            (
+                identity,
+                version,
+                json.dumps(description.columns),
+                json.dumps(cell.labels),
+                position,
+                cell.repetitions,
+            ),
+        ).fetchone()
+        return int(cell_id)
+
+    def _refuse_change(self, identity: str, version: dict[str, Any]) -> None:
+        stored = self._connection.execute(
+            "SELECT version, EXISTS (SELECT 1 FROM trials WHERE cell = cells.id) FROM cells "
+            "WHERE identity = ? ORDER BY id DESC",
+            (identity,),
+        ).fetchall()
+        with_results = [json.loads(text) for text, has_trials in stored if has_trials]
+        if with_results and version not in (json.loads(text) for text, _ in stored):
+            old = with_results[0]
+            changed = ", ".join(
+                part for part in {**old, **version} if old.get(part) != version.get(part)
+            )
+            raise InputError(
+                f"{self._plan.name}: the stored results come from another version of {changed}. "
+                "Add --rerun-changed to run those trials afresh (the old results stay in the "
+                "store, apart), or choose another --out."
+            )

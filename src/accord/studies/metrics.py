@@ -1,0 +1,67 @@
+"""What is measured of one negotiation. docs/studies.md defines each column."""
+
+from typing import Any
+
+import numpy as np
+
+from accord.analysis.bargaining import TOLERANCE, pareto_frontier
+from accord.api.negotiation import Result
+from accord.core.capabilities import HasGoals, Listed
+from accord.core.trial import ColumnType
+
+_FOR_EACH_SEAT = ("utility", "gain", "mediator_gain", "belief_correct")
+
+
+def columns(seats: int) -> dict[str, ColumnType]:
+    by_seat = (f"{name}_{seat}" for name in _FOR_EACH_SEAT for seat in range(seats))
+    numbers = (*by_seat, "belief_chance", "cost", "frontier_distance", "share_of_mediator")
+    return {
+        "game": "int",
+        "outcome": "text",
+        "rounds": "int",
+        **dict.fromkeys(numbers, "float"),
+    }
+
+
+def measure(result: Result) -> dict[str, Any]:
+    beliefs = _final_beliefs(result)
+    goals = result.domain.goals if isinstance(result.domain, HasGoals) else None
+    measured: dict[str, Any] = {
+        "outcome": result.outcome,
+        "rounds": len(result.offers),
+        "cost": result.cost,
+        "belief_chance": 1 / len(next(iter(beliefs.values()))) if goals and beliefs else None,
+        "frontier_distance": _frontier_distance(result),
+        "share_of_mediator": result.share_of_mediator,
+    }
+    for seat, gain in enumerate(result.gains):
+        measured[f"utility_{seat}"] = result.utilities[seat]
+        measured[f"gain_{seat}"] = gain
+        measured[f"mediator_gain_{seat}"] = result.mediator and result.mediator.gains[seat]
+        if goals and seat in beliefs:
+            measured[f"belief_correct_{seat}"] = _correctness(beliefs[seat], goals[1 - seat])
+    return measured
+
+
+def _final_beliefs(result: Result) -> dict[int, dict[str, float]]:
+    return {
+        event.actor: event.payload["goals"]
+        for event in result.events
+        if event.kind == "beliefs" and event.actor is not None
+        if isinstance(event.payload.get("goals"), dict) and event.payload["goals"]
+    }
+
+
+def _correctness(beliefs: dict[str, float], truth: str) -> float:
+    """A tie for the top earns a share, so that uniform beliefs score exactly chance."""
+    top = max(beliefs.values())
+    likeliest = [goal for goal, belief in beliefs.items() if belief >= top - TOLERANCE]
+    return (truth in likeliest) / len(likeliest)
+
+
+def _frontier_distance(result: Result) -> float | None:
+    if not isinstance(result.domain, Listed):
+        return None
+    utilities = np.asarray(result.domain.utilities, dtype=float)
+    gaps = utilities[:, pareto_frontier(utilities)].T - result.utilities
+    return float(np.sqrt((gaps**2).sum(axis=1).min()))

@@ -1,0 +1,75 @@
+"""The trial of a negotiation study: one game, or a series in which the agents keep learning."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from accord.api.names import DOMAINS, NEGOTIATORS, as_player, is_path, load
+from accord.api.negotiation import negotiate, play_out, set_up
+from accord.core.domain import Domain
+from accord.core.events import EventLog
+from accord.core.play import Game, Player
+from accord.core.registry import Registry
+from accord.core.seeds import derive_seed
+from accord.core.specs import parse_spec
+from accord.core.trial import ColumnType, Record, Trial
+from accord.studies import metrics
+
+VERSION = 1
+"""Raise it with any change to a built-in's rules or to a metric, but not for a speed-up."""
+
+
+class Negotiations(Trial):
+    def version(self) -> dict[str, Any]:
+        """Users' classes may have a `version` attribute. Files count by their content."""
+        parts: dict[str, Any] = {"Accord's rules": VERSION}
+        domain = self.config["domain"]
+        named: list[tuple[Registry[Any], str]] = [
+            (NEGOTIATORS, agent) for agent in self.config["agents"]
+        ]
+        files = [domain] if is_path(domain) else []
+        for registry, text in named if files else [(DOMAINS, domain), *named]:
+            spec = parse_spec(text)
+            parts[spec.name] = str(getattr(registry.factory(spec.name), "version", 1))
+            files += spec.parameters.values()
+        return parts | {file: _digest(file) for file in files if os.path.isfile(file)}  # noqa: PTH113
+
+    def columns(self) -> dict[str, ColumnType]:
+        return metrics.columns(len(self.config["agents"]))
+
+    def warm_up(self) -> None:
+        _compile_kernels()
+
+    def check(self, seed: int) -> None:
+        self._game(self._players(), seed)
+
+    def run(self, seed: int) -> Iterator[Record]:
+        players = self._players()
+        for number in range(self.config["games"]):
+            game_seed = derive_seed(seed, "game", number) if number else seed
+            game = self._game(players, game_seed)
+            result = play_out(game, game_seed)
+            yield Record({"game": number, **metrics.measure(result)}, result.events)
+
+    def _players(self) -> list[Player]:
+        return [as_player(agent) for agent in self.config["agents"]]
+
+    def _game(self, players: list[Player], seed: int) -> Game:
+        domain: Domain[Any] = load(self.config["domain"], seed)
+        return set_up(
+            domain, players, seed, self.config["rounds"], self.config["offer_cost"], EventLog()
+        )
+
+
+@cache
+def _compile_kernels() -> None:
+    for domain in ("colored-trails", "energy-trails:boards=1"):
+        negotiate(domain, ["tom:order=2", "tom:order=2"])
+
+
+def _digest(file: str) -> str:
+    with Path(file).open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()[:16]

@@ -1,0 +1,44 @@
+"""What a study runs: cells of like trials, each repeated with the study's seeds."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from accord.core.seeds import derive_seed
+from accord.core.trial import ColumnType
+
+
+@dataclass(frozen=True)
+class Cell:
+    trial: str
+    """The Trial class, as `package.module:Class`."""
+    config: dict[str, Any]
+    labels: dict[str, Any]
+    """The leading columns of its rows."""
+    repetitions: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    seed: int
+    cells: tuple[Cell, ...]
+    spec: dict[str, Any]
+    """The study as the user wrote it."""
+    folder: Path
+    """Where relative paths and users' modules are looked for."""
+    events: bool = False
+    timeout_seconds: float = 600
+
+
+@dataclass(frozen=True)
+class Description:
+    """What a cell's trial says of itself."""
+
+    version: dict[str, Any]
+    columns: dict[str, ColumnType]
+
+
+def trial_seed(study_seed: int, repetition: int) -> int:
+    """The same in every cell, which pairs the treatments. Its 15 digits survive a spreadsheet."""
+    return derive_seed(study_seed, "repetition", repetition) >> 15

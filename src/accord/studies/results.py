@@ -1,0 +1,158 @@
+"""A reader's side of the store: the current study's rows, in a fixed order."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from accord.core.errors import InputError
+from accord.core.events import Event
+from accord.core.files import StrPath
+from accord.studies import database
+
+_CHUNK = 20_000
+_TYPES = {"int": pl.Int64, "float": pl.Float64, "text": pl.String}
+_TRIAL_COLUMNS = {"repetition": pl.Int64, "seed": pl.Int64, "status": pl.String}
+_LAST_COLUMNS = {"error": pl.String, "trial_seconds": pl.Float64}
+
+
+@dataclass(frozen=True)
+class _StoredCell:
+    id: int
+    repetitions: int
+    identity: dict[str, Any]
+    labels: dict[str, Any]
+    columns: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Failure:
+    labels: dict[str, Any]
+    error: str
+    count: int
+    seed: int
+    traceback: str
+    """Of the first trial that failed in this way, which `seed` repeats."""
+
+
+class Results:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        cells = connection.execute(
+            "SELECT id, repetitions, identity, labels, columns FROM cells "
+            "WHERE position IS NOT NULL ORDER BY position"
+        )
+        self._cells = [_StoredCell(*row[:2], *map(json.loads, row[2:])) for row in cells]
+        (spec,) = connection.execute("SELECT spec FROM runs ORDER BY id DESC").fetchone()
+        self.spec: dict[str, Any] = json.loads(spec)
+        self.planned = sum(cell.repetitions for cell in self._cells)
+        self.configs: list[dict[str, Any]] = [cell.identity["config"] for cell in self._cells]
+        self.schema = self._schema()
+
+    @property
+    def stored(self) -> int:
+        query = "SELECT count(*) FROM trials WHERE cell = ? AND repetition < ?"
+        counts = (
+            self._connection.execute(query, (cell.id, cell.repetitions)) for cell in self._cells
+        )
+        return sum(count.fetchone()[0] for count in counts)
+
+    @property
+    def package_versions(self) -> list[str]:
+        versions = self._connection.execute("SELECT package_version FROM runs ORDER BY id")
+        return list(dict.fromkeys(version for (version,) in versions))
+
+    def frame(self) -> pl.DataFrame:
+        return pl.concat([pl.DataFrame(schema=self.schema), *self.chunks()])
+
+    def chunks(self) -> Iterator[pl.DataFrame]:
+        """By cell, repetition and game. A failed trial is one row without metrics."""
+        for position, cell in enumerate(self._cells):
+            own = {
+                **_TRIAL_COLUMNS,
+                **_LAST_COLUMNS,
+                **{key: self.schema[key] for key in cell.columns},
+            }
+            constants = {"cell": position, **cell.labels}
+            columns = [
+                pl.col(key)
+                if key in own
+                else pl.lit(_as(constants.get(key), kind), kind).alias(key)
+                for key, kind in self.schema.items()
+            ]
+            trials = self._connection.execute(
+                "SELECT repetition, seed, error, seconds, rows FROM trials "
+                "WHERE cell = ? AND repetition < ? ORDER BY repetition",
+                (cell.id, cell.repetitions),
+            )
+            while some := trials.fetchmany(_CHUNK):
+                rows = [
+                    (repetition, seed, "ok" if error is None else "failed", error, seconds, *row)
+                    for repetition, seed, error, seconds, stored in some
+                    for row in json.loads(stored) or [[None] * len(cell.columns)]
+                ]
+                yield pl.DataFrame(rows, schema=own, orient="row").select(columns)
+
+    def failures(self) -> list[Failure]:
+        query = (
+            "SELECT error, count(*), seed, traceback, min(repetition) AS first FROM trials "
+            "WHERE cell = ? AND repetition < ? AND error IS NOT NULL GROUP BY error ORDER BY first"
+        )
+        return [
+            Failure(cell.labels, *row[:4])
+            for cell in self._cells
+            for row in self._connection.execute(query, (cell.id, cell.repetitions))
+        ]
+
+    def events(self, cell: int, repetition: int, game: int) -> list[Event]:
+        found = (
+            cell in range(len(self._cells))
+            and self._connection.execute(
+                "SELECT events FROM trials WHERE cell = ? AND repetition = ?",
+                (self._cells[cell].id, repetition),
+            ).fetchone()
+        )
+        if not found:
+            raise InputError(f"The study has no trial in cell {cell} with repetition {repetition}.")
+        if found[0] is None:
+            raise InputError(
+                "That trial has no events: it failed, or the study lacks events = true."
+            )
+        games = json.loads(zlib.decompress(found[0]))
+        if game not in range(len(games)):
+            raise InputError(f"That trial has games 0 to {len(games) - 1}, not {game}.")
+        return [
+            Event(**{**event, "audience": event["audience"] and tuple(event["audience"])})
+            for event in games[game]
+        ]
+
+    def _schema(self) -> dict[str, Any]:
+        names = dict.fromkeys(key for cell in self._cells for key in cell.labels)
+        labels = {key: _label_type([cell.labels.get(key) for cell in self._cells]) for key in names}
+        metrics = {key: _TYPES[kind] for cell in self._cells for key, kind in cell.columns.items()}
+        return {"cell": pl.Int64, **labels, **_TRIAL_COLUMNS, **metrics, **_LAST_COLUMNS}
+
+
+@contextmanager
+def open_results(folder: StrPath) -> Iterator[Results]:
+    with database.reading(Path(folder)) as connection:
+        yield Results(connection)
+
+
+def _label_type(values: list[Any]) -> Any:
+    kinds = {type(value) for value in values if value is not None}
+    if kinds == {bool}:
+        return pl.Boolean
+    if kinds == {int} and all(abs(value or 0) < 2**63 for value in values):
+        return pl.Int64
+    return pl.Float64 if float in kinds and kinds <= {int, float} else pl.String
+
+
+def _as(value: Any, kind: Any) -> Any:
+    return json.dumps(value) if kind == pl.String and not isinstance(value, str | None) else value

@@ -1,0 +1,195 @@
+"""Runs a plan's missing trials and stores them. It knows trials, and nothing of negotiation."""
+
+import queue
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from accord.core.errors import InputError
+from accord.studies import database
+from accord.studies.execution import executors
+from accord.studies.execution.executors import Collect, Executor
+from accord.studies.execution.messages import Batch, Task
+from accord.studies.execution.sandbox import Sandbox
+from accord.studies.ledger import Ledger
+from accord.studies.plan import Description, Plan, trial_seed
+
+_BATCH_SECONDS = 0.2
+_LARGEST_BATCH = 1000
+_COMMIT_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    jobs: int | None = None
+    scheduler: str | None = None
+    retry_failed: bool = False
+    rerun_changed: bool = False
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and not (isinstance(self.jobs, int) and self.jobs >= 1):
+            raise InputError(f"--jobs: should be a whole number from 1, not {self.jobs!r}.")
+        if self.jobs and self.scheduler:
+            raise InputError("With --scheduler, the cluster's workers set the pace. Drop --jobs.")
+
+
+@dataclass(frozen=True)
+class Progress:
+    done: int
+    total: int
+    slots: int
+    seconds_left: float | None
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    trials: int
+    ran: int
+    failed: int
+    """In the whole study, whichever run they failed in."""
+    set_aside: int
+    """Stored trials that are no longer part of the study."""
+
+
+@dataclass(eq=False)
+class _Queue:
+    """One cell's trials still to run, and how long its finished ones took."""
+
+    cell: int
+    task: Task
+    description: Description
+    pending: Iterator[int]
+    left: int
+    ran: int = 0
+    seconds: float = 0.0
+
+    def take(self, slots: int) -> list[int]:
+        """Batches grow as the pace becomes known, and shrink so that no slot idles at the end."""
+        by_time = _BATCH_SECONDS * self.ran / max(self.seconds, 1e-9)
+        size = min(by_time, 4 * self.ran, self.left / (2 * slots), _LARGEST_BATCH)
+        return list(islice(self.pending, max(1, int(size))))
+
+
+def run_plan(
+    plan: Plan, folder: Path, options: RunOptions, show: Callable[[Progress], None] | None = None
+) -> RunSummary:
+    folders = [str(plan.folder), str(Path.cwd())]
+    tasks = [
+        Task(cell.trial, cell.config, folders, plan.timeout_seconds, plan.events)
+        for cell in plan.cells
+    ]
+    with closing(Sandbox()) as sandbox:
+        descriptions = [_describe(sandbox, task, plan) for task in tasks]
+        where = (
+            executors.dask(options.scheduler)
+            if options.scheduler
+            else executors.local(sandbox, options.jobs)
+        )
+        with where as executor, database.writing(folder) as connection:
+            ledger = Ledger(
+                connection,
+                plan,
+                retry_failed=options.retry_failed,
+                rerun_changed=options.rerun_changed,
+            )
+            queues = []
+            for index, cell in enumerate(ledger.begin(descriptions)):
+                count = plan.cells[index].repetitions
+                left = count - ledger.count_done(cell, count)
+                queues.append(
+                    _Queue(
+                        cell, tasks[index], descriptions[index], ledger.pending(cell, count), left
+                    )
+                )
+            dispatch = _Dispatch(plan, queues, executor, ledger, show or (lambda progress: None))
+            try:
+                dispatch.run()
+            finally:
+                ledger.commit()
+            return RunSummary(dispatch.total, sum(each.ran for each in queues), *ledger.tally())
+
+
+def _describe(sandbox: Sandbox, task: Task, plan: Plan) -> Description:
+    try:
+        return sandbox.describe(task, trial_seed(plan.seed, 0))
+    except InputError as error:
+        raise InputError(f"{plan.name}: {error}") from None
+
+
+class _Dispatch:
+    """Takes the cells in turn, with a bounded number of batches under way."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        queues: list[_Queue],
+        executor: Executor,
+        ledger: Ledger,
+        show: Callable[[Progress], None],
+    ) -> None:
+        self._seed, self._queues, self._executor = plan.seed, queues, executor
+        self._ledger, self._show = ledger, show
+        self.total = sum(cell.repetitions for cell in plan.cells)
+        self._waiting = deque(each for each in queues if each.left)
+        self._finished: queue.SimpleQueue[tuple[_Queue, list[int], Batch, Collect]] = (
+            queue.SimpleQueue()
+        )
+        self._under_way = 0
+
+    def run(self) -> None:
+        while True:
+            slots = self._executor.slots()
+            self._ledger.commit()
+            self._show(self._progress(slots))
+            deadline = time.monotonic() + _COMMIT_SECONDS
+            while (wait := deadline - time.monotonic()) > 0:
+                self._submit(max(slots, 1))
+                if not self._under_way:
+                    self._show(self._progress(slots))
+                    return
+                self._receive(wait)
+
+    def _submit(self, slots: int) -> None:
+        while self._waiting and self._under_way < 2 * slots:
+            source = self._waiting.popleft()
+            if repetitions := source.take(slots):
+                self._waiting.append(source)
+                self._send(source, repetitions)
+
+    def _send(self, source: _Queue, repetitions: list[int]) -> None:
+        seeds = [trial_seed(self._seed, repetition) for repetition in repetitions]
+        batch = Batch(source.task, source.description.version, seeds)
+        self._executor.submit(
+            batch, lambda collect: self._finished.put((source, repetitions, batch, collect))
+        )
+        self._under_way += 1
+
+    def _receive(self, wait: float) -> None:
+        try:
+            source, repetitions, batch, collect = self._finished.get(timeout=wait)
+        except queue.Empty:
+            return
+        self._under_way -= 1
+        for repetition, seed, result in zip(repetitions, batch.seeds, collect(), strict=True):
+            self._ledger.add(source.cell, repetition, seed, result)
+            source.left -= 1
+            source.ran += 1
+            source.seconds += result.seconds
+
+    def _progress(self, slots: int) -> Progress:
+        """Each cell is timed apart, since one can be a thousand times slower than the next."""
+        paces = [each.seconds / each.ran for each in self._queues if each.ran]
+        seconds_left = None
+        if paces and slots:
+            usual = sum(paces) / len(paces)
+            work = (
+                each.left * (each.seconds / each.ran if each.ran else usual)
+                for each in self._queues
+            )
+            seconds_left = sum(work) / slots
+        done = self.total - sum(each.left for each in self._queues)
+        return Progress(done, self.total, slots, seconds_left)
