@@ -1,6 +1,7 @@
 """Options and output that the commands share."""
 
 import json
+from textwrap import fill
 from typing import Annotated, Any
 
 import typer
@@ -34,3 +35,8 @@ def table(*headers: str, numbers_from: int | None = None) -> Table:
 
 def print_json(document: dict[str, Any]) -> None:
     print(json.dumps(document))
+
+
+def print_indented(out: Console, text: str, indent: int, style: str | None = None) -> None:
+    margin = " " * indent
+    out.print(fill(text, out.width, initial_indent=margin, subsequent_indent=margin), style=style)

@@ -130,7 +130,7 @@ def _show(summary: dict[str, Any]) -> None:
     out = common.console()
     out.print(f"{' and '.join(summary['buildings'])} on {summary['day']}", style="bold")
     for note in summary["notes"]:
-        out.print(Padding.indent(note, 2), style="dim")
+        common.print_indented(out, note, 2, "dim")
     for seat, name in enumerate(summary["buildings"]):
         table = common.table(
             "kWh", "demand", "right", "allocation", *summary["uses"], numbers_from=1

@@ -20,7 +20,7 @@ def list_names(as_json: common.Json = False) -> None:
         out.print(f"{kind.capitalize()}\n", style="bold underline")
         for entry in entries:
             out.print(entry["name"], style="bold")
-            out.print(Padding.indent(entry["summary"], 2))
+            common.print_indented(out, entry["summary"], 2)
             table = common.table("Parameter", "Default", "Meaning")
             for parameter in entry["parameters"]:
                 default = parameter["default"]

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from accord._version import __version__
-from accord.cli import energy, listing, negotiate
-from accord.core.errors import AccordError, InputError
+from accord.cli import energy, listing, negotiate, studies
+from accord.core.errors import AccordError, InputError, StoppedError
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -21,6 +21,10 @@ app = typer.Typer(
 app.command("demo")(energy.demo)
 app.command("energy")(energy.energy)
 app.command("negotiate")(negotiate.negotiate)
+app.command("run")(studies.run)
+app.command("report")(studies.report)
+app.command("export")(studies.export)
+app.command("reproduce")(studies.reproduce)
 app.command("list")(listing.list_names)
 
 
@@ -46,4 +50,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
         app(args=arguments, prog_name="accord")
     except AccordError as error:
         print("Error:", error, *getattr(error, "__notes__", ()), file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        sys.exit(
+            2 if isinstance(error, InputError) else 3 if isinstance(error, StoppedError) else 1
+        )

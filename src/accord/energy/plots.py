@@ -10,7 +10,7 @@ from accord.analysis.summary import analyze_listed
 from accord.energy.day import Day
 from accord.energy.loads import USES
 from accord.protocols.mediation import settle
-from accord.rendering.figures import ALERT, COLOURS, INK
+from accord.rendering.figures import ALERT, COLOURS, INK, shortened
 
 USE_LABELS = ("HVAC", *(use.capitalize() for use in USES[1:]))
 
@@ -27,7 +27,7 @@ def hourly_load(day: Day, names: Sequence[str]) -> Figure:
         axes.bar(slots + 0.5, second, 0.9, first, color=COLOURS[1])[0],
         axes.stairs(day.limit_kw, baseline=None, color=INK, linewidth=1.5),
     ]
-    labels = [*map(_short, names), "Limit"]
+    labels = [*map(shortened, names), "Limit"]
     if above.size:
         handles += axes.plot(above + 0.5, day.joint_kw[above] * 1.04, "v", color=ALERT)
         labels.append("Above the limit")
@@ -40,7 +40,7 @@ def hourly_load(day: Day, names: Sequence[str]) -> Figure:
 
 def allocations(day: Day, names: Sequence[str]) -> Figure:
     figure = Figure(figsize=(9, 3.6))
-    periods = [_short(period.name, 12) for period in day.connection.terms.periods]
+    periods = [shortened(period.name, 12) for period in day.connection.terms.periods]
     places = np.arange(len(periods))
     for seat, axes in enumerate(figure.subplots(1, 2, sharey=True)):
         kwh = day.demands[seat].kwh
@@ -53,7 +53,7 @@ def allocations(day: Day, names: Sequence[str]) -> Figure:
             ends = (places - 0.42, places + 0.42)
             handles.append(axes.hlines(plan.allocation[seat], *ends, INK, style, linewidth=width))
         axes.set_xticks(places, periods)
-        axes.set(title=_short(names[seat]), ylabel="" if seat else "kWh in the period")
+        axes.set(title=shortened(names[seat]), ylabel="" if seat else "kWh in the period")
     labels = [*USE_LABELS, "Standing right", "After the talks"]
     figure.legend(handles, labels, loc="outside upper center", ncols=len(labels))
     return figure
@@ -74,7 +74,7 @@ def offers_path(day: Day, names: Sequence[str]) -> Figure:
     axes.plot(*path.T, "-", color="#bbbbbb", linewidth=0.8)
     for seat, marker in enumerate("os"):
         handles += axes.plot(*path[seat::2].T, marker, color=COLOURS[seat], markersize=7)
-        labels.append(f"Offers by {_short(names[seat])}")
+        labels.append(f"Offers by {shortened(names[seat])}")
     for point in np.unique(path, axis=0):
         numbers = ", ".join(map(str, np.flatnonzero((path == point).all(axis=1)) + 1))
         axes.annotate(numbers, point, xytext=(8, 7), textcoords="offset points")
@@ -86,11 +86,7 @@ def offers_path(day: Day, names: Sequence[str]) -> Figure:
     margin = np.maximum(0.12 * np.ptp(shown, axis=0), 0.05 * np.ptp(frontier, axis=0)) + 1e-3
     low, high = shown.min(axis=0) - margin, shown.max(axis=0) + margin
     unit = "kWh" if day.connection.terms.utility == "kwh" else "points"
-    axes.set(xlim=(low[0], high[0]), xlabel=f"Gain of {_short(names[0])} ({unit})")
-    axes.set(ylim=(low[1], high[1]), ylabel=f"Gain of {_short(names[1])} ({unit})")
+    axes.set(xlim=(low[0], high[0]), xlabel=f"Gain of {shortened(names[0])} ({unit})")
+    axes.set(ylim=(low[1], high[1]), ylabel=f"Gain of {shortened(names[1])} ({unit})")
     figure.legend(handles, labels, loc="outside right center")
     return figure
-
-
-def _short(name: str, width: int = 28) -> str:
-    return name if len(name) <= width else f"{name[: width - 1]}\u2026"

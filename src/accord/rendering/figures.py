@@ -51,5 +51,15 @@ def to_svg(figure: Figure) -> bytes:
     return buffer.getvalue()
 
 
+def to_pdf(figure: Figure) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format="pdf", metadata={"CreationDate": None})
+    return buffer.getvalue()
+
+
+def shortened(label: str, width: int = 28) -> str:
+    return label if len(label) <= width else f"{label[: width - 1]}\u2026"
+
+
 def data_uri(svg: bytes) -> str:
     return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"

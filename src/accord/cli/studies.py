@@ -1,0 +1,155 @@
+"""`accord run`, `report`, `export` and `reproduce`."""
+
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from accord import studies
+from accord.cli import common
+from accord.core.errors import StoppedError
+
+_Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder that a study ran into.")]
+_Jobs = Annotated[
+    int | None, typer.Option(metavar="N", help="Processes to use. [default: one for each core]")
+]
+_Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+]
+_RetryFailed = Annotated[bool, typer.Option("--retry-failed", help="Run failed trials again.")]
+_RerunChanged = Annotated[
+    bool,
+    typer.Option("--rerun-changed", help="Run trials afresh whose files or versions have changed."),
+]
+_RESUME = "Finished trials are kept: run the same command again to resume."
+
+
+def run(
+    study: Annotated[Path, typer.Argument(metavar="STUDY.toml", help="The study file.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder of its store.")],
+    jobs: _Jobs = None,
+    scheduler: _Scheduler = None,
+    retry_failed: _RetryFailed = False,
+    rerun_changed: _RerunChanged = False,
+    as_json: common.Json = False,
+) -> None:
+    """Run a study, or resume it. Exits with status 1 if any trial has failed."""
+    from accord.studies.progress import progress_bar
+    from accord.studies.runner import RunOptions, run_plan
+    from accord.studies.spec import plan_study
+
+    plan, options = plan_study(study), RunOptions(jobs, scheduler, retry_failed, rerun_changed)
+    with _resumable(), progress_bar() as show:
+        summary = run_plan(plan, out, options, show)
+    if as_json:
+        common.print_json({**asdict(summary), "out": str(out)})
+    else:
+        print(f"Ran {summary.ran:,} of {summary.trials:,} trials", end="")
+        print("." if summary.ran == summary.trials else "; the others were already stored.")
+        if summary.set_aside:
+            print(
+                f"{summary.set_aside:,} stored trials are not in this study. They are kept apart."
+            )
+        print(f"Next: accord report {shlex.quote(str(out))}")
+    if summary.failed:
+        print(
+            f"{summary.failed:,} of {summary.trials:,} trials failed. The report has their "
+            "tracebacks, and --retry-failed runs them again.",
+            file=sys.stderr,
+        )
+        raise typer.Exit(1)
+
+
+def report(
+    folder: _Folder,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Where it goes. [default: the study's folder]"),
+    ] = None,
+    baseline: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="A B", help="The pairing to test against.")
+    ] = None,
+    as_json: common.Json = False,
+) -> None:
+    """Write a study's statistics and figures as one page, and the figures as PDF and SVG."""
+    with common.console(stderr=True).status("Writing the report"):
+        written = studies.report(folder, out, baseline=baseline)
+    if as_json:
+        common.print_json(written)
+    else:
+        print(
+            "{trials:,} of {planned:,} trials are stored, and {failed:,} failed.".format(**written)
+        )
+        _show_paths(written)
+
+
+def export(
+    folder: _Folder,
+    to: Annotated[Path, typer.Option(metavar="FILE", help="A name ending in .csv or .parquet.")],
+    as_json: common.Json = False,
+) -> None:
+    """Write a row for each trial, or for each game of a series."""
+    rows = studies.export(folder, to)
+    if as_json:
+        common.print_json({"rows": rows, "file": str(to)})
+    else:
+        print(f"Wrote {rows:,} rows to {to}")
+
+
+def reproduce(
+    name: Annotated[str, typer.Argument(help="energy-trails or colored-trails.")],
+    quick: Annotated[bool, typer.Option("--quick", help="Few games: about a minute.")] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="[default: accord-reproduce/NAME]")
+    ] = None,
+    seed: common.Seed = 0,
+    jobs: _Jobs = None,
+    scheduler: _Scheduler = None,
+    retry_failed: _RetryFailed = False,
+    rerun_changed: _RerunChanged = False,
+    as_json: common.Json = False,
+) -> None:
+    """Run a paper's experiment, and set each of its claims beside what is measured."""
+    from accord.studies.papers import reproduction
+    from accord.studies.progress import progress_bar
+    from accord.studies.runner import RunOptions
+
+    folder = out or Path("accord-reproduce", f"{name}-quick" if quick else name)
+    options = RunOptions(jobs, scheduler, retry_failed, rerun_changed)
+    with _resumable(), progress_bar() as show:
+        written = reproduction.reproduce(name, folder, seed, quick, options, show)
+    if as_json:
+        common.print_json(written)
+        return
+    console, claims = common.console(), written["claims"]
+    for claim in claims:
+        console.print(f"{'holds' if claim['holds'] else 'FAILS'}  {claim['name']}", style="bold")
+        common.print_indented(console, f"Published: {claim['published']}", 7)
+        common.print_indented(console, f"Measured: {claim['measured']}", 7)
+    print(f"\n{sum(claim['holds'] for claim in claims)} of {len(claims)} claims hold.")
+    if quick:
+        print("A quick run has too few games to judge them by.")
+    _show_paths(written)
+
+
+def _show_paths(written: dict[str, Any]) -> None:
+    if written["figures"]:
+        print(f"Figures: {Path(written['figures'][0]).parent}")
+    print(f"Report:  {written['report']}")
+
+
+@contextmanager
+def _resumable() -> Iterator[None]:
+    try:
+        yield
+    except StoppedError as error:
+        error.add_note(_RESUME)
+        raise
+    except KeyboardInterrupt:
+        print(f"Interrupted. {_RESUME}", file=sys.stderr)
+        raise typer.Exit(130) from None

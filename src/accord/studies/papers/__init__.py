@@ -1,0 +1,1 @@
+"""Published experiments, run as studies, with each claim beside what was measured."""

@@ -1,0 +1,57 @@
+"""Run a paper's experiment and judge its claims."""
+
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from accord.core.errors import AccordError, InputError, quote, suggest
+from accord.studies.papers import colored_trails, energy_trails
+from accord.studies.reporting.page import Table, write_report
+from accord.studies.reporting.summary import load_study
+from accord.studies.runner import Progress, RunOptions, run_plan
+from accord.studies.spec import plan_study
+
+_PAPERS = {"energy-trails": energy_trails, "colored-trails": colored_trails}
+
+
+def reproduce(
+    name: str,
+    folder: Path,
+    seed: int,
+    quick: bool,
+    options: RunOptions,
+    show: Callable[[Progress], None] | None = None,
+) -> dict[str, Any]:
+    if name not in _PAPERS:
+        raise InputError(f"No experiment is named {quote(name)}. {suggest(name, _PAPERS)}")
+    paper = _PAPERS[name]
+    plans = [plan_study(part) for part in paper.studies(seed, quick)]
+    title = paper.TITLE + (" (quick run)" if quick else "")
+    plan = replace(
+        plans[0],
+        name=name,
+        cells=tuple(cell for part in plans for cell in part.cells),
+        spec={"title": title, "parts": [part.spec for part in plans]},
+    )
+    if failed := run_plan(plan, folder, options, show).failed:
+        raise AccordError(
+            f"{failed} trials failed, so no claim is judged. `accord report {folder}` shows why, "
+            "and --retry-failed runs them again."
+        )
+    study = load_study(folder)
+    verdict = paper.judge(study)
+    rows = [
+        [claim.name, claim.published, claim.measured, "yes" if claim.holds else "no"]
+        for claim in verdict.claims
+    ]
+    note = paper.NOTE + (" A quick run has too few games to judge them by." if quick else "")
+    claims = Table("The published claims", note, ["Claim", "Published", "Measured", "Holds"], rows)
+    tables = [claims, *verdict.tables]
+    return {
+        "name": name,
+        "quick": quick,
+        "claims": list(map(asdict, verdict.claims)),
+        "tables": list(map(asdict, verdict.tables)),
+        **write_report(study, verdict.conditions, folder, tables),
+    }

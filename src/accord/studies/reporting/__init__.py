@@ -1,0 +1,1 @@
+"""From a negotiation study's rows to statistics, figures and a page."""

@@ -1,0 +1,34 @@
+"""Estimates and p-values as a paper would print them."""
+
+import math
+
+from accord.studies.reporting.statistics import Estimate
+
+MISSING = "\u2013"
+
+
+def number(estimate: Estimate, percent: bool = False, signed: bool = False) -> str:
+    """The mean, and its interval in brackets, to the digits that the interval supports."""
+    if math.isnan(estimate.mean):
+        return MISSING
+    scale = 100 if percent else 1
+    mean, low, high = (scale * value for value in (estimate.mean, estimate.low, estimate.high))
+    spread = (high - low) / 2 if high - low > 1e-9 else abs(mean) / 10 or 10
+    digits = min(max(1 - math.floor(math.log10(spread)), 0), 6)
+    form = f"{'+' if signed else ''}z,.{digits}f"
+    text = f"{mean:{form}}{'%' if percent else ''}"
+    return text if math.isnan(low) else f"{text} [{low:{form}}, {high:{form}}]"
+
+
+def p_value(p: float) -> str:
+    if math.isnan(p):
+        return MISSING
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def stars(p: float) -> str:
+    return "*" * sum(p < level for level in (0.05, 0.01, 0.001))
+
+
+def versus(agents: list[str]) -> str:
+    return " vs ".join(agents)

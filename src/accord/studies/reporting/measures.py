@@ -1,0 +1,88 @@
+"""What a report estimates from the rows, and how each is tested."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from accord.core.arrays import Floats
+from accord.studies.reporting.statistics import Estimate, chi_squared, dunn, mean_of, rate_of
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    key: str
+    title: str
+    value: pl.Expr
+    """For each game, or null where the game does not count."""
+    test: Callable[[Sequence[Floats], int], list[float]] | None = dunn
+    estimator: Callable[[Floats], Estimate] = mean_of
+    percent: bool = False
+
+    def values(self, games: pl.DataFrame) -> pl.DataFrame:
+        value = self.value.cast(pl.Float64).fill_nan(None).alias("value")
+        return games.select("repetition", "game", value).drop_nulls()
+
+    def sample(self, games: pl.DataFrame) -> Floats:
+        return self.values(games)["value"].to_numpy()
+
+    def estimate(self, games: pl.DataFrame) -> Estimate:
+        return self.estimator(self.sample(games))
+
+    def difference(self, games: pl.DataFrame, baseline: pl.DataFrame) -> Estimate:
+        """Paired over the instances that count on both sides."""
+        pairs = self.values(games).join(
+            self.values(baseline), on=["repetition", "game"], maintain_order="left"
+        )
+        return mean_of((pairs["value"] - pairs["value_right"]).to_numpy())
+
+
+def _share_of_mediator() -> pl.Expr:
+    """A ratio of totals. Linearised, so that its mean is that ratio and its spread the error."""
+    mediator = pl.col("mediator_gain_0") + pl.col("mediator_gain_1")
+    joint = pl.col("gain_0") + pl.col("gain_1")
+    ratio = joint.sum() / mediator.sum()
+    return pl.when(mediator.sum() > 0).then(ratio + (joint - ratio * mediator) / mediator.mean())
+
+
+_AGREED, _TIMED_OUT = pl.col("outcome") == "agreement", pl.col("outcome") == "timeout"
+_GAIN = (pl.col("gain_0") + pl.col("gain_1")) / 2
+
+MEASURES = {
+    measure.key: measure
+    for measure in (
+        Measure("acceptance", "Acceptance", _AGREED, chi_squared, rate_of, percent=True),
+        Measure("gain", "Gain per seat", _GAIN),
+        Measure(
+            "gain_given_agreement", "Gain per seat, given agreement", pl.when(_AGREED).then(_GAIN)
+        ),
+        Measure("timeouts", "Time-outs", _TIMED_OUT, chi_squared, rate_of, percent=True),
+        Measure(
+            "rounds", "Offers made, time-outs aside", pl.when(~_TIMED_OUT).then(pl.col("rounds"))
+        ),
+        Measure(
+            "belief_correct_0",
+            "Opener's guess is right",
+            pl.col("belief_correct_0"),
+            None,
+            percent=True,
+        ),
+        Measure(
+            "belief_correct_1",
+            "Responder's guess is right",
+            pl.col("belief_correct_1"),
+            None,
+            percent=True,
+        ),
+        Measure("gain_0", "Opener's gain", pl.col("gain_0")),
+        Measure("gain_1", "Responder's gain", pl.col("gain_1")),
+        Measure("frontier_distance", "Distance to the frontier", pl.col("frontier_distance")),
+        Measure(
+            "share_of_mediator",
+            "Share of the mediator's joint gain",
+            _share_of_mediator(),
+            None,
+            percent=True,
+        ),
+    )
+}

@@ -1,0 +1,85 @@
+"""A study's report: one self-contained page, with each figure also as SVG and PDF."""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from accord.core.files import replacing, write_text
+from accord.rendering.figures import data_uri, styled, to_pdf, to_svg
+from accord.rendering.pages import render_page
+from accord.studies.reporting import charts, formats
+from accord.studies.reporting.measures import MEASURES
+from accord.studies.reporting.summary import Condition, StudyRows
+
+_MOST_FAILURES_SHOWN = 50
+
+
+@dataclass(frozen=True)
+class Table:
+    """A section of text cells that comes before the report's own."""
+
+    title: str
+    note: str
+    headers: list[str]
+    rows: list[list[str]]
+
+
+def write_report(
+    study: StudyRows, conditions: list[Condition], folder: Path, tables: Sequence[Table] = ()
+) -> dict[str, Any]:
+    """Returns the report's numbers and paths as JSON values."""
+    drawn = charts.drawable(conditions)
+    images: dict[charts.Chart, list[str]] = {}
+    paths = []
+    with styled():
+        for chart in charts.CHARTS:
+            if not _has_data(chart, conditions):
+                continue
+            images[chart] = []
+            for number, figure in enumerate(charts.draw(chart, drawn), 1):
+                name = chart.name if number == 1 else f"{chart.name}-{number}"
+                svg = to_svg(figure)
+                images[chart].append(data_uri(svg))
+                for suffix, content in (("svg", svg), ("pdf", to_pdf(figure))):
+                    paths.append(folder / "figures" / f"{name}.{suffix}")
+                    with replacing(paths[-1]) as file:
+                        file.write(content)
+    failed = sum(failure.count for failure in study.failures)
+    html = render_page(
+        "accord.studies.reporting",
+        "report.html",
+        study=study,
+        spec=json.dumps(study.spec, indent=2, ensure_ascii=False),
+        failed=failed,
+        failures=study.failures[:_MOST_FAILURES_SHOWN],
+        conditions=conditions,
+        undrawn=len(conditions) - len(drawn),
+        images=images,
+        tables=tables,
+        measures=MEASURES,
+        formats=formats,
+    )
+    return {
+        "report": str(write_text(folder / "report.html", html)),
+        "figures": list(map(str, paths)),
+        "planned": study.planned,
+        "trials": study.stored,
+        "failed": failed,
+        "conditions": [_without_nan(asdict(condition)) for condition in conditions],
+    }
+
+
+def _has_data(chart: charts.Chart, conditions: list[Condition]) -> bool:
+    pairings = (pairing for condition in conditions for pairing in condition.pairings)
+    return any(pairing.measures[key].estimate.n for pairing in pairings for key in chart.measures)
+
+
+def _without_nan(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_without_nan(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _without_nan(item) for key, item in value.items()}
+    return None if isinstance(value, float) and not math.isfinite(value) else value
