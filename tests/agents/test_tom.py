@@ -129,6 +129,11 @@ def test_the_shortcut_plays_any_order():
     assert len(result.events[1].payload["confidence"]) == 6
 
 
+def test_the_shortcut_is_refused_where_its_models_would_fill_the_memory():
+    with pytest.raises(accord.InputError, match=r"order\^2. Lower order to 4,"):
+        accord.negotiate("energy-trails:boards=10", ["tom:order=40,shortcut=true", "tom"])
+
+
 def test_a_domain_without_its_needs_is_refused_with_both_names():
     with pytest.raises(accord.InputError, match=r"tom:order=1 cannot play table: .*pool of chips"):
         accord.negotiate(TableDomain(), [Script(None), "tom:order=1"])

@@ -73,6 +73,9 @@ def test_a_catalogue_file_replaces_the_profiles(tmp_path):
     )
     domain = accord.load(f"energy-trails:boards=1,colours=2,catalogue={path}")
     assert sorted(domain.goals) == ["day", "night"]
+    header, *profiles = path.read_text().splitlines()
+    path.write_text("\n".join([header, *reversed(profiles)]))
+    assert accord.load(f"energy-trails:boards=1,colours=2,catalogue={path}").goals == domain.goals
 
 
 @pytest.mark.parametrize(

@@ -92,6 +92,23 @@ def test_a_peak_within_a_period_is_reported_though_its_energy_fits(files):
     assert "above the limit in 1 hour, by 10.0 kWh" in " ".join(result["findings"])
 
 
+def test_the_suggested_chips_reach_a_shortfall_that_the_default_ones_cannot(tmp_path):
+    files = [
+        write_day(tmp_path / "a.csv", 20, 90, 20, 20),
+        write_day(tmp_path / "b.csv", 5, 5, 5, 5),
+    ]
+    result = share(files, 100).to_dict()
+    assert result["mediator"]["unmet_kwh"] == [240 - 48, 0]
+    (chips,) = re.findall(r"try --chip-kwh (\S+),", " ".join(result["findings"]))
+    assert share(files, 100, chip_kwh=chips).to_dict()["mediator"]["unmet_kwh"] == [0, 0]
+
+
+def test_shifted_load_is_mentioned(files):
+    result = share(files, 80, shiftable="equipment=1").to_dict()
+    assert result["kwh_above_pools"] == (55 + 30 - 80) * 6
+    assert "The schedule shifts" in " ".join(result["findings"])
+
+
 def test_periods_limits_and_shares_can_be_set(files):
     result = share(files, [100, 50], periods="day=6-22,night=22-06", shares=(3, 1)).to_dict()
     assert result["rights_kwh"] == [[1200, 300], [400, 100]]
@@ -190,7 +207,8 @@ def test_a_load_file_is_never_overwritten(files, tmp_path):
         ({"periods": "lunch"}, "'lunch' is not a period"),
         ({"main_use": "pool"}, "--main-use: should be 'hvac'"),
         ({"chip_kwh": 900}, "--chip-kwh: a chip is larger"),
-        ({"max_chips": 20}, "2,825,761 deals.*Lower --max-chips"),
+        ({"max_chips": 20}, "2,825,761 deals.*limit is 89,285. Lower --max-chips to 8"),
+        ({"periods": [f"{hour}-{hour + 1}" for hour in range(24)]}, "at most 10 --periods"),
         ({"shiftable": "hvac"}, "write USE=SHARE"),
         ({"shars": "1,1"}, "Did you mean 'shares'"),
         ({"names": ["a", "a"]}, "two different names"),

@@ -1,6 +1,6 @@
 """One negotiation from start to result."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -82,7 +82,7 @@ def negotiate(
     `rounds` limits the number of offers, and each costs every seat `offer_cost`. Both default
     to the domain's own. An agent's exception, or IllegalActError, ends the call.
     """
-    if isinstance(agents, str | Negotiator):
+    if isinstance(agents, str) or not isinstance(agents, Iterable):
         raise InputError('Give a list with an agent for each seat, such as ["tom", "tom"].')
     players = [as_player(agent) for agent in agents]
     game = set_up(load(domain, seed), players, seed, rounds, offer_cost, EventLog())

@@ -128,7 +128,11 @@ def _run(
 
 def _show(summary: dict[str, Any]) -> None:
     out = common.console()
-    out.print(f"{' and '.join(summary['buildings'])} on {summary['day']}", style="bold")
+    limits = [f"{period['limit_kw']:g}" for period in summary["periods"]]
+    limit = " / ".join(limits if len(set(limits)) > 1 else limits[:1])
+    out.print(
+        f"{' and '.join(summary['buildings'])} on {summary['day']}, at {limit} kW", style="bold"
+    )
     for note in summary["notes"]:
         common.print_indented(out, note, 2, "dim")
     for seat, name in enumerate(summary["buildings"]):

@@ -1,13 +1,15 @@
 """Two buildings' demand on one day, as a domain that any chip negotiator can play."""
 
+import math
 from functools import cached_property
 
 import numpy as np
 
 from accord.core.arrays import Bools, Floats
 from accord.core.capabilities import Hypotheses
-from accord.core.splits import ChipDeal
-from accord.domains.chips import ChipDomain, check_size
+from accord.core.errors import TooLargeError
+from accord.core.splits import ChipDeal, Splits
+from accord.domains.chips import MAX_SCORES, ChipDomain
 from accord.energy.building_types import possible_demands
 from accord.energy.connection import Connection
 from accord.energy.service import Demand, shortfall
@@ -28,7 +30,7 @@ class SharedConnection(ChipDomain):
             possible_demands(rights, hours, connection.in_period)
             for rights in connection.rights_kwh
         ]
-        check_size(self.splits.size, len(self._types[0]), "--max-chips or the number of --periods")
+        _check_size(self.splits, MAX_SCORES // len(self._types[0]))
         in_points = connection.terms.utility == "points"
         self._valuation = InPoints(connection, seed) if in_points else InKwh(connection)
         self._appraisals = [self._appraise(seat, demand) for seat, demand in enumerate(demands)]
@@ -64,3 +66,15 @@ class SharedConnection(ChipDomain):
         # Deals that differ only by rounding must tie, or noise would pass for a gain.
         gains = np.round(scores - scores[self._start], 9)
         return scores[self._start] + gains, harmful
+
+
+def _check_size(splits: Splits, most_deals: int) -> None:
+    if splits.size <= most_deals:
+        return
+    chips = int((most_deals ** (1 / len(splits.pool)) - 1) / 2)
+    remedy = f"Lower --max-chips to {chips}, or use fewer --periods"
+    if not chips:
+        remedy = f"Use at most {int(math.log(most_deals, 3))} --periods, with --max-chips 1"
+    raise TooLargeError(
+        f"These terms give {splits.size:,} deals, and the limit is {most_deals:,}. {remedy}."
+    )

@@ -3,10 +3,10 @@
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from accord.core.errors import quote
-from accord.core.validation import Settings
+from accord.core.validation import AnyCase, Settings
 from accord.energy.periods import DEFAULT_PERIODS, Period, parse_periods
 
 BUILDINGS = 2
@@ -27,9 +27,21 @@ def _pairs(value: Any) -> Any:
     return dict(item.replace(" ", "").split("=") for item in _listed(value))
 
 
+def _periods(value: Any) -> tuple[Period, ...]:
+    return parse_periods(
+        ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    )
+
+
+def _positive(value: float) -> float:
+    if value < 1e-6:
+        raise ValueError(f"should be greater than zero, not {value:g}")
+    return value
+
+
 _Use = Literal["hvac", "lights", "equipment", "other"]
 _Positives = Annotated[
-    tuple[Annotated[float, Field(ge=1e-6, le=1e9)], ...], BeforeValidator(_listed)
+    tuple[Annotated[float, Field(le=1e9), AfterValidator(_positive)], ...], BeforeValidator(_listed)
 ]
 _Fraction = Annotated[float, Field(ge=0, le=1)]
 
@@ -39,9 +51,9 @@ class Terms(Settings):
     """One limit, or one for each period."""
     shares: _Positives = (1.0, 1.0)
     """The buildings' standing rights, in proportion."""
-    periods: Annotated[
-        tuple[Period, ...], BeforeValidator(lambda text: parse_periods(str(text)))
-    ] = parse_periods(DEFAULT_PERIODS)
+    periods: Annotated[tuple[Period, ...], BeforeValidator(_periods)] = parse_periods(
+        DEFAULT_PERIODS
+    )
     chip_kwh: _Positives | None = None
     """One size, or one for each period. By default, 4% of the smaller share."""
     max_chips: Annotated[int, Field(ge=1)] = 4
@@ -54,7 +66,7 @@ class Terms(Settings):
     """The share of each use that can run in another period."""
     shift_discount: _Fraction = 0.25
     """How much of a shifted kWh's worth is lost."""
-    utility: Literal["kwh", "points"] = "kwh"
+    utility: Annotated[Literal["kwh", "points"], AnyCase] = "kwh"
 
     @cached_property
     def period_of_hour(self) -> dict[int, int]:

@@ -33,7 +33,7 @@ def findings(day: Day, totals: Totals | None) -> list[str]:
     if day.slots_above_limit.size or day.after.unmet.sum() > TOLERANCE_KWH:
         peak = math.ceil(round(day.joint_kw.max() * 10, 6)) / 10
         sentences.append(
-            f"The smallest limit at which all demand fits, hour by hour, is {peak:,} kW."
+            f"The smallest limit at which all demand fits, as hourly means, is {peak:,} kW."
         )
     return sentences + (_totals(totals) if totals else [])
 
@@ -43,7 +43,8 @@ def _outcome(day: Day) -> list[str]:
     result = day.negotiation
     if before <= TOLERANCE_KWH:
         return [
-            "The standing rights cover each building's energy in every period: no trade is needed."
+            "The standing rights cover each building's energy in every period: no trade is needed. "
+            "Any offers only seek the credit."
         ]
     offers = count(len(result.offers), "offer")
     if result.outcome == "agreement":
@@ -60,23 +61,49 @@ def _outcome(day: Day) -> list[str]:
             f"({percent(share_removed(before, mediated))} removed)."
         )
     else:
-        sentences.append("No deal helps here: a mediator who knew both loads would not lower it.")
+        sentences.append("No deal helps on these terms, even by a mediator who knew both loads.")
+    return sentences + _remainder(day)
+
+
+def _remainder(day: Day) -> list[str]:
+    """Why the mediator leaves what it does, and what would change that."""
+    sentences = []
     if day.kwh_above_pools > TOLERANCE_KWH:
         sentences.append(
-            f"Joint demand is {kwh(day.kwh_above_pools)} above the periods' pools, "
-            "which no split of them can serve."
+            f"Joint demand is {kwh(day.kwh_above_pools)} above the periods' pools. "
+            "Only shifting load can serve that part."
         )
-    if mediated - day.kwh_above_pools > max(0.01 * before, TOLERANCE_KWH):
+    shifted = sum(service.shifted_out.sum() for service in day.after.services)
+    if shifted > TOLERANCE_KWH:
         sentences.append(
-            f"Another {kwh(mediated - day.kwh_above_pools)} would fit the pools, but not in deals "
-            "of these chips. Try other values of --chip-kwh, --max-chips or --shares."
+            f"The schedule shifts {kwh(shifted)} to other periods, and counts it as met."
+        )
+    out_of_reach = day.mediated.unmet.sum() - day.kwh_above_pools
+    if out_of_reach > max(0.01 * day.unmet_kwh, TOLERANCE_KWH):
+        sentences.append(
+            f"The pools could serve {kwh(out_of_reach)} more than the mediator does. {_remedy(day)}"
         )
     return sentences
 
 
+def _remedy(day: Day) -> str:
+    connection = day.connection
+    if connection.terms.utility == "points":
+        return "Points count whole chips and trails, not kWh: try --utility kwh."
+    surplus = connection.rights_kwh - [demand.kwh.sum(axis=1) for demand in day.demands]
+    lendable = np.maximum(np.minimum(surplus.max(axis=0), -surplus.min(axis=0)), 0)
+    if (lendable <= connection.terms.max_chips * connection.chip_kwh).all():
+        return "Whole chips cannot move it: try a smaller --chip-kwh with a higher --max-chips."
+    chips = np.maximum(lendable / connection.terms.max_chips, connection.chip_kwh)
+    sizes = ",".join(f"{chip:.4g}" if chip > 0 else "1" for chip in chips)
+    return f"A deal moves too few kWh for that: try --chip-kwh {sizes}, or other --shares."
+
+
 def _hours(day: Day) -> str:
     if not day.slots_above_limit.size:
-        return "The joint load is within the limit in every hour."
+        return (
+            "Each hour's mean joint load is within the limit. Peaks within an hour are not checked."
+        )
     hours = _joined([f"{day.loads.hours[slot]:02}:00" for slot in day.slots_above_limit])
     return (
         f"The joint load is above the limit in {count(len(day.slots_above_limit), 'hour')}, by "
@@ -90,7 +117,8 @@ def _totals(totals: Totals) -> list[str]:
     sentences = [f"None of the {days} has unmet demand."]
     if totals.days_short:
         sentences = [
-            f"Over all {days}, {kwh(totals.unmet_before_kwh)} is unmet on {totals.days_short}. "
+            f"Over all {days}, {kwh(totals.unmet_before_kwh)} is unmet, on "
+            f"{count(totals.days_short, 'day')}. "
             f"Negotiation removes {percent(totals.share_removed)} of it, and the mediator "
             f"{percent(totals.mediator_share_removed)}; {kwh(totals.kwh_above_pools)} is above "
             "the pools."

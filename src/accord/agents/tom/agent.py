@@ -26,6 +26,8 @@ from accord.core.splits import ChipDeal
 MAX_ORDER = 64
 MAX_WORK = 2 * 10**10
 """Goals x deals ** order, which is about what exact reasoning costs for one move."""
+MAX_BELIEFS = 3 * 10**7
+"""Goals x deals x order ** 2, which bounds the memory of its nested models."""
 
 _OFFERS_SHOWN = 5
 
@@ -68,7 +70,9 @@ class TheoryOfMind(Negotiator):
         if not self._learn:
             self._forget()
         # The rules count an offer's cost as one point.
-        self._point = context.offer_cost or hypotheses.point
+        self._point = (
+            context.offer_cost if context.offer_cost > kernels.EPSILON else hypotheses.point
+        )
         no_repeat = (
             getattr(view, "no_repeat", False) if self._no_repeat is None else self._no_repeat
         )
@@ -136,14 +140,17 @@ class TheoryOfMind(Negotiator):
 
     def _check_work(self, goals: int) -> None:
         deals = max(self._splits.size, 2)
-        if self._shortcut or goals * deals**self._order <= MAX_WORK:
-            return
-        highest = math.floor(math.log(MAX_WORK / goals, deals))
-        raise TooLargeError(
-            f"exact reasoning at order {self._order} over {self._splits.size:,} deals and {goals} "
-            f"goals passes the limit of {MAX_WORK:.0e} for goals x deals^order. Lower order to "
-            f"{highest}, play a game with fewer chips, or set shortcut=true."
-        )
+        highest = math.isqrt(MAX_BELIEFS // (goals * deals))
+        limit, advice = f"{MAX_BELIEFS:.0e} for goals x deals x order^2", ""
+        if not self._shortcut and (exact := int(math.log(MAX_WORK / goals, deals))) < highest:
+            highest = exact
+            limit, advice = f"{MAX_WORK:.0e} for goals x deals^order", ", set shortcut=true"
+        if self._order > highest:
+            raise TooLargeError(
+                f"Reasoning at order {self._order} over {self._splits.size:,} deals and {goals} "
+                f"goals passes the limit of {limit}. Lower order to {highest}{advice}, or play a "
+                "game with fewer chips."
+            )
 
     def _emit_beliefs(self) -> None:
         beliefs = self._mind.beliefs

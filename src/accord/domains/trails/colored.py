@@ -17,7 +17,7 @@ from accord.core.domain import check_seat
 from accord.core.errors import InputError
 from accord.core.seeds import generator
 from accord.core.splits import ChipDeal, Hand, Splits
-from accord.core.validation import Settings, format_version
+from accord.core.validation import AnyCase, Settings, format_version
 from accord.domains.chips import by_deal, check_size
 from accord.domains.trails import fields
 from accord.domains.trails.board import Board, Tile, Trail, neighbours, random_board, tile_colours
@@ -34,7 +34,7 @@ class Scores(Settings):
 
 
 class Scenario(Settings):
-    kind: Annotated[Literal["colored-trails"], fields.AnyCase] = "colored-trails"
+    kind: Annotated[Literal["colored-trails"], AnyCase] = "colored-trails"
     version: Annotated[int, format_version(1)] = 1
     board: fields.BoardField
     hands: fields.Hands

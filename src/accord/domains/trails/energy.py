@@ -17,7 +17,7 @@ from accord.core.domain import check_seat
 from accord.core.errors import InputError, quote, suggest
 from accord.core.seeds import generator
 from accord.core.splits import ChipDeal, Splits
-from accord.core.validation import Settings, format_version, validate
+from accord.core.validation import AnyCase, Settings, format_version, validate
 from accord.domains.chips import by_deal, check_size
 from accord.domains.trails import fields
 from accord.domains.trails.allocation import Allocator, Scores
@@ -34,12 +34,12 @@ from accord.domains.trails.profiles import (
 MAX_BOARDS = 64
 
 _PERIODS = ("morning", "afternoon", "evening", "night")
-_Scoring = Annotated[Literal["competitive", "cooperative"], fields.AnyCase]
+_Scoring = Annotated[Literal["competitive", "cooperative"], AnyCase]
 _Draw = TypeVar("_Draw")
 
 
 class Scenario(Settings):
-    kind: Annotated[Literal["energy-trails"], fields.AnyCase] = "energy-trails"
+    kind: Annotated[Literal["energy-trails"], AnyCase] = "energy-trails"
     version: Annotated[int, format_version(1)] = 1
     boards: Annotated[tuple[fields.BoardField, ...], Field(min_length=1, max_length=MAX_BOARDS)]
     hands: fields.Hands
@@ -153,7 +153,7 @@ def energy_trails(
 ) -> EnergyTrails:
     """Two buildings trade time-of-day chips to meet private goals on a board for each use."""
     own_profiles = read_catalogue(catalogue) if catalogue else None
-    names = list(own_profiles or thesis_catalogue(1, colours))
+    names = sorted(own_profiles) if own_profiles else list(thesis_catalogue(1, colours))
     pool = 2 * chips * boards
     check_size(fields.most_deals(pool, colours), len(names), "boards, chips or colours")
     if boards > MAX_BOARDS:

@@ -54,11 +54,6 @@ def _not_boolean(value: Any) -> Any:
     return value
 
 
-def _lower(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-AnyCase = BeforeValidator(_lower)
 Whole = Annotated[int, Field(ge=0), BeforeValidator(_not_boolean)]
 Points = Annotated[int, Field(ge=0, le=1_000_000), BeforeValidator(_not_boolean)]
 Digits = Annotated[str, BeforeValidator(_digits)]
