@@ -12,6 +12,7 @@ CHANGES = [
     (BERLIN, "2024-10-27", (0, 1, 2, *range(2, 24))),
     ("America/Chicago", "2024-03-10", (0, 1, *range(3, 24))),
     ("America/Chicago", "2024-11-03", (0, 1, *range(1, 24))),
+    ("Pacific/Auckland", "2024-09-29", (0, 1, *range(3, 24))),
     ("Australia/Adelaide", "2024-04-07", (0, 1, 2, *range(2, 24))),
 ]
 
@@ -115,3 +116,46 @@ def test_a_change_in_one_file_leaves_a_gap(folder, day, count, lacking, slot):
         TOTALS[slot],
     ]
     assert both("interpolate").kwh[lacking, slot, 3] == (TOTALS[slot - 1] + TOTALS[slot]) / 2
+
+
+@pytest.mark.parametrize(
+    ("zone", "day", "count", "fault"),
+    [
+        ("Pacific/Easter", "2025-09-06", 23, "a gap in the interval from 22:00.*--gaps"),
+        ("Asia/Jerusalem", "2025-03-28", 23, "a gap in the interval from 02:00.*--gaps"),
+        ("Africa/Cairo", "2025-10-30", 25, "duplicate readings for 23:00"),
+    ],
+)
+def test_a_rare_clock_change_needs_the_timezone(folder, zone, day, count, fault):
+    lines = totals(local(zoned(day, zone, count + 24)))
+    with pytest.raises(InputError, match=f"{fault}.*--timezone"):
+        folder.day(lines, day)
+    assert len(folder.day(lines, day, timezone=zone).hours) == count
+    if count < 24:
+        filled = folder.day(lines, day, gaps="zero")
+        assert len(filled.hours) == 24
+        assert says(filled, "--timezone")
+
+
+def test_a_gap_that_no_zone_explains_does_not_suggest_one(folder):
+    stamps = times()
+    with pytest.raises(InputError, match=r"--gaps zero, or choose another --day\.$"):
+        folder.day(totals(stamps[:2] + stamps[3:]))
+
+
+def test_utc_beside_stamps_without_offsets_needs_the_timezone(folder):
+    def both(stamps, **options):
+        pair = {"a.csv": totals(stamps, "start,kW"), "b.csv": totals(times())}
+        return select_day([folder.read(v, name, **options) for name, v in pair.items()], DAY)
+
+    berlin = zoned(DAY, BERLIN, 24)
+    utc = [stamp.astimezone(UTC) for stamp in berlin]
+    with pytest.raises(InputError, match=r"a\.csv is stamped in UTC.*b\.csv.*--timezone UTC"):
+        both(utc)
+    for loads in (
+        both(utc, timezone=BERLIN),
+        both(zoned(DAY, "UTC", 24), timezone="UTC"),
+        both(berlin),
+    ):
+        assert loads.kwh[:, :, 3].tolist() == [TOTALS, TOTALS]
+        assert says(loads, "on the same clock")

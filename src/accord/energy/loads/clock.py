@@ -19,12 +19,25 @@ from accord.energy.loads.source import Source
 
 Times = NDArray[np.int64]
 
+# One zone for each rule that is taken on trust. Some zone or other changes its clocks on so many
+# nights that trusting them all would hide real gaps. The US and Canada change at one local hour.
+_WIDESPREAD_ZONES = (
+    "Europe/London",
+    "Europe/Berlin",
+    "Europe/Helsinki",
+    "America/New_York",
+    "Australia/Sydney",
+    "Pacific/Auckland",
+)
+
 
 @dataclass(frozen=True)
 class Clock:
     changes: tuple[int, ...] = ()  # The instants at which the next offset takes over.
     offsets: tuple[int, ...] = (0,)
     knows_utc: bool = False
+    # The instants of missing or doubled hours that would be a clock change in another zone.
+    changes_elsewhere: tuple[int, ...] = ()
 
     def offset(self, instants: Times) -> Times:
         period = np.searchsorted(self.changes, instants, side="right")
@@ -81,7 +94,9 @@ def clock_of_offsets(
         latest = (int(instants[row]) + old) // HOUR * HOUR
         earliest = max(int(instants[row - 1]) + old, latest - DAY)
         walls = range(latest, min(earliest, latest) - 1, -HOUR)
-        changes.append(max(walls, key=lambda at: _zones_changing(at, new - old, None, old)) - old)
+        changes.append(
+            max(walls, key=lambda at: _zones_changing(at, new - old, _all_zones(), old)) - old
+        )
         kept.append(new)
     return Clock(tuple(changes), tuple(kept), knows_utc=True)
 
@@ -98,13 +113,17 @@ def infer_clock(starts: Times, step: int, ending: bool, zone: str | None) -> tup
     instants = starts.copy()
     changes: list[int] = []
     offsets = [0]
+    elsewhere: list[int] = []
+    trusted = [ZoneInfo(name) for name in ([zone] if zone else _WIDESPREAD_ZONES)]
     for first, shift in sorted(oddities):
         # The interval that ends at the change may be stamped on the old clock or on the new.
         hours = [wall for wall in (first, first + step * ending) if wall % HOUR == 0]
-        zones = {
-            at: _zones_changing(at, shift, zone) for at in (h + HOUR * (shift < 0) for h in hours)
-        }
-        if not any(zones.values()):
+        moments = [hour + HOUR * (shift < 0) for hour in hours]
+        zones = {at: _zones_changing(at, shift, _all_zones()) for at in moments}
+        accepted = [at for at in moments if _zones_changing(at, shift, trusted)]
+        if not accepted:
+            if any(zones.values()):
+                elsewhere.append(first - offsets[-1])
             continue
         after = starts >= first + HOUR
         if shift < 0:
@@ -112,9 +131,9 @@ def infer_clock(starts: Times, step: int, ending: bool, zone: str | None) -> tup
             _, first_pass = np.unique(starts[inside], return_index=True)
             after[np.delete(inside, first_pass)] = True
         instants[after] -= shift
-        changes.append(max(zones, key=zones.__getitem__) - offsets[-1])
+        changes.append(max(accepted, key=zones.__getitem__) - offsets[-1])
         offsets.append(offsets[-1] + shift)
-    return instants, Clock(tuple(changes), tuple(offsets))
+    return instants, Clock(tuple(changes), tuple(offsets), changes_elsewhere=tuple(elsewhere))
 
 
 def zone_changes_on(day: int, zone: str) -> bool:
@@ -127,14 +146,16 @@ def format_offset(offset: int) -> str:
     return f"UTC{'-' if offset < 0 else '+'}{hours:02}:{minutes:02}"
 
 
-def _zones_changing(wall: int, shift: int, zone: str | None, offset: int | None = None) -> int:
-    """How many zones move their clocks by `shift` on reaching this wall time."""
+def _zones_changing(
+    wall: int, shift: int, zones: Sequence[ZoneInfo], offset: int | None = None
+) -> int:
+    """How many of the zones move their clocks by `shift` on reaching this wall time."""
     first = as_datetime(wall + min(shift, 0))
     last = first + timedelta(minutes=59)
     return sum(
         _shift(place, first) == shift == _shift(place, last)
         and offset in (None, _seconds(place.utcoffset(first)))
-        for place in ([ZoneInfo(zone)] if zone else _all_zones())
+        for place in zones
     )
 
 

@@ -35,6 +35,7 @@ class Day:
         self._count: Times = (
             np.searchsorted(timeline.starts, self._starts, side="right") - self._first
         )
+        self._odd_hours = [at for at in timeline.clock.changes_elsewhere if at in self._starts]
         self.notes: list[str] = []
 
     def kwh(self) -> Floats:
@@ -48,6 +49,11 @@ class Day:
         kwh = np.stack([hourly[roles == use].sum(axis=0) for use in USES], axis=1)
         if "total" in roles:
             kwh[:, -1] = hourly[roles == "total"][0] - kwh[:, :-1].sum(axis=1)
+        if self._odd_hours:
+            self._note(
+                "the missing or doubled hour is not read as a clock change; if it is one, give "
+                "your --timezone"
+            )
         if repeats := int((self._count > 1).sum()):
             self._note(f"dropped duplicate rows in {_intervals(repeats)}")
         return np.where(kwh > 0, kwh, 0.0).round(DECIMALS)
@@ -79,7 +85,7 @@ class Day:
                 f"duplicate readings for {self._when(interval)}: column "
                 f"{quote(series.column.name)} has {self._cell(series, differing[0])} here and "
                 f"{self._cell(series, rows[0])} on line {self._line(rows[0])}. Keep one row for "
-                "each time, or choose another --day. If the clocks changed, give their --timezone.",
+                "each time, or choose another --day." + self._zone_hint(interval),
                 differing[0],
             )
         return float(series.kwh[rows[0]])
@@ -136,7 +142,9 @@ class Day:
         if not self._count[interval]:
             nearest = min(row, len(self._file.timeline.rows) - 1)
             return self._error(
-                f"{gap}: its row, next to this line, is missing. {GAPS_HINT}", nearest
+                f"{gap}: its row, next to this line, is missing. {GAPS_HINT}"
+                + self._zone_hint(interval),
+                nearest,
             )
         series = self._file.series[int(missing[:, interval].argmax())]
         hint = GAPS_HINT
@@ -144,6 +152,11 @@ class Day:
             hint = f"It has no readings at all; give {column_option(series.column, 'ignore')}."
         cell = self._cell(series, row)
         return self._error(f"{gap}: column {quote(series.column.name)} has {cell}. {hint}", row)
+
+    def _zone_hint(self, interval: int) -> str:
+        if any(0 <= self._starts[interval] - first < HOUR for first in self._odd_hours):
+            return " Some time zones change their clocks then; if yours does, give its --timezone."
+        return ""
 
     def _when(self, interval: int) -> str:
         wall = self._file.timeline.clock.wall(self._starts)[interval]

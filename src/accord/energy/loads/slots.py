@@ -35,7 +35,7 @@ def describe_clock(file: LoadFile, day: int, slots: Sequence[Slot]) -> list[str]
         change = "back and repeat" if odd.repeated else "forward and skip"
         note = f"the clocks go {change} the hour from {odd.hour:02}:00"
         if not (zone or file.timeline.clock.knows_utc):
-            note += ", as they do in some time zones on that date; --timezone names yours"
+            note += ", as they do in many countries on that date; --timezone names yours"
     elif zone and file.timeline.has_year and zone_changes_on(day, zone):
         note = f"the stamps do not follow the clock change in {zone}, and are read as written"
     else:
@@ -58,6 +58,15 @@ def check_offsets(files: Sequence[LoadFile], days: Sequence[int], label: str) ->
             "such as Europe/Berlin, to put them on one."
         )
     if known and len(known) < len(files):
+        for file, _ in known:
+            # Exports are often in UTC wherever the site is, so it says nothing of the local clock.
+            if not file.options.timezone and not any(file.timeline.clock.offsets):
+                local = next(other for other in files if not other.timeline.clock.knows_utc)
+                raise InputError(
+                    f"{file.path} is stamped in UTC, and {local.path} does not say which clock it "
+                    "keeps. Give that clock as --timezone, such as Europe/Berlin, or --timezone "
+                    "UTC if both are in UTC."
+                )
         return [f"Stamps without a UTC offset are taken to be on the same clock, {known[0][1]}."]
     return []
 
