@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 
 from accord.core.errors import InputError, TooLargeError
@@ -87,3 +89,22 @@ def test_size_limits(folder):
         read_loads(path)
     with pytest.raises(TooLargeError, match="1,000 columns"):
         folder.read([HEADER + ",x" * 1000, *ROWS])
+
+
+@pytest.mark.parametrize("limit", ["MAX_ROWS", "MAX_CELLS"])
+def test_reading_stops_at_a_limit(folder, monkeypatch, limit):
+    monkeypatch.setattr(f"accord.energy.loads.table.{limit}", 20)
+    with pytest.raises(TooLargeError, match="past the limit"):
+        folder.read([*CLEAN, *ROWS * 9, '"never reached', *ROWS])
+
+
+def test_a_file_that_was_read_keeps_little_memory(folder):
+    lines = [HEADER, *rows(times(count=5000, minutes=1))]
+    folder.read(lines)  # Fills the caches.
+    tracemalloc.start()
+    try:
+        file = folder.read(lines)
+        kept, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert kept < 200 * len(file.lines)

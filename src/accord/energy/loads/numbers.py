@@ -3,7 +3,8 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,8 @@ from accord.energy.loads.units import UNITS
 
 # Far above any reading, even in joules, and far below what would overflow a sum.
 _LARGEST = 1e18
+# What loggers write for a missing reading.
+_SENTINELS = (-999, -999.9, -999.99, -9999, -9999.9, -9999.99, -99999, -999999)
 _GAP = re.compile(r"|[-–—.?]+|n[/.]?a\.?|nan|null|none|missing|no data|#[a-z/0]+[!?]?", re.I)  # noqa: RUF001
 
 
@@ -30,6 +33,8 @@ _SIMPLE = {
     "point": re.compile(r"[0-9]{1,15}(?:\.[0-9]*)?"),
     "comma": re.compile(r"[0-9]{1,15}(?:,[0-9]*)?"),
 }
+# Whole numbers and the likes of 12.345 fit both marks, and a file may hold millions of them.
+_PROVES_NOTHING = re.compile(r"[0-9]*|[1-9][0-9]{0,2}[.,][0-9]{3}")
 _TO_FLOAT = {"point": str.maketrans("", "", ", '"), "comma": str.maketrans(",", ".", ". '")}
 
 
@@ -51,17 +56,11 @@ def choose_decimal(
     """The decimal mark of the load columns. Other columns count where these leave it open."""
     proof = _proof(columns, lines)
     if proof is None:
-        doubtful = [
-            (line, cell)
-            for column in columns
-            for line, cell in zip(lines, column, strict=True)
-            if ("." in cell or "," in cell) and is_number(cell)
-        ]
-        if not doubtful:
+        if not any(_numbers_with(".,", columns, lines)):
             return "point"
         proof = None if source.options.decimal else _proof(other_columns, lines)
         if proof is None:
-            return source.options.decimal or _conventional(doubtful, delimiter, source)
+            return source.options.decimal or _conventional(columns, lines, delimiter, source)
     mark, evidence = proof
     source.overrule("decimal", mark, evidence)
     return mark
@@ -73,8 +72,8 @@ def parse_numbers(
     """A column's values, with NaN for a gap, and the unit written in each cell."""
     pattern, to_float = _NUMBER[mark], _TO_FLOAT[mark]
     if all(map(_SIMPLE[mark].fullmatch, cells)):
-        simple = [cell.replace(",", ".") for cell in cells]
-        return np.array(simple, dtype=np.float64), [None] * len(cells)
+        simple = cells if mark == "point" else (cell.replace(",", ".") for cell in cells)
+        return np.fromiter(map(float, simple), np.float64, len(cells)), [None] * len(cells)
     values: list[float] = []
     units: list[str | None] = []
     for line, cell in zip(lines, cells, strict=True):
@@ -94,7 +93,9 @@ def parse_numbers(
                 "and fill it with --gaps interpolate.",
                 line,
             )
-    return np.array(values), units
+    numbers = np.array(values)
+    numbers[np.isin(numbers, _SENTINELS)] = math.nan
+    return numbers, units
 
 
 def _plain(cell: str) -> str:
@@ -113,19 +114,31 @@ def _marks_that_fit(cell: str) -> list[Decimal]:
 
 def _proof(columns: Iterable[Sequence[str]], lines: Sequence[int]) -> tuple[Decimal, str] | None:
     for column in columns:
-        for line, cell in zip(lines, column, strict=True):
-            if not cell.isdecimal() and len(marks := _marks_that_fit(cell)) == 1:
+        for cell in filterfalse(_PROVES_NOTHING.fullmatch, column):
+            if len(marks := _marks_that_fit(cell)) == 1:
+                line = lines[column.index(cell)]
                 return marks[0], f"{quote(cell)} on line {line} fits only a decimal {marks[0]}"
     return None
 
 
-def _conventional(doubtful: list[tuple[int, str]], delimiter: str, source: Source) -> Decimal:
+def _numbers_with(
+    marks: str, columns: Iterable[Sequence[str]], lines: Sequence[int]
+) -> Iterator[tuple[int, str]]:
+    for column in columns:
+        for mark in marks:
+            for line, cell in zip(lines, column, strict=True):
+                if mark in cell and is_number(cell):
+                    yield line, cell
+
+
+def _conventional(
+    columns: Iterable[Sequence[str]], lines: Sequence[int], delimiter: str, source: Source
+) -> Decimal:
     unusual = "." if delimiter == ";" else ","
-    for line, cell in doubtful:
-        if unusual in cell:
-            raise source.error(
-                f"the {unusual!r} in {quote(cell)} may be a decimal mark or a thousands separator, "
-                "and no other number shows which. Give --decimal point or --decimal comma.",
-                line,
-            )
+    for line, cell in _numbers_with(unusual, columns, lines):
+        raise source.error(
+            f"the {unusual!r} in {quote(cell)} may be a decimal mark or a thousands separator, "
+            "and no other number shows which. Give --decimal point or --decimal comma.",
+            line,
+        )
     return "comma" if delimiter == ";" else "point"

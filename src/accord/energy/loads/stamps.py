@@ -1,6 +1,7 @@
 """A table's time columns, and the wall time that they give each row."""
 
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -51,7 +52,7 @@ def read_stamps(table: Table, source: Source) -> Stamps:
     dates = [column for column in table.columns if column is table.dated or _holds_dates(column)]
     times = [column for column in table.columns if column not in dates and _holds_times(column)]
     date_column = min(dates, key=lambda column: _rank(column, times))
-    date_texts, time_texts = zip(*map(split_stamp, date_column.cells), strict=True)
+    date_texts, time_texts = _split_stamps(date_column.cells)
     heading = date_column.heading.lower()
     ranged = False
     if times and len(set(time_texts)) == 1:
@@ -88,6 +89,15 @@ def read_stamps(table: Table, source: Source) -> Stamps:
         stated = "end", "the header is from EnergyPlus"
     offsets = _offsets(parsed, bool(_UTC.search(heading)), table.lines, source)
     return Stamps(walls, offsets if has_year else None, has_year, stated, [*dates, *times])
+
+
+def _split_stamps(cells: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The dates and the times of day. Both recur, so equal ones share one string."""
+    dates, times = [], []
+    for date, time in map(split_stamp, cells):
+        dates.append(sys.intern(date))
+        times.append(sys.intern(time))
+    return tuple(dates), tuple(times)
 
 
 def _holds_dates(column: Column) -> bool:

@@ -1,26 +1,28 @@
 """Text to a table: the delimiter, the header and the rows that hold readings."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import NamedTuple
 
 from accord.core.errors import TooLargeError, quote
 from accord.energy.loads.dates import is_date, names_time
 from accord.energy.loads.numbers import is_gap, is_number
+from accord.energy.loads.packed import SEPARATOR, transpose
 from accord.energy.loads.source import Source
 from accord.energy.loads.units import unit_in_name, without_unit
 
 MAX_COLUMNS = 1000
-MAX_CELLS = 20_000_000
+MAX_ROWS = 600_000
+MAX_CELLS = 5_000_000
 
 _DELIMITERS = "\t;|,"
 _SAMPLE_ROWS = 200
 _MAX_LINES_IN_ROW = 5
+_LINE = re.compile(r".*\n|.+")
 _COMMENT = ("#", "//", "```")
 _SUMMARY = re.compile(r"total|sum|average|mean|avg|max|min|peak|count|gesamt", re.I)
 _OTHER_UNIT = re.compile(r"[(\[].*[)\]]|\W*|°?[cfk]|[va]|kva(?:rh?)?|m[3³]|therms?|units?", re.I)
@@ -28,10 +30,19 @@ _OTHER_UNIT = re.compile(r"[(\[].*[)\]]|\W*|°?[cfk]|[va]|kva(?:rh?)?|m[3³]|the
 
 class _Row(NamedTuple):
     line: int
-    cells: list[str]
+    packed: str
+
+    @property
+    def cells(self) -> list[str]:
+        return self.packed.split(SEPARATOR)
+
+    @property
+    def width(self) -> int:
+        return self.packed.count(SEPARATOR) + 1
 
     def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
+        cells = self.cells
+        return cells[column] if column < len(cells) else ""
 
     def besides(self, column: int) -> list[str]:
         return [cell for index, cell in enumerate(self.cells) if cell and index != column]
@@ -42,9 +53,11 @@ class _Row(NamedTuple):
     @property
     def is_comment(self) -> bool:
         # "#" alone heads a column of row numbers, and "#N/A" is a missing value.
+        if not self.packed.startswith(_COMMENT):
+            return False
         first = self.cells[0]
         heads_numbers = first == "#" and len(self.cells) > 1
-        return first.startswith(_COMMENT) and not heads_numbers and not is_gap(first)
+        return not heads_numbers and not is_gap(first)
 
     def __str__(self) -> str:
         return " ".join(filter(None, self.cells))
@@ -81,18 +94,18 @@ class _Layout(NamedTuple):
 
 
 def read_table(text: str, source: Source) -> Table:
+    text = text.replace(SEPARATOR, "\N{REPLACEMENT CHARACTER}")
     layout = _find_layout(text, source)
     try:
-        rows = list(_rows(text, layout.delimiter))
+        rows = _rows_within_limits(text, layout.delimiter, source)
     except csv.Error as error:
         raise source.error(str(error)) from None
     first = _first_reading(rows, layout)
     title, header, units = _split_heading(rows[:first], layout.date_column)
     body = _readings(rows[first:], rows[:first], header, layout, source)
-    names = header.cells if header else [""] * max(len(row.cells) for row in body)
+    names = header.cells if header else [""] * max(row.width for row in body)
     _check_width(body, len(names), source)
-    cells = list(zip_longest(*(row.cells for row in body), fillvalue=""))
-    cells += [("",) * len(body)] * (len(names) - len(cells))
+    cells = transpose([row.packed for row in body], len(names))
     groups = _groups(title, header, len(names))
     columns = [
         Column(
@@ -110,7 +123,9 @@ def read_table(text: str, source: Source) -> Table:
 
 def _rows(text: str, delimiter: str) -> Iterator[_Row]:
     """The rows that hold anything, without the empty cells at their ends."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    # io.StringIO would copy the whole text, at four bytes a character.
+    lines = (match[0] for match in _LINE.finditer(text))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     line = 1
     try:
         for raw in reader:
@@ -120,13 +135,32 @@ def _rows(text: str, delimiter: str) -> Iterator[_Row]:
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
-                yield _Row(line, cells)
+                yield _Row(line, SEPARATOR.join(cells))
             line = reader.line_num + 1
     except csv.Error:
         raise csv.Error(
             f"a cell that begins on line {line} does not end. Close its quotation mark, or "
             "remove it."
         ) from None
+
+
+def _rows_within_limits(text: str, delimiter: str, source: Source) -> list[_Row]:
+    """Stops at a limit, before the rest of the file has taken up memory."""
+    rows: list[_Row] = []
+    cells = 0
+    for row in _rows(text, delimiter):
+        rows.append(row)
+        cells += row.width
+        if len(rows) > MAX_ROWS or cells > MAX_CELLS:
+            raise _too_large(source)
+    return rows
+
+
+def _too_large(source: Source) -> TooLargeError:
+    return TooLargeError(
+        f"{source.path}: the table is past the limit of {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns "
+        f"or {MAX_CELLS:,} cells. Save a smaller part of it."
+    )
 
 
 def _find_layout(text: str, source: Source) -> _Layout:
@@ -186,7 +220,7 @@ def _split_heading(
     if len(candidates) > 1 and _holds_units(header, candidates[-2], date_column):
         header, units = candidates[-2:]
     title = [row for row in rows if row not in (header, units)]
-    return title, _Row(header.line, [header.cells[0].lstrip("# "), *header.cells[1:]]), units
+    return title, _Row(header.line, header.packed.lstrip("# ")), units
 
 
 def _holds_units(row: _Row, above: _Row, date_column: int) -> bool:
@@ -255,12 +289,9 @@ def _readings(
 
 def _check_width(rows: Sequence[_Row], width: int, source: Source) -> None:
     if width > MAX_COLUMNS or width * len(rows) > MAX_CELLS:
-        raise TooLargeError(
-            f"{source.path}: {len(rows):,} rows of {width:,} columns is past the limit of "
-            f"{MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. Save a smaller part of it."
-        )
+        raise _too_large(source)
     for row in rows:
-        if len(row.cells) > width:
+        if row.width > width:
             raise source.error(
                 f"the row has {len(row.cells)} cells, ending with {quote(row.cells[-1])}, but the "
                 f"header has {width}. Name every column, and put a number that contains the "
