@@ -1,3 +1,4 @@
+import re
 from itertools import accumulate
 
 import pytest
@@ -22,7 +23,13 @@ def constant(columns):
         ({"hvac": 1, "other": 2, "total": 9}, [1, 0, 0, 8]),
         ({"Current demand (kW)": 5}, [0, 0, 0, 5]),
         ({"Total (kWh/60min)": 5, "HVAC": 1}, [1, 0, 0, 4]),
-        ({"Main Street 4": 5}, [0, 0, 0, 5]),
+        ({"Building A (kW)": 5}, [0, 0, 0, 5]),
+        ({"Main Street electricity": 5}, [0, 0, 0, 5]),
+        ({"Stromverbrauch (kWh)": 5}, [0, 0, 0, 5]),
+        ({"Thermal storage pump kW": 1, "Gas boiler pump kW": 2}, [3, 0, 0, 0]),
+        ({"Solar thermal pump kW": 1, "10 ton chiller kW": 2, "Wärmepumpe kW": 4}, [7, 0, 0, 0]),
+        ({"Variable speed fans": 1, "High pressure pumps": 2}, [3, 0, 0, 0]),
+        ({"Low voltage equipment": 1, "Low-voltage lighting": 2}, [0, 2, 1, 0]),
         ({"hvac": 1, "lights": 2, "equipment": 3, "total": 9, "kitchen": 1}, [1, 2, 3, 3]),
         ({"Total HVAC": 3, "fans": 1, "cooling": 2}, [3, 0, 0, 0]),
         ({"hvac": 1, "fans": 2}, [3, 0, 0, 0]),
@@ -54,12 +61,83 @@ def test_columns_go_to_their_uses(folder, columns, expected):
         "Meter",
         "building_id",
         "Daylight saving",
+        "Gas kW",
+        "Gas consumption (kWh)",
+        "Kitchen gas kWh",
+        "Gas heating kW",
+        "Water Heater:WaterSystems:Gas [kW](Hourly)",
+        "out.natural_gas.range_oven.energy_consumption",
+        "DistrictCooling:Facility [J]",
+        "ElectricityProduced:Facility [J]",
+        "Steam (kWh)",
+        "Solar thermal kW",
+        "Rooftop solar kW",
+        "PV output kW",
+        "Export kWh",
+        "Generator kW",
+        "Temperature",
+        "Temperature outside",
+        "Voltage (V)",
+        "Voltage L1",
+        "Fan speed",
+        "Pump status",
+        "Wind speed (m/s)",
+        "Spot price",
+        "Daily total kWh",
+        "Hot water (litres)",
+        "Cooling (kWth)",
+        "CO2 (ppm)",
     ],
 )
 def test_what_is_no_electric_load_is_ignored_with_a_note(folder, name):
     lines = constant({"hvac": 1, name: 77})
     assert folder.kwh(lines)[0] == [1, 0, 0, 0]
     assert says(folder.read(lines), f"Ignored '{name}'")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Steam oven kW",
+        "Generator room kW",
+        "District Office kW",
+        "Steam generator kW",
+        "Gas boiler kW",
+        "Gas heat pump kW",
+        "Gas and electricity kWh",
+        "Export hall kW",
+        "Carbon lab kW",
+        "Daily Planet kW",
+        "Cost centre 4",
+        "Humidity control",
+        "Hot water generation kW",
+        "Load without PV (kW)",
+        "Heat (kWh)",
+        "Load after solar kW",
+        "Import net of solar kWh",
+    ],
+)
+def test_one_word_does_not_drop_a_load(folder, name):
+    for lines in (constant({"lights": 1, name: 2}), constant({name: 2})):
+        with pytest.raises(InputError, match=re.escape(f"--column '{name}=USE'")):
+            folder.read(lines)
+        assert folder.kwh(lines, columns={name: "equipment"})[0][2] == 2
+
+
+def test_doubt_matters_beside_a_full_set_only_if_it_names_a_use(folder):
+    full = {"hvac": 1, "lights": 2, "equipment": 3, "total": 9}
+    assert folder.kwh(constant({**full, "Steam oven kW": 1}))[0] == [1, 2, 3, 3]
+    with pytest.raises(InputError, match="--column 'Gas boiler kW=USE'"):
+        folder.read(constant({**full, "Gas boiler kW": 1}))
+
+
+@pytest.mark.parametrize(
+    "name", ["Water m3", "Water (litres)", "Water", "Wärme (kWh)", "Chaleur (kW)", "Visitors"]
+)
+def test_a_lone_column_is_not_the_total_whatever_it_says(folder, name):
+    with pytest.raises(InputError, match="--column"):
+        folder.read(constant({name: 5}))
+    assert folder.total(constant({name: 5}), columns={name: "total"}) == [5] * 24
 
 
 def test_a_group_row_can_mark_columns_as_gas(folder):
@@ -106,6 +184,46 @@ def register(header, *beside):
 def test_a_register_is_not_consumption(folder, name):
     with pytest.raises(InputError, match="cumulative meter register"):
         folder.read(register(name))
+
+
+def curve(values, name="kWh"):
+    stamps = times(count=len(values))
+    return [f"timestamp,{name}", *(f"{t},{v}" for t, v in zip(stamps, values, strict=True))]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        [*accumulate(TOTALS)] * 3,
+        [*accumulate([0] * 7 + TOTALS[7:])] * 3,
+        [50_000 + 10 * hour if hour < 40 else 10 * hour for hour in range(48)],
+        [50_000 + 10 * hour - 9_000 * (hour > 30) for hour in range(48)],
+    ],
+    ids=["each midnight", "with idle nights", "once", "a replaced meter"],
+)
+@pytest.mark.parametrize(("name", "unit"), [("kWh", None), ("value", None), ("value", "kW")])
+def test_a_register_that_resets_is_not_consumption(folder, values, name, unit):
+    with pytest.raises(InputError, match=rf"cumulative meter register.*--column '{name}=total'"):
+        folder.read(curve(values, name), unit=unit)
+    assert folder.total(curve(values, name), columns={name: "total"}) == values[:24]
+
+
+@pytest.mark.parametrize(
+    "day",
+    [
+        [*range(10, 30), 25, 20, 15, 12],
+        [10] * 6 + [*range(12, 40, 2)] + [10] * 4,
+        [5] * 8 + [50] * 10 + [5] * 6,
+    ],
+    ids=["a late peak", "switched off at night", "a timer"],
+)
+def test_a_load_curve_is_no_register(folder, day):
+    assert folder.total(curve(day * 3)) == day
+
+
+def test_a_register_does_not_give_way_to_another_load(folder):
+    with pytest.raises(InputError, match="cumulative meter register"):
+        folder.read(register("Fans (kWh),Cooling (kWh)", TOTALS))
 
 
 def test_a_register_gives_way_to_consumption(folder):

@@ -113,3 +113,31 @@ def test_the_header_overrides_the_unit_option(folder):
 def test_a_foreign_unit_in_the_unit_column_is_refused(folder):
     with pytest.raises(InputError, match="line 2: 'therms'"):
         folder.read(quarter_hours("timestamp,usage,units", "2,therms"))
+
+
+@pytest.mark.parametrize(
+    "header", ["Load (1000 kW)", "Load (kW x 1000)", "kW ('000)", "thousand kW", "Load [10^3 kW]"]
+)
+def test_a_multiple_of_a_unit_needs_the_option(folder, header):
+    with pytest.raises(InputError, match=r"multiple of a unit.*--unit"):
+        folder.read(file_of(header=header))
+    assert folder.total(file_of(header=header), unit="MW") == [7000] * 24
+
+
+def test_a_multiple_in_the_title_needs_the_option(folder):
+    with pytest.raises(InputError, match="multiple of a unit"):
+        folder.read(["Values in 1000 kW", *file_of(header="load")])
+    assert folder.total(["Contract: 1000 kW", *file_of(header="load")]) == [7] * 24
+
+
+@pytest.mark.parametrize("header", ["Chiller 10 kW", "Load (kWh/10min)", "Annex 2 lights kW"])
+def test_a_number_near_a_unit_is_no_multiple(folder, header):
+    assert folder.total(file_of(header=header)) == [7] * 24
+
+
+@pytest.mark.parametrize("cell", ["-999", "-9999", "-99999", "-9999,0", "-999.9"])
+def test_a_sentinel_is_a_gap(folder, cell):
+    lines = file_of("5", cell)
+    with pytest.raises(InputError, match=rf"line 3: a gap.*'{cell}'.*--gaps"):
+        folder.day(lines)
+    assert folder.total(lines, gaps="interpolate")[:3] == [5, 6, 7]

@@ -6,7 +6,13 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from accord.core.errors import quote
-from accord.energy.loads.names import Meaning, may_identify, meaning_of
+from accord.energy.loads.names import (
+    Meaning,
+    may_identify,
+    may_stand_for_total,
+    meaning_of,
+    names_use,
+)
 from accord.energy.loads.numbers import is_gap, is_number
 from accord.energy.loads.options import COLUMN_HINT, Role
 from accord.energy.loads.source import Source
@@ -21,20 +27,23 @@ def assign_roles(columns: Sequence[Column], source: Source) -> list[tuple[Column
             source.note(f"--column {quote(name)} is not applied: the file has no such load column.")
     meanings = [_meaning(column, source) for column in columns]
     roles = [meaning.role for meaning in meanings if meaning.role != "ignore"]
-    if roles == [None]:
-        meanings = [Meaning(meaning.role or "total", meaning.reason) for meaning in meanings]
     complete = {"total", "hvac", "lights", "equipment"} <= set(roles)
 
     loads: list[tuple[Column, Role]] = []
     ignored = defaultdict(list)
     for column, (role, reason) in zip(columns, meanings, strict=True):
-        if role is None and not complete:
+        if role is None and len(roles) == 1 and not reason and may_stand_for_total(column):
+            role = "total"
+        if role is None and (not complete or (reason and names_use(column))):
+            doubt = "whether they are an electric load" if reason else "of what"
             raise source.error(
-                f"column {quote(column.name)} holds numbers, but its name does not say of what. "
+                f"column {quote(column.name)} holds numbers, but its name does not say {doubt}. "
                 f"Give {column_option(column)}, where {COLUMN_HINT}."
             )
-        if role is None or role == "ignore":
-            ignored[reason or "unknown, and the total covers it"].append(quote(column.name))
+        if role is None:
+            ignored["unknown, and the total covers it"].append(quote(column.name))
+        elif role == "ignore":
+            ignored[reason].append(quote(column.name))
         else:
             loads.append((column, role))
     left_out = [f"Ignored {', '.join(names)}: {reason}." for reason, names in ignored.items()]

@@ -1,68 +1,22 @@
 """What a column's heading says that it measures."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from accord.energy.loads import vocabulary as words
 from accord.energy.loads.options import Role
 from accord.energy.loads.table import Column
 from accord.energy.loads.units import unit_in_name, without_unit
 
-
-def _any_of(fragments: str, words: str = "") -> re.Pattern[str]:
-    """Fragments match anywhere, as in INTERIORLIGHTS. Short words must stand alone."""
-    alone = [rf"(?<![a-z]){word}(?![a-z])" for word in words.split()]
-    return re.compile("|".join([*fragments.split(), *alone]))
-
-
-_OTHER_FUEL = _any_of(
-    r"(?<!ve)gas(?![a-z]) naturalgas propane diesel fuel district steam btu", "oil therms?"
-)
-_NEVER_LOADS = {
-    "not electricity": _any_of(
-        rf"{_OTHER_FUEL.pattern} thermal kwh?th energytransfer \[m[3³] \(m[3³]", "tons?"
-    ),
-    "not per interval": _any_of("monthly daily weekly annual runperiod"),
-    "not real power": _any_of(
-        r"reactive apparent kva (?<![a-z])k.va power.?factor", "pf m?varh? mvah?"
-    ),
-    "a price": _any_of(r"price costs?(?![a-z]) [$€£¢] /.?[km]wh per.[km]wh", "usd eur gbp"),
-    "an intensity": _any_of(r"/.?(?:m[2²]|ft[2²]|sq) intensity co2 carbon emission"),
-    "generation": _any_of("export generat produced photovolt solar", "pv"),
-}
-# These two count only in a heading without a unit, so "Current demand (kW)" is a load.
-_MEASUREMENTS = _any_of(
-    r"temp humidit ° % degree bulb weather irradian setpoint voltage frequency occupan status "
-    r"quality flag speed pressure account serial number [(\[][cfva][)\]]",
-    "id mode rh oat volts? amps? hz deg[cf]?",
-)
-_SELDOM_LOADS = _any_of(
-    "current estimat tariff holiday week duration offset daylight unnamed",
-    "no nr num row index year month day hour minute dst zone period rate wind",
-)
-_WATER_HEATING = _any_of(r"water.?heat hot.?water watersystems", "dhw")
-_USES: dict[Role, re.Pattern[str]] = {
-    "hvac": _any_of(
-        r"hvac cool heat ventil chiller boiler air.?con air.?hand humidif pump klima",
-        r"fans? ahu rtu a/?c",
-    ),
-    "lights": _any_of("(?<!f)(?<!day)light beleuchtung", "lamps? ltg licht"),
-    "equipment": _any_of(r"equip plug appliance receptacle socket outlet small.?power"),
-    "other": _any_of("other misc refrigerat elevator", "lifts? rest"),
-}
-_NEGATED = _any_of("exclud without", "non excl minus")
-_TOTAL = _any_of("total facility whole gesamt", "sum mains?")
-_GENERAL = _any_of(
-    "electric(?:ity|al)? consumption consumed demand usage power energy load value reading "
-    "import(?:ed)? delivered building meter(?:ed)? active average hourly timestep interval "
-    "verbrauch leistung",
-    r"elec uses? site grid net real avg mean in of per all grand wert \d+.?min(?:utes?)?",
-)
 _IDENTIFIERS = {"meter", "building", "site", "facility"}
-_REGISTER = _any_of("cumul register odometer counter zählerstand", "cum")
+# EnergyPlus writes "Heating:Gas", and others "out.natural_gas.oven" or "Oven (gas)".
+_FIELD_BREAK = re.compile(r"[:.()\[\]]")
+_BRACKETED = re.compile(r"[(\[].*?[)\]]")
 
 
 class Meaning(NamedTuple):
-    """A role of None is unknown. `reason` says why a column is ignored."""
+    """A role of None is unknown. `reason` says why a column is ignored, or may have to be."""
 
     role: Role | None
     reason: str = ""
@@ -70,44 +24,125 @@ class Meaning(NamedTuple):
 
 def meaning_of(column: Column) -> Meaning:
     heading = column.heading.lower()
-    if _OTHER_FUEL.search(column.group.lower()):
-        return Meaning("ignore", "not electricity")
-    for reason, pattern in _NEVER_LOADS.items():
-        if pattern.search(heading):
-            return Meaning("ignore", reason)
-    if _WATER_HEATING.search(heading):
+    has_unit = unit_in_name(heading) is not None
+    if not has_unit and words.FOREIGN_UNIT.search(heading):
+        return Meaning("ignore", "not in a unit of electric load")
+    if (kind := words.DEVICE_KIND.search(heading)) and _uses_in(heading[kind.end() :]):
+        heading = words.DEVICE_KIND.sub(" ", heading)
+    if other := _other_topic(heading, column.group.lower(), has_unit):
+        return other
+    if words.WATER_HEATING.search(heading):
         return Meaning("other")
-    uses = [use for use, pattern in _USES.items() if pattern.search(heading)]
+    uses = _uses_in(heading)
     if uses == ["hvac", "equipment"] and not re.search(r"and|[&+]", heading):
         uses = ["hvac"]
-    if unit_in_name(heading) is None:
-        if _MEASUREMENTS.search(heading):
-            return Meaning("ignore", "not a load")
-        if _SELDOM_LOADS.search(heading):
-            # "Lights zone 1" is a load and "Heat index" is not; only the user can tell.
-            rest = _SELDOM_LOADS.sub(" ", heading)
-            may_be_load = uses or _TOTAL.search(rest) or _GENERAL.search(rest)
-            return Meaning(None) if may_be_load else Meaning("ignore", "not a load")
-    if len(uses) > 1 or _NEGATED.search(heading):
+    if not has_unit and words.SELDOM_LOADS.search(heading):
+        # "Lights zone 1" is a load and "Heat index" is not; only the user can tell.
+        rest = words.SELDOM_LOADS.sub(" ", heading)
+        may_be_load = uses or words.TOTAL.search(rest) or words.GENERAL.search(rest)
+        return Meaning(None) if may_be_load else Meaning("ignore", "not a load")
+    if len(uses) > 1 or words.NEGATED.search(heading):
         return Meaning(None)
+    if subject(column) == "heat" and not words.ELECTRIC.search(heading):
+        return Meaning(None, words.FUEL.reason)  # The usual name of a heat meter.
     if uses:
         return Meaning(uses[0])
     # "Kitchen total" may be the total of only a part.
-    return Meaning(None if _TOTAL.sub("", subject(column)).strip() else "total")
+    return Meaning(None if words.TOTAL.sub("", subject(column)).strip() else "total")
+
+
+def _uses_in(heading: str) -> list[Role]:
+    return [use for use, pattern in words.USE_WORDS.items() if pattern.search(heading)]
+
+
+def _names_use(heading: str) -> bool:
+    return bool(_uses_in(heading) or words.WATER_HEATING.search(heading))
+
+
+def _other_topic(heading: str, group: str, has_unit: bool) -> Meaning | None:
+    """Ignored if plainly no electric load, unknown if that is in doubt, and otherwise None."""
+    if words.FUEL.words.search(group) and _is_about(words.FUEL, group, has_unit):
+        return Meaning("ignore", words.FUEL.reason)
+    topics = words.TOPICS if has_unit else (*words.TOPICS, words.MEASUREMENT)
+    named = [topic for topic in topics if topic.words.search(heading)]
+    for topic in topics:
+        if topic.proof.search(heading):
+            return Meaning("ignore", topic.reason)
+    if has_unit and words.ENDS_IN_MOTOR.search(" ".join(_own_words(heading))):
+        return None
+    for topic in named:
+        # "Solar thermal" is no load on either count.
+        others = [other for other in named if other is not topic]
+        if _is_about(topic, heading, has_unit, others):
+            return Meaning("ignore", topic.reason)
+    return Meaning(None, named[0].reason) if named else None
+
+
+def _is_about(
+    topic: words.Topic, heading: str, has_unit: bool, others: Sequence[words.Topic] = ()
+) -> bool:
+    """Whether the topic is what the heading names, and not a word that describes a load."""
+    if words.NEGATED.search(heading) or words.JOINING.search(heading):
+        return False
+    if topic is words.FUEL:
+        if words.ELECTRIC.search(heading):
+            return False
+        fields = [field for field in _FIELD_BREAK.split(heading) if topic.words.search(field)]
+        if any(_names_only(field, [topic]) for field in fields):
+            return True
+    if not has_unit and topic.words.search(bare := _BRACKETED.sub(" ", heading)):
+        heading = bare  # The brackets hold the topic's own unit.
+    if others and "generator" in heading:
+        return False  # A steam generator uses electricity, and a diesel generator makes it.
+    if _names_only(heading, [topic, *others]):
+        return True
+    # The last word says what is measured: "Kitchen gas" is gas, and "Gas kitchen" a kitchen.
+    if has_unit and topic is not words.FUEL and _names_use(heading):
+        return False  # "Hot water generation (kW)"
+    *_, after = topic.words.split(heading)
+    return not _own_words(after) and not words.ALSO_DEVICES.search(heading)
+
+
+def _names_only(text: str, topics: Sequence[words.Topic]) -> bool:
+    for topic in topics:
+        text = topic.words.sub(" ", text)
+    for topic in topics:
+        text = topic.companions.sub(" ", text)
+    return not _own_words(text)
+
+
+def _own_words(text: str) -> list[str]:
+    """The words that name something: no units, general words, numbers or single letters."""
+    rest = words.TOTAL.sub(" ", _without_general_words(text))
+    return re.findall(r"[^\W\d_]{2,}", rest)
+
+
+def _without_general_words(text: str) -> str:
+    return words.GENERAL.sub(" ", words.REGISTER.sub(" ", without_unit(text)))
 
 
 def subject(column: Column) -> str:
     """The heading without its unit and general words: "hvac" for "HVAC demand (kW)"."""
-    words = _GENERAL.sub(" ", _REGISTER.sub(" ", without_unit(column.heading)))
-    return " ".join(re.findall(r"[^\W_]+", words))
+    return " ".join(re.findall(r"[^\W_]+", _without_general_words(column.heading)))
+
+
+def may_stand_for_total(column: Column) -> bool:
+    """Whether an unknown heading says electricity, or is a mere label such as "Meter 2"."""
+    heading = column.heading.lower()
+    is_label = set(_own_words(heading)) <= {"column", "channel", "current"}
+    return is_label or words.ELECTRIC.search(heading) is not None
+
+
+def names_use(column: Column) -> bool:
+    return _names_use(column.heading.lower())
 
 
 def says_total(column: Column) -> bool:
-    return _TOTAL.search(column.name.lower()) is not None
+    return words.TOTAL.search(column.name.lower()) is not None
 
 
 def says_register(column: Column) -> bool:
-    return _REGISTER.search(column.name.lower()) is not None
+    return words.REGISTER.search(column.name.lower()) is not None
 
 
 def may_identify(column: Column) -> bool:

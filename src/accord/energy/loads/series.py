@@ -1,5 +1,6 @@
 """Load columns to kWh per interval, with nothing counted twice."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,14 +13,20 @@ from accord.energy.loads.dates import HOUR
 from accord.energy.loads.names import says_register, says_total, subject
 from accord.energy.loads.numbers import choose_decimal, is_gap, parse_numbers
 from accord.energy.loads.options import USES, Role
+from accord.energy.loads.registers import counts_up, mostly_rises
 from accord.energy.loads.source import Source
 from accord.energy.loads.table import Column, Table
 from accord.energy.loads.timeline import Timeline, describe_span
-from accord.energy.loads.units import UNITS, is_power, kwh_per_reading, unit_in_name, unit_in_title
+from accord.energy.loads.units import (
+    UNITS,
+    is_power,
+    kwh_per_reading,
+    scales_unit,
+    unit_in_name,
+    unit_in_title,
+)
 
 _UNIT_COLUMNS = {"unit", "units", "uom", "unit of measure", "unit of measurement", "einheit"}
-_FEWEST_REGISTER_STEPS = 12
-_STEPS_PER_ROLLOVER = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +34,7 @@ class Series:
     column: Column
     role: Role
     kwh: NDArray[np.float64]  # In the timeline's order, with NaN for a gap.
-    is_power: bool
+    states_power: bool
 
 
 def read_series(
@@ -47,10 +54,11 @@ def read_series(
     for column, role in loads:
         values, in_cells = parse_numbers(column.name, column.cells, table.lines, mark, source)
         units = _stated_units(column, in_cells, unit_column, table, source)
+        states_power = units is not None and all(map(is_power, set(units)))
         units = units or [_unstated_unit(column, used, timeline.step, source)] * len(values)
         sizes = {unit: kwh_per_reading(unit, timeline.step / HOUR) for unit in set(units)}
         kwh = values * np.array([sizes[unit] for unit in units])
-        series.append(Series(column, role, kwh[timeline.rows], all(map(is_power, sizes))))
+        series.append(Series(column, role, kwh[timeline.rows], states_power))
 
     series = _without_registers(series, source)
     kept = _one_total([one for one in series if one.role == "total"], source)
@@ -69,6 +77,8 @@ def _stated_units(
 ) -> list[str] | None:
     """Each row's unit, from the statement that is nearest to the number."""
     written = {unit for unit in in_cells if unit}
+    if scales_unit(column.heading):
+        return [_unit_for_multiple(column.heading, source)] * len(in_cells)
     if unit := unit_in_name(column.heading):
         around, place = [unit] * len(in_cells), "the header"
     elif unit_column and any(unit_column.cells):
@@ -82,6 +92,8 @@ def _stated_units(
                     "several. Add its unit.",
                     line,
                 )
+    elif scaled := next(filter(_scales_readings, table.title), None):
+        return [_unit_for_multiple(scaled, source)] * len(in_cells)
     elif unit := unit_in_title(table.title):
         around, place = [unit] * len(in_cells), "the title"
     else:
@@ -94,8 +106,24 @@ def _stated_units(
     return units
 
 
+def _scales_readings(title_line: str) -> bool:
+    # "Contract: 1000 kW" is a quantity; "Load in 1000 kW" is the unit of the readings.
+    return scales_unit(title_line) and bool(re.search(r"\b(?:in|units?)\b", title_line, re.I))
+
+
+def _unit_for_multiple(statement: str, source: Source) -> str:
+    # "kW x 10" may mean that the numbers were multiplied, or that they have to be.
+    if not source.options.unit:
+        raise source.error(
+            f"{quote(statement)} gives a multiple of a unit. Give the --unit that the numbers are "
+            "in, such as --unit MW for thousands of kW, or export them without a factor."
+        )
+    source.note(f"{quote(statement)} is read as {source.options.unit}, according to --unit.")
+    return source.options.unit
+
+
 def _unit_column(column: Column, lines: Sequence[int], source: Source) -> list[str]:
-    known = {cell: unit_in_name(cell) for cell in set(column.cells)}
+    known = {cell: None if scales_unit(cell) else unit_in_name(cell) for cell in set(column.cells)}
     if "" in known and len(known) == 2:
         known[""] = known[max(known)]  # The only unit, written on some of the rows.
     units = []
@@ -134,25 +162,28 @@ def _without_registers(series: list[Series], source: Source) -> list[Series]:
     kept = [one for one in series if one not in registers]
     for register in registers:
         column = register.column
-        if not any(one.role == register.role for one in kept):
+        if not any(_stands_in_for(one, register) for one in kept):
             doubt = f" If it is consumption, give {column_option(column, register.role)}."
             raise source.error(
                 f"column {quote(column.name)} looks like a cumulative meter register: its values "
-                f"keep rising. Export the use per interval, or give "
+                f"keep rising, apart from any resets. Export the use per interval, or give "
                 f"{column_option(column, 'ignore')}.{'' if says_register(column) else doubt}"
             )
         source.note(f"Ignored {quote(column.name)}: a cumulative meter register.")
     return kept
 
 
+def _stands_in_for(series: Series, register: Series) -> bool:
+    # Cooling is no substitute for a register of the fans, though both are HVAC.
+    same_load = series.role == "total" or subject(series.column) == subject(register.column)
+    return series.role == register.role and same_load
+
+
 def _is_register(series: Series, source: Source) -> bool:
-    steps = np.diff(series.kwh[~np.isnan(series.kwh)])
-    rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
+    readings = series.kwh[~np.isnan(series.kwh)]
     if says_register(series.column):
-        return rises > 4 * falls  # Even one that is reset every day.
-    if series.is_power or len(steps) < _FEWEST_REGISTER_STEPS:
-        return False
-    rising = 2 * rises > len(steps) and falls <= len(steps) // _STEPS_PER_ROLLOVER
+        return mostly_rises(readings)
+    rising = not series.states_power and counts_up(readings)
     if rising and chosen_role(series.column, source):
         source.note(
             f"{quote(series.column.name)} keeps rising like a cumulative meter register, but is "

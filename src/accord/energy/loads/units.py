@@ -21,6 +21,17 @@ _SPELLED = re.compile(
     r"(?<![a-z])(?:(?:(k)ilo|(m)ega|(g)iga)[ _-]?)?(?:(w)att(?:[ _-]?(h)our)?|(j)oule)s?(?![a-z])"
 )
 _SPACED = re.compile(r"(?<![a-z])([kmg])[ _-]?(w|j)(?:[ ·._-]?(h))?(?![a-z])")
+# A multiple of a unit. "Chiller 10 kW" names a chiller, so a small factor needs brackets or a sign.
+_TIMES = r"(?:(?<![a-z])x|[*\N{MULTIPLICATION SIGN}])"
+_FACTOR = r"(?:10 ?\^ ?-?\d|10[²³⁶]|1e[+-]?\d|1[,. ']?0[0,. ']*|0[.,]0*1)"
+_UNIT = r"(?:[kmg]?(?:wh?|j))(?![a-z])"
+_LARGE = r"(?:(?<![\d.,])(?:1[,. ']?|')?000s?|10 ?\^ ?\d|thousands?|millions?|tausend|tsd\.?)"
+_SCALED = re.compile(
+    rf"(?:(?:[(\[]|\bin |\bunits?:? ) ?{_FACTOR}|{_LARGE}|{_TIMES} ?[\d.,]+|[\d.,]+ ?{_TIMES})"
+    rf"(?: of)?[ _(\[]*{_UNIT}"
+    rf"|(?<![a-z]){_UNIT}[ _,()\[\]]*"
+    rf"(?:{_TIMES} ?\d[\d.,^]*|/ ?{_FACTOR}(?![\d ]*[a-z\d])|(?:in )?{_LARGE}(?!\d))"
+)
 
 
 def is_power(unit: str) -> bool:
@@ -39,7 +50,12 @@ def unit_in_name(name: str) -> str | None:
 
 
 def without_unit(name: str) -> str:
-    return _IN_NAME.sub(" ", _abbreviate(name))
+    return _IN_NAME.sub(" ", _SCALED.sub(" ", _abbreviate(name)))
+
+
+def scales_unit(text: str) -> bool:
+    """Whether the text gives a multiple of a unit, such as `(1000 kW)` or `kWh x 10`."""
+    return _SCALED.search(_abbreviate(text)) is not None
 
 
 def unit_in_title(lines: Iterable[str]) -> str | None:
