@@ -25,6 +25,7 @@ def constant(columns):
         ({"Total (kWh/60min)": 5, "HVAC": 1}, [1, 0, 0, 4]),
         ({"Building A (kW)": 5}, [0, 0, 0, 5]),
         ({"Main Street electricity": 5}, [0, 0, 0, 5]),
+        ({"Office kW": 5}, [0, 0, 0, 5]),
         ({"Stromverbrauch (kWh)": 5}, [0, 0, 0, 5]),
         ({"Thermal storage pump kW": 1, "Gas boiler pump kW": 2}, [3, 0, 0, 0]),
         ({"Solar thermal pump kW": 1, "10 ton chiller kW": 2, "Wärmepumpe kW": 4}, [7, 0, 0, 0]),
@@ -100,7 +101,6 @@ def test_what_is_no_electric_load_is_ignored_with_a_note(folder, name):
     [
         "Steam oven kW",
         "Generator room kW",
-        "District Office kW",
         "Steam generator kW",
         "Gas boiler kW",
         "Gas heat pump kW",
@@ -129,6 +129,12 @@ def test_doubt_matters_beside_a_full_set_only_if_it_names_a_use(folder):
     assert folder.kwh(constant({**full, "Steam oven kW": 1}))[0] == [1, 2, 3, 3]
     with pytest.raises(InputError, match="--column 'Gas boiler kW=USE'"):
         folder.read(constant({**full, "Gas boiler kW": 1}))
+
+
+def test_a_named_load_is_the_total_only_when_it_stands_alone(folder):
+    assert folder.total(constant({"District Office kW": 2})) == [2] * 24
+    with pytest.raises(InputError, match="--column 'District Office kW=USE'"):
+        folder.read(constant({"lights": 1, "District Office kW": 2}))
 
 
 @pytest.mark.parametrize(

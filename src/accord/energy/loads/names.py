@@ -127,10 +127,12 @@ def subject(column: Column) -> str:
 
 
 def may_stand_for_total(column: Column) -> bool:
-    """Whether an unknown heading says electricity, or is a mere label such as "Meter 2"."""
+    """Whether an unknown heading has an electric unit, says electricity, or is a mere label."""
     heading = column.heading.lower()
     is_label = set(_own_words(heading)) <= {"column", "channel", "current"}
-    return is_label or words.ELECTRIC.search(heading) is not None
+    return (
+        is_label or unit_in_name(heading) is not None or words.ELECTRIC.search(heading) is not None
+    )
 
 
 def names_use(column: Column) -> bool:

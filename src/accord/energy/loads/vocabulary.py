@@ -69,7 +69,7 @@ FUEL = Topic(
         r"(?:natural.?|erd)?(?<!ve)gas(?![a-z]) propane diesel fuel(?:.?oil(?:no)?)? steam thermal "
         r"district.?(?:heat(?:ing)?(?:water)?|cooling|energy|(?:hot|chilled).?water) "
         r"(?:fern|nah)?(?:wärme|waerme)(?:menge)?(?!.?pump) fernkälte heizöl",
-        "oil lpg",
+        "oil lpg chaleur gaz warmte",
     ),
     _any_of(_END_USES, "rate"),
 )
