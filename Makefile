@@ -17,6 +17,7 @@ lint: .venv/installed-dev
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks.theory_of_mind
+	$(BIN)/python -m benchmarks.studies
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -130,7 +130,7 @@ def test_the_shortcut_plays_any_order():
 
 
 def test_the_shortcut_is_refused_where_its_models_would_fill_the_memory():
-    with pytest.raises(accord.InputError, match=r"order\^2. Lower order to 4,"):
+    with pytest.raises(accord.InputError, match=r"order\^2. Lower order to 5,"):
         accord.negotiate("energy-trails:boards=10", ["tom:order=40,shortcut=true", "tom"])
 
 

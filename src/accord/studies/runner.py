@@ -82,12 +82,16 @@ def run_plan(
         Task(cell.trial, cell.config, folders, plan.timeout_seconds, plan.events)
         for cell in plan.cells
     ]
+    jobs = min(
+        options.jobs or executors.usable_cores(), sum(cell.repetitions for cell in plan.cells)
+    )
     with closing(Sandbox()) as sandbox:
+        sandbox.warm_up(tasks[0], 1 if options.scheduler else jobs)
         descriptions = [_describe(sandbox, task, plan) for task in tasks]
         where = (
             executors.dask(options.scheduler)
             if options.scheduler
-            else executors.local(sandbox, options.jobs)
+            else executors.local(sandbox, jobs)
         )
         with where as executor, database.writing(folder) as connection:
             ledger = Ledger(
@@ -185,9 +189,9 @@ class _Dispatch:
         paces = [each.seconds / each.ran for each in self._queues if each.ran]
         seconds_left = None
         if paces and slots:
-            usual = sum(paces) / len(paces)
+            slowest = max(paces)  # Cells that have not reported yet tend to be the slow ones.
             work = (
-                each.left * (each.seconds / each.ran if each.ran else usual)
+                each.left * (each.seconds / each.ran if each.ran else slowest)
                 for each in self._queues
             )
             seconds_left = sum(work) / slots

@@ -56,9 +56,11 @@ class _Server:
             version, columns = trial.version(), trial.columns()
             trial.warm_up()
         except BaseException as error:
-            self._send("refused", _summary(error))
+            if "silently" not in request:
+                self._send("refused", _summary(error))
         else:
-            self._send("ready", version, columns)
+            if "silently" not in request:
+                self._send("ready", version, columns)
             if "check" in request:
                 self._check(trial, task, request["check"])
             for seed in request.get("seeds", ()):

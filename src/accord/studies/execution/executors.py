@@ -39,11 +39,13 @@ class _Local:
         future.add_done_callback(lambda finished: done(finished.result))
 
 
+def usable_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)  # What SLURM or a container allows.
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
 @contextmanager
-def local(sandbox: Sandbox, jobs: int | None) -> Iterator[Executor]:
-    if jobs is None:
-        affinity = getattr(os, "sched_getaffinity", None)  # What SLURM or a container allows.
-        jobs = len(affinity(0)) if affinity else os.cpu_count() or 1
+def local(sandbox: Sandbox, jobs: int) -> Iterator[Executor]:
     threads = ThreadPoolExecutor(jobs)
     try:
         yield _Local(sandbox, threads, jobs)

@@ -73,6 +73,13 @@ class Sandbox:
         self._busy: set[_Child] = set()
         self._closed = False
 
+    def warm_up(self, task: Task, children: int) -> None:
+        """Start children now, so that they do their imports side by side."""
+        for _ in range(children):
+            child = _Child()
+            self._idle.append(child)
+            child.ask(task, silently=True)
+
     def describe(self, task: Task, seed: int) -> Description:
         """Raises InputError for a mistake in the task."""
         for _ in range(_ATTEMPTS):
