@@ -132,3 +132,17 @@ def test_every_imagined_reply(order, pool, goals, cooperative, speed, seed):
         imagined.receive(offered, real=False)
         expected = [imagined.decide(goal, offered) for goal in gains]
         assert replies[:, offered].tolist() == [codes.get(reply, reply) for reply in expected]
+
+
+@settings(max_examples=6)
+@given(st.booleans(), seeds)
+def test_shared_passes_change_no_reply_in_a_game_too_large_for_the_plain_agent(cooperative, seed):
+    fast, _, gains = twin_models(1, [5, 3, 4, 4], 7, cooperative, 0.8, np.random.default_rng(seed))
+    replies = fast.replies(gains, np.ones(gains.shape[1], dtype=bool))
+    for offered in range(gains.shape[1]):
+        values = fast.received(offered, real=False).values(gains)
+        alone = [
+            kernels.choose(*rows, np.array([offered]))[0]
+            for rows in zip(values, gains, strict=True)
+        ]
+        assert replies[:, offered].tolist() == alone
