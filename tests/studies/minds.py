@@ -1,20 +1,28 @@
 """Negotiators that misbehave, for studies to seat by name."""
 
 import ctypes
+import multiprocessing
 import os
+import random
 import sys
 import time
+from pathlib import Path
 
 import accord
-from tests.scripted import Dice
+from tests.scripted import Dice, TableDomain
 
 
 class Slow(Dice):
-    """Plays the same whether or not the environment tells it to dawdle."""
+    """Dawdles if the environment says so, and draws from the process-wide generator."""
 
     def start(self, view, context):
         super().start(view, context)
+        self.floor = random.choice([1, 500])
         time.sleep(float(os.environ.get("DAWDLE_SECONDS", 0)))
+
+
+def bottomless():
+    return TableDomain(reservations=(1, -float("inf")))
 
 
 class Faulty(accord.Negotiator):
@@ -39,6 +47,15 @@ class Faulty(accord.Negotiator):
                 sys.exit(0)
             case "hang":
                 sum(range(10**15))  # Holds the interpreter's lock throughout.
+            case "hang-forked":
+                helper = multiprocessing.get_context("fork").Process(target=time.sleep, args=(900,))
+                helper.start()
+                Path(os.environ["HELPER_PID_FILE"]).write_text(str(helper.pid))
+                helper.join()
+            case "edit":
+                with Path("game.json").open("a") as file:
+                    file.write(" ")
+                return accord.Withdraw()
             case "segfault":
                 ctypes.string_at(0)
         return accord.Propose("everything")

@@ -9,7 +9,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import psutil
@@ -17,6 +17,8 @@ import pytest
 
 import accord
 from accord import studies
+from accord.studies import database
+from tests.studies.processes import is_gone, wait_until
 
 ROOT = Path(__file__).parents[2]
 TRIALS = 600
@@ -69,19 +71,6 @@ def stored(out):
     with suppress(accord.InputError):
         return len(studies.read(out)) // 2
     return 0
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 180
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def is_gone(child):
-    with suppress(psutil.NoSuchProcess):
-        return child.status() == psutil.STATUS_ZOMBIE
-    return True
 
 
 @pytest.fixture(scope="module")
@@ -137,7 +126,8 @@ def test_kill_9_in_the_middle_of_a_commit(out, expected):
     assert_resumes(out, expected)
 
 
-def test_ctrl_c(out, expected):
+@pytest.mark.parametrize("while_read", [False, True])
+def test_ctrl_c(out, expected, while_read):
     def as_in_a_terminal():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
@@ -145,8 +135,10 @@ def test_ctrl_c(out, expected):
         out, env=DAWDLE, start_new_session=True, preexec_fn=as_in_a_terminal
     ) as running:
         wait_until(lambda: stored(out))
-        os.killpg(running.pid, signal.SIGINT)
-        _, errors = running.communicate(timeout=60)
+        with database.reading(out) if while_read else nullcontext():
+            time.sleep(1)
+            os.killpg(running.pid, signal.SIGINT)
+            _, errors = running.communicate(timeout=60)
     assert running.returncode == 130
     assert "run the same command again" in errors
     assert "Traceback" not in errors

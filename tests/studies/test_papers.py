@@ -17,14 +17,16 @@ AS_PUBLISHED = {
     "timeouts": [[0, 0, 0, 1, 1, 1], [0, 0, 0, 1, 2, 3], [0, 0, 0, 6, 5, 4], [0, 0, 0, 5, 5, 5]],
     "rounds": [[4, 2, 2, 3, 3, 3], [4, 2, 2, 8, 8, 8], [4, 2, 2, 6, 6, 6], [4, 4, 2, 11.8, 9, 9]],
     "belief_correct_0": [[0.2] * 6] * 4,
-    "belief_correct_1": [[0.3] * 6] * 4,
+    "belief_correct_1": [[0.3] * 6] * 2 + [[0.3, 0.4] * 3] * 2,
 }
 
 
 def world(mean, p):
     def pairing(row, column):
         findings = {
-            key: Finding(Estimate(1, mean(key, row, column)), None, p(key, row, column), math.nan)
+            key: Finding(
+                Estimate(1, *[mean(key, row, column)] * 3), None, p(key, row, column), math.nan
+            )
             for key in AS_PUBLISHED
         }
         return Pairing([], 1, 0, findings)
@@ -55,7 +57,7 @@ def test_every_claim_can_fail():
 
 @pytest.mark.parametrize(
     ("name", "paper", "games", "claims"),
-    [("colored-trails", colored_trails, 30, 4), ("energy-trails", energy_trails, 1, 31)],
+    [("colored-trails", colored_trails, 30, 4), ("energy-trails", energy_trails, 1, 39)],
 )
 def test_reproduce_from_end_to_end(run, monkeypatch, name, paper, games, claims):
     parts = [{**part, "games": games, "rounds": 3} for part in paper.studies(0, quick=True)]
@@ -64,4 +66,7 @@ def test_reproduce_from_end_to_end(run, monkeypatch, name, paper, games, claims)
     written = json.loads(out)
     assert (status, len({claim["name"] for claim in written["claims"]})) == (0, claims)
     assert {type(claim["holds"]) for claim in written["claims"]} == {bool}
-    assert "The published claims" in Path(written["report"]).read_text()
+    page = Path(written["report"])
+    assert "The published claims" in (first := page.read_text())
+    assert run("report", page.parent)[0] == 0
+    assert page.read_text() == first

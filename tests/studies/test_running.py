@@ -1,10 +1,12 @@
 import json
+import re
 import sqlite3
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import polars as pl
+import psutil
 import pytest
 
 import accord
@@ -13,6 +15,7 @@ from accord.core.seeds import derive_seed
 from accord.studies import database
 from accord.studies.runner import RunOptions, run_plan
 from accord.studies.spec import plan_study
+from tests.studies.processes import is_gone, wait_until
 
 STUDY = {
     "seed": 7,
@@ -212,3 +215,47 @@ def test_failures_set_the_exit_status_until_they_are_retried(run, monkeypatch):
     assert run(*command)[0] == 1
     assert run(*command, "--retry-failed")[0] == 0
     assert studies.read("out").filter(pl.col("status") == "failed").is_empty()
+
+
+def test_a_hung_agents_own_processes_end_with_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("HELPER_PID_FILE", str(tmp_path / "pid"))
+    study = {**STUDY, "repetitions": 1, "pairings": [faulty("hang-forked")], "timeout_seconds": 2}
+    assert run_study(study, tmp_path).failed == 1
+    with suppress(psutil.NoSuchProcess):
+        helper = psutil.Process(int((tmp_path / "pid").read_text()))
+        wait_until(lambda: is_gone(helper))
+
+
+def test_a_file_edited_during_a_series_stops_the_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("game.json").write_text(json.dumps(accord.load("colored-trails").to_dict()))
+    study = {"games": 3, "domains": ["game.json"], "pairings": [faulty("edit")]}
+    with pytest.raises(accord.AccordError, match=r"game\.json changed during the run"):
+        run_study(study, tmp_path)
+    assert studies.read(tmp_path).is_empty()
+
+
+def test_a_failure_in_a_series_names_a_seed_that_repeats_it(tmp_path):
+    study = {**STUDY, "repetitions": 1, "games": 200, "pairings": [faulty("raise", 0.05)]}
+    run_study(study, tmp_path)
+    (seed,) = re.findall(
+        r"In game \d+ of the series, whose seed is (\d+)", rows(tmp_path)["error"][0]
+    )
+    with pytest.raises(RuntimeError, match="no idea"):
+        accord.negotiate("colored-trails", study["pairings"][0], int(seed))
+
+
+def test_a_metric_that_is_not_finite_fails_its_trial(tmp_path):
+    study = {"domains": ["tests.studies.minds:bottomless"], "agents": ["tests.scripted:Script"]}
+    assert run_study(study, tmp_path).failed == 1
+    assert "must be finite" in rows(tmp_path)["error"][0]
+
+
+def test_a_failure_never_replaces_a_result(tmp_path, monkeypatch):
+    study = {**STUDY, "pairings": [faulty("raise")]}
+    monkeypatch.setenv("MENDED", "1")
+    run_study(study, tmp_path)
+    monkeypatch.delenv("MENDED")
+    with pytest.warns(UserWarning, match="6 trials failed when run again for their events"):
+        frame = studies.run({**study, "events": True}, tmp_path)
+    assert frame["outcome"].to_list() == ["withdrawal"] * 6

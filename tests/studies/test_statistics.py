@@ -10,6 +10,7 @@ from accord.studies import metrics
 from accord.studies.reporting import formats
 from accord.studies.reporting.measures import MEASURES
 from accord.studies.reporting.statistics import Estimate, chi_squared, dunn, holm, mean_of, rate_of
+from accord.studies.reporting.summary import CellRows, _ranking
 from tests.scripted import Script, TableDomain
 
 
@@ -67,7 +68,7 @@ def test_the_share_of_the_mediator_is_a_ratio_of_totals_with_a_true_interval():
         rows = games(
             gain_0=gained, gain_1=gained, mediator_gain_0=possible, mediator_gain_1=possible
         )
-        share = MEASURES["share_of_mediator"].estimate(rows)
+        share = mean_of(MEASURES["share_of_mediator"].sample(rows))
         assert share.mean == pytest.approx(gained.sum() / possible.sum())
         covered += share.low <= 0.7 <= share.high
     assert 0.9 < covered / 300 < 0.98
@@ -97,9 +98,28 @@ def test_belief_correctness_compares_with_the_partners_goal():
         accord.negotiate(domain, [Seer(accord.Propose(domain.deals[0])), Seer()])
     )
     assert (measured["belief_correct_0"], measured["belief_correct_1"]) == (1, 0)
+    assert measured["belief_chance"] == 1 / 7
 
 
 def test_numbers_keep_the_digits_that_the_interval_supports():
     assert formats.number(Estimate(9, 312.44, 264.1, 360.9)) == "312 [264, 361]"
     assert formats.number(Estimate(9, 0.5712, 0.501, 0.637), percent=True) == "57.1% [50.1, 63.7]"
     assert formats.number(Estimate(0)) == formats.MISSING
+
+
+def test_a_paired_difference_of_rates_is_uncertain_even_when_no_pair_differs():
+    same = games(outcome=["agreement"] * 18)
+    difference = MEASURES["acceptance"].difference(same, same)
+    assert (difference.low, difference.mean) == pytest.approx((-1.96 / 20, 0), abs=1e-4)
+
+
+def test_failing_in_bad_games_does_not_lift_an_agent_in_the_ranking():
+    def cell(agents):
+        played = games(gain_0=[0.0, 10.0], gain_1=[0.0, 10.0])
+        played = played[1:] if "picky" in agents else played
+        return CellRows({"agents": agents}, played, 2 - len(played))
+
+    ranking = _ranking(
+        [cell([first, second]) for first in ("fair", "picky") for second in ("fair", "picky")]
+    )
+    assert [(gain.n, gain.mean) for gain in ranking.values()] == [(1, 10), (1, 10)]

@@ -56,12 +56,8 @@ def run(
                 f"{summary.set_aside:,} stored trials are not in this study. They are kept apart."
             )
         print(f"Next: accord report {shlex.quote(str(out))}")
-    if summary.failed:
-        print(
-            f"{summary.failed:,} of {summary.trials:,} trials failed. The report has their "
-            "tracebacks, and --retry-failed runs them again.",
-            file=sys.stderr,
-        )
+    if summary.trouble:
+        print(summary.trouble, file=sys.stderr)
         raise typer.Exit(1)
 
 

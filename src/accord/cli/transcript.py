@@ -12,6 +12,7 @@ from accord.api.negotiation import Result
 from accord.cli import common
 from accord.core.capabilities import Described
 from accord.core.domain import Domain
+from accord.core.events import goal_beliefs
 from accord.domains.trails.board import Board, Trail
 from accord.domains.trails.game import TrailsGame
 from accord.protocols.mediation import settle
@@ -43,7 +44,7 @@ def _show_moves(out: Console, result: Result) -> None:
     guess = ""
     for event in result.events:
         if event.kind == "beliefs":
-            guess = _guess(event.payload.get("goals"))
+            guess = _guess(goal_beliefs(event))
         elif event.audience is None and event.actor is not None:
             move, gains = f"{event.kind}s", ""
             if event.kind == "propose":
@@ -101,8 +102,8 @@ def _board(name: str, board: Board, trail: Trail) -> Text:
     return text
 
 
-def _guess(goals: Any) -> str:
-    if not isinstance(goals, dict) or not goals:
+def _guess(goals: dict[str, float]) -> str:
+    if not goals:
         return ""
     top = max(goals.values())
     tied = [name for name, belief in goals.items() if belief >= top - 1e-9]

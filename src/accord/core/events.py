@@ -1,5 +1,6 @@
 """The one record of what happened. Metrics, reports and transcripts derive from it."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -51,6 +52,15 @@ class EventLog:
         sequence = len(self.events)
         self.events.append(Event(sequence, actor, audience, parent, kind, to_json(payload)))
         return sequence
+
+
+def goal_beliefs(event: Event) -> dict[str, float]:
+    """The chance of each of the partner's goals, if this is a `beliefs` event that states them."""
+    goals = event.payload.get("goals") if event.kind == "beliefs" else None
+    is_stated = isinstance(goals, dict) and all(
+        isinstance(belief, int | float) and math.isfinite(belief) for belief in goals.values()
+    )
+    return dict(goals) if goals and is_stated else {}
 
 
 def to_json(value: Any) -> Any:

@@ -95,7 +95,8 @@ def _import(target: str) -> _Factory:
     if not callable(factory):
         classes = (name for name, value in vars(module).items() if isinstance(value, type))
         raise InputError(
-            f"{module_name} has no class {quote(attribute)}. {suggest(attribute, classes)}"
+            f"{module_name} ({getattr(module, '__file__', 'built in')}) has no class "
+            f"{quote(attribute)}. {suggest(attribute, classes)}"
         )
     return factory
 

@@ -58,7 +58,9 @@ def to_pdf(figure: Figure) -> bytes:
 
 
 def shortened(label: str, width: int = 28) -> str:
-    return label if len(label) <= width else f"{label[: width - 1]}\u2026"
+    """Cut in the middle, since names often differ only at the end."""
+    half = (width - 1) // 2
+    return label if len(label) <= width else f"{label[:half]}\u2026{label[-half:]}"
 
 
 def data_uri(svg: bytes) -> str:

@@ -41,8 +41,8 @@ def run(
     plan, options = plan_study(study), RunOptions(jobs, scheduler, retry_failed, rerun_changed)
     with progress_bar() if progress else nullcontext() as show:
         summary = run_plan(plan, Path(out), options, show)
-    if summary.failed:
-        warnings.warn(f"{summary.failed} of {summary.trials} trials failed.", stacklevel=2)
+    if summary.trouble:
+        warnings.warn(summary.trouble, stacklevel=2)
     return read(out)
 
 
@@ -75,8 +75,11 @@ def report(
     folder: StrPath, out: StrPath | None = None, *, baseline: Sequence[str] | None = None
 ) -> dict[str, Any]:
     """Write report.html and its figures, in the study's folder by default. Returns its numbers."""
+    from accord.studies.papers.reproduction import report_claims
     from accord.studies.reporting.page import write_report
     from accord.studies.reporting.summary import load_study, summarise
 
     study = load_study(folder)
+    if "paper" in study.spec and not (baseline or study.failures or study.stored < study.planned):
+        return report_claims(study, Path(out or folder))
     return write_report(study, summarise(study, baseline), Path(out or folder))

@@ -1,18 +1,24 @@
 """The SQLite file of a study: its format, and the errors of opening and writing it."""
 
 import sqlite3
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from accord.core.errors import InputError, StoppedError
 
 FILE_NAME = "study.sqlite"
 FORMAT_VERSION = 1
 
+_Result = TypeVar("_Result")
+
 _APPLICATION_ID = 0x41434344  # "ACCD"
 _BUSY_SECONDS = 600
 """A reader and the writer take turns, and the export of a large study takes a while."""
+_WRITER_WAIT_SECONDS = 0.1
+"""Ctrl-C cannot end SQLite's own wait, so the writer's is short and `patiently` repeats it."""
 
 # The rollback journal is kept, because WAL does not work on a cluster's network file system.
 _SCHEMA = f"""
@@ -59,7 +65,7 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
     )
     if not (folder / FILE_NAME).is_file():
         raise missing
-    with _connect(folder) as connection:
+    with _connect(folder, _BUSY_SECONDS) as connection:
         connection.execute("BEGIN")
         if _is_blank(connection, folder) or not connection.execute("SELECT 1 FROM runs").fetchone():
             raise missing
@@ -72,10 +78,38 @@ def writing(folder: Path) -> Iterator[sqlite3.Connection]:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"{folder}: cannot be made a folder: {error.strerror}.") from None
-    with _sole_writer(folder), _connect(folder) as connection:
-        if _is_blank(connection, folder):
-            connection.executescript(_SCHEMA)
+    with _sole_writer(folder), _connect(folder, _WRITER_WAIT_SECONDS) as connection:
+
+        def create() -> None:
+            with connection:
+                if _is_blank(connection, folder):
+                    connection.executescript(_SCHEMA)
+
+        patiently(create)
         yield connection
+
+
+def patiently(write: Callable[[], _Result], seconds: float = _BUSY_SECONDS) -> _Result:
+    """Repeat a transaction while a reader holds the store."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return write()
+        except sqlite3.OperationalError as error:
+            if not _is_busy(error) or time.monotonic() > deadline:
+                raise
+
+
+def unless_busy(write: Callable[[], object], seconds: float = 0) -> None:
+    try:
+        patiently(write, seconds)
+    except sqlite3.OperationalError as error:
+        if not _is_busy(error):
+            raise
+
+
+def _is_busy(error: sqlite3.Error) -> bool:
+    return getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
 
 
 @contextmanager
@@ -86,7 +120,7 @@ def _sole_writer(folder: Path) -> Iterator[None]:
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.OperationalError as error:
-            if error.sqlite_errorname != "SQLITE_BUSY":
+            if not _is_busy(error):
                 raise
             raise InputError(
                 f"Another run is writing to {folder}. Wait for it, or choose another --out."
@@ -95,9 +129,9 @@ def _sole_writer(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _connect(folder: Path) -> Iterator[sqlite3.Connection]:
+def _connect(folder: Path, wait_seconds: float) -> Iterator[sqlite3.Connection]:
     path = folder / FILE_NAME
-    with _explained(folder), closing(sqlite3.connect(path, timeout=_BUSY_SECONDS)) as connection:
+    with _explained(folder), closing(sqlite3.connect(path, timeout=wait_seconds)) as connection:
         yield connection
 
 
@@ -116,7 +150,7 @@ def _explained(folder: Path) -> Iterator[None]:
             raise StoppedError(
                 f"{path} cannot be written: {error}. Check the disk's free space and permissions."
             ) from None
-        if code.startswith("SQLITE_BUSY"):
+        if _is_busy(error):
             raise StoppedError(f"{path} is held by another program. Close it.") from None
         raise
 

@@ -10,7 +10,7 @@ from typing import Any
 from accord._version import __version__
 from accord.core.errors import InputError
 from accord.studies.execution.messages import Finished
-from accord.studies.plan import Cell, Description, Plan
+from accord.studies.plan import Cell, Description, Plan, differences
 
 _SCAN = 512
 """Repetitions looked up at a time, so that memory does not grow with the study."""
@@ -56,21 +56,28 @@ class Ledger:
         self._unsaved.append((cell, repetition, seed, self._run, *outcome))
 
     def commit(self) -> None:
-        """A trial is one row, so it is stored whole or not at all."""
+        """A trial is one row, so it is stored whole or not at all. No failure replaces a result."""
         with self._connection:
             self._connection.executemany(
-                "INSERT OR REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", self._unsaved
+                "INSERT INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) "
+                "ON CONFLICT (cell, repetition) DO UPDATE SET "
+                "(run, seconds, error, traceback, rows, events) = (excluded.run, excluded.seconds, "
+                "excluded.error, excluded.traceback, excluded.rows, excluded.events) "
+                "WHERE excluded.error IS NULL OR trials.error IS NOT NULL",
+                self._unsaved,
             )
         self._unsaved.clear()
 
-    def tally(self) -> tuple[int, int]:
-        """The study's failed trials, and the stored trials that are not part of the study."""
-        failed, aside = self._connection.execute(
-            "SELECT total(inside AND error IS NOT NULL), total(NOT inside) FROM ("
-            "SELECT error, position IS NOT NULL AND repetition < repetitions AS inside "
+    def tally(self) -> tuple[int, int, int]:
+        """Trials that failed, that are not part of the study, and that lack their events."""
+        failed, aside, bare = self._connection.execute(
+            "SELECT total(inside AND error IS NOT NULL), total(NOT inside), "
+            "total(inside AND error IS NULL AND bare) FROM ("
+            "SELECT error, events IS NULL AS bare, "
+            "position IS NOT NULL AND repetition < repetitions AS inside "
             "FROM trials JOIN cells ON cells.id = cell)"
         ).fetchone()
-        return int(failed), int(aside)
+        return int(failed), int(aside), int(bare) if self._plan.events else 0
 
     def _enter(self, position: int, cell: Cell, description: Description) -> int:
         identity = json.dumps(
@@ -102,10 +109,7 @@ class Ledger:
         ).fetchall()
         with_results = [json.loads(text) for text, has_trials in stored if has_trials]
         if with_results and version not in (json.loads(text) for text, _ in stored):
-            old = with_results[0]
-            changed = ", ".join(
-                part for part in {**old, **version} if old.get(part) != version.get(part)
-            )
+            changed = differences(with_results[0], version)
             raise InputError(
                 f"{self._plan.name}: the stored results come from another version of {changed}. "
                 "Add --rerun-changed to run those trials afresh (the old results stay in the "

@@ -6,7 +6,8 @@ import numpy as np
 
 from accord.analysis.bargaining import TOLERANCE, pareto_frontier
 from accord.api.negotiation import Result
-from accord.core.capabilities import HasGoals, Listed
+from accord.core.capabilities import HasGoals, Hypothesised, Listed
+from accord.core.events import goal_beliefs
 from accord.core.trial import ColumnType
 
 _FOR_EACH_SEAT = ("utility", "gain", "mediator_gain", "belief_correct")
@@ -30,7 +31,7 @@ def measure(result: Result) -> dict[str, Any]:
         "outcome": result.outcome,
         "rounds": len(result.offers),
         "cost": result.cost,
-        "belief_chance": 1 / len(next(iter(beliefs.values()))) if goals and beliefs else None,
+        "belief_chance": _chance(result) if goals else None,
         "frontier_distance": _frontier_distance(result),
         "share_of_mediator": result.share_of_mediator,
     }
@@ -43,13 +44,13 @@ def measure(result: Result) -> dict[str, Any]:
     return measured
 
 
-def _final_beliefs(result: Result) -> dict[int, dict[str, float]]:
-    return {
-        event.actor: event.payload["goals"]
-        for event in result.events
-        if event.kind == "beliefs" and event.actor is not None
-        if isinstance(event.payload.get("goals"), dict) and event.payload["goals"]
-    }
+def _chance(result: Result) -> float | None:
+    view = result.domain.view(0)
+    return 1 / len(view.hypotheses.names) if isinstance(view, Hypothesised) else None
+
+
+def _final_beliefs(result: Result) -> dict[int | None, dict[str, float]]:
+    return {event.actor: goals for event in result.events if (goals := goal_beliefs(event))}
 
 
 def _correctness(beliefs: dict[str, float], truth: str) -> float:

@@ -1,15 +1,16 @@
 """The trial of a negotiation study: one game, or a series in which the agents keep learning."""
 
 import hashlib
-import os
+import stat
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from accord.api.names import DOMAINS, NEGOTIATORS, as_player, is_path, load
 from accord.api.negotiation import negotiate, play_out, set_up
 from accord.core.domain import Domain
+from accord.core.errors import InputError
 from accord.core.events import EventLog
 from accord.core.play import Game, Player
 from accord.core.registry import Registry
@@ -25,17 +26,22 @@ VERSION = 1
 class Negotiations(Trial):
     def version(self) -> dict[str, Any]:
         """Users' classes may have a `version` attribute. Files count by their content."""
-        parts: dict[str, Any] = {"Accord's rules": VERSION}
+        classes, possible_files = self._sources
+        files = {file: digest for file in possible_files if (digest := _digest(file))}
+        return {"Accord's rules": VERSION, **classes, **files}
+
+    @cached_property
+    def _sources(self) -> tuple[dict[str, str], list[str]]:
         domain = self.config["domain"]
         named: list[tuple[Registry[Any], str]] = [
             (NEGOTIATORS, agent) for agent in self.config["agents"]
         ]
-        files = [domain] if is_path(domain) else []
+        classes, files = {}, [domain] if is_path(domain) else []
         for registry, text in named if files else [(DOMAINS, domain), *named]:
             spec = parse_spec(text)
-            parts[spec.name] = str(getattr(registry.factory(spec.name), "version", 1))
+            classes[spec.name] = str(getattr(registry.factory(spec.name), "version", 1))
             files += spec.parameters.values()
-        return parts | {file: _digest(file) for file in files if os.path.isfile(file)}  # noqa: PTH113
+        return classes, files
 
     def columns(self) -> dict[str, ColumnType]:
         return metrics.columns(len(self.config["agents"]))
@@ -44,14 +50,22 @@ class Negotiations(Trial):
         _compile_kernels()
 
     def check(self, seed: int) -> None:
-        self._game(self._players(), seed)
+        try:
+            self._game(self._players(), seed)
+        except InputError as error:
+            cell = f"{' against '.join(self.config['agents'])} on {self.config['domain']}"
+            raise InputError(f"{error} [{cell}]") from None
 
     def run(self, seed: int) -> Iterator[Record]:
         players = self._players()
         for number in range(self.config["games"]):
             game_seed = derive_seed(seed, "game", number) if number else seed
-            game = self._game(players, game_seed)
-            result = play_out(game, game_seed)
+            try:
+                result = play_out(self._game(players, game_seed), game_seed)
+            except Exception as error:
+                if number:
+                    error.add_note(f"In game {number} of the series, whose seed is {game_seed}.")
+                raise
             yield Record({"game": number, **metrics.measure(result)}, result.events)
 
     def _players(self) -> list[Player]:
@@ -70,6 +84,21 @@ def _compile_kernels() -> None:
         negotiate(domain, ["tom:order=2", "tom:order=2"])
 
 
-def _digest(file: str) -> str:
+def _digest(file: str) -> str | None:
+    try:
+        status = Path(file).stat()
+        is_file = stat.S_ISREG(status.st_mode)
+        return (
+            _content_digest(file, status.st_ino, status.st_mtime_ns, status.st_size)
+            if is_file
+            else None
+        )
+    except (OSError, ValueError):
+        return None
+
+
+@cache
+def _content_digest(file: str, *state: int) -> str:
+    """It is asked after every game, so a file is read again only when its state has changed."""
     with Path(file).open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()[:16]

@@ -42,3 +42,8 @@ class Description:
 def trial_seed(study_seed: int, repetition: int) -> int:
     """The same in every cell, which pairs the treatments. Its 15 digits survive a spreadsheet."""
     return derive_seed(study_seed, "repetition", repetition) >> 15
+
+
+def differences(old: dict[str, Any], new: dict[str, Any]) -> str:
+    """The parts in which two versions of a trial differ."""
+    return ", ".join(part for part in {**old, **new} if old.get(part) != new.get(part))

@@ -114,8 +114,8 @@ class Results:
         found = (
             cell in range(len(self._cells))
             and self._connection.execute(
-                "SELECT events FROM trials WHERE cell = ? AND repetition = ?",
-                (self._cells[cell].id, repetition),
+                "SELECT events FROM trials WHERE cell = ? AND repetition = ? AND repetition < ?",
+                (self._cells[cell].id, repetition, self._cells[cell].repetitions),
             ).fetchone()
         )
         if not found:

@@ -21,6 +21,7 @@ from accord.studies.plan import Description, Plan, trial_seed
 _BATCH_SECONDS = 0.2
 _LARGEST_BATCH = 1000
 _COMMIT_SECONDS = 0.25
+_LAST_COMMIT_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,22 @@ class RunSummary:
     """In the whole study, whichever run they failed in."""
     set_aside: int
     """Stored trials that are no longer part of the study."""
+    without_events: int
+    """Trials that failed when run again for their events, and keep their earlier results."""
+
+    @property
+    def trouble(self) -> str | None:
+        if self.failed:
+            return (
+                f"{self.failed:,} of {self.trials:,} trials failed. The report has their "
+                "tracebacks, and --retry-failed runs them again."
+            )
+        if self.without_events:
+            return (
+                f"{self.without_events:,} trials failed when run again for their events. "
+                "Their earlier results are kept."
+            )
+        return None
 
 
 @dataclass(eq=False)
@@ -101,7 +118,7 @@ def run_plan(
                 rerun_changed=options.rerun_changed,
             )
             queues = []
-            for index, cell in enumerate(ledger.begin(descriptions)):
+            for index, cell in enumerate(database.patiently(lambda: ledger.begin(descriptions))):
                 count = plan.cells[index].repetitions
                 left = count - ledger.count_done(cell, count)
                 queues.append(
@@ -112,8 +129,10 @@ def run_plan(
             dispatch = _Dispatch(plan, queues, executor, ledger, show or (lambda progress: None))
             try:
                 dispatch.run()
-            finally:
-                ledger.commit()
+            except BaseException:
+                database.unless_busy(ledger.commit, _LAST_COMMIT_SECONDS)
+                raise
+            database.patiently(ledger.commit)
             return RunSummary(dispatch.total, sum(each.ran for each in queues), *ledger.tally())
 
 
@@ -147,7 +166,7 @@ class _Dispatch:
     def run(self) -> None:
         while True:
             slots = self._executor.slots()
-            self._ledger.commit()
+            database.unless_busy(self._ledger.commit)
             self._show(self._progress(slots))
             deadline = time.monotonic() + _COMMIT_SECONDS
             while (wait := deadline - time.monotonic()) > 0:

@@ -6,9 +6,11 @@ arrays. When it hangs or crashes, the last thing on the same pipe is Python's st
 
 import faulthandler
 import json
+import math
 import os
 import pkgutil
 import queue
+import random
 import signal
 import sys
 import threading
@@ -17,14 +19,20 @@ import traceback
 from contextlib import suppress
 from typing import IO, Any
 
+import numpy as np
+
 from accord.core.errors import InputError
-from accord.core.trial import Trial
+from accord.core.trial import ColumnType, Trial
 from accord.studies.execution.messages import Finished, Task
 
 _START_UP_SECONDS = 900
 _IDLE_SECONDS = 120
 _GRACE = 0.05
 """Setting the alarm starts a thread, so it is set this much later and reset only that often."""
+
+
+class _ChangedError(Exception):
+    """A file that the trial reads was edited while it ran."""
 
 
 class _Alarm:
@@ -50,21 +58,23 @@ class _Server:
 
     def serve(self, request: dict[str, Any]) -> None:
         task = Task(**request["task"])
+        send = self._send if "silently" not in request else lambda *message: None
         try:
             self._alarm.allow(max(_START_UP_SECONDS, task.timeout_seconds))
             trial = _load(task)
             version, columns = trial.version(), trial.columns()
             trial.warm_up()
         except BaseException as error:
-            if "silently" not in request:
-                self._send("refused", _summary(error))
+            send("refused", _summary(error) + _origin(error))
         else:
-            if "silently" not in request:
-                self._send("ready", version, columns)
+            send("ready", version, columns)
             if "check" in request:
                 self._check(trial, task, request["check"])
-            for seed in request.get("seeds", ()):
-                self._send("finished", *self._run(trial, task, list(columns), seed))
+            try:
+                for seed in request.get("seeds", ()):
+                    send("finished", *self._run(trial, task, version, columns, seed))
+            except _ChangedError:
+                send("changed", trial.version())
         self._alarm.cancel()
 
     def _check(self, trial: Trial, task: Task, seed: int) -> None:
@@ -78,17 +88,33 @@ class _Server:
         else:
             self._send("checked")
 
-    def _run(self, trial: Trial, task: Task, columns: list[str], seed: int) -> Finished:
+    def _run(
+        self,
+        trial: Trial,
+        task: Task,
+        version: dict[str, Any],
+        columns: dict[str, ColumnType],
+        seed: int,
+    ) -> Finished:
         started, rows, events = time.perf_counter(), [], []
+        # For third-party code that draws from the process-wide generators.
+        random.seed(seed)
+        np.random.seed(seed % 2**32)
         try:
             self._alarm.allow(task.timeout_seconds)
             for record in trial.run(seed):
-                rows.append([record.metrics.get(column) for column in columns])
+                if trial.version() != version:
+                    raise _ChangedError
+                rows.append(
+                    [_stored(record.metrics.get(key), key, kind) for key, kind in columns.items()]
+                )
                 if task.events:
                     events.append([event.to_dict() for event in record.events])
                 self._alarm.allow(task.timeout_seconds)
             stored = (_json(rows), _json(events) if task.events else None)
         except BaseException as error:
+            if isinstance(error, _ChangedError) or trial.version() != version:
+                raise _ChangedError from None
             seconds = time.perf_counter() - started
             return Finished(seconds, "[]", None, _summary(error), _clean(traceback.format_exc()))
         return Finished(time.perf_counter() - started, *stored)
@@ -98,7 +124,7 @@ class _Server:
             self._pipe.write(f"{json.dumps(message)}\n")
             self._pipe.flush()
         except OSError:
-            os._exit(0)  # The runner is gone.
+            _leave()  # The runner is gone.
 
 
 def _load(task: Task) -> Trial:
@@ -109,8 +135,22 @@ def _load(task: Task) -> Trial:
     return trial
 
 
+def _stored(value: Any, key: str, kind: ColumnType) -> int | float | str | None:
+    if value is None or kind == "text":
+        return None if value is None else _clean(str(value))
+    if not math.isfinite(value):
+        raise ValueError(f"{key} is {value}, and must be finite.")
+    return int(value) if kind == "int" else float(value)
+
+
 def _json(value: Any) -> str:
-    return json.dumps(value, separators=(",", ":"), default=lambda number: number.item())
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _origin(error: BaseException) -> str:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    is_plain = isinstance(error, InputError | SyntaxError)
+    return "" if is_plain else f" ({frame.filename}, line {frame.lineno})"
 
 
 def _summary(error: BaseException) -> str:
@@ -127,14 +167,24 @@ def _clean(text: str) -> str:
 def _read_requests(pipe: IO[str], requests: "queue.SimpleQueue[str]") -> None:
     for line in pipe:
         requests.put(line)
-    os._exit(0)  # The runner is gone, so stop even in the middle of a trial.
+    _leave()  # The runner is gone, so stop even in the middle of a trial.
+
+
+def _leave() -> None:
+    """Exit at once, with any processes that agents started."""
+    if sys.platform != "win32" and os.getpgrp() == os.getpid():
+        os.killpg(os.getpid(), signal.SIGKILL)
+    os._exit(0)
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Take the pipes for ourselves, so that an agent's print or input cannot disturb them.
     incoming, outgoing = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    if sys.platform != "win32":  # A fork that kept the pipe open would hide this process's death.
+        os.register_at_fork(after_in_child=lambda: os.dup2(nothing, outgoing.fileno()))
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     faulthandler.enable(outgoing)
@@ -144,7 +194,7 @@ def main() -> None:
     with suppress(queue.Empty):
         while True:
             server.serve(json.loads(requests.get(timeout=_IDLE_SECONDS)))
-    os._exit(0)
+    _leave()
 
 
 if __name__ == "__main__":

@@ -91,6 +91,8 @@ class _Dask:
 def dask(address: str) -> Iterator[Executor]:
     distributed = require("distributed", extra="cluster")
     try:
+        if address.startswith("http"):  # Dask would start a client that it cannot close.
+            raise ValueError("that is a web page")
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(

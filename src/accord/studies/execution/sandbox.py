@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -12,7 +13,7 @@ from typing import Any
 
 from accord.core.errors import InputError, StoppedError
 from accord.studies.execution.messages import Batch, Finished, Task
-from accord.studies.plan import Description
+from accord.studies.plan import Description, differences
 
 _ATTEMPTS = 3
 """A process may be killed from outside, so only this many deaths in a row blame the trial."""
@@ -56,8 +57,15 @@ class _Child:
         dump = line + self._answers.read()
         raise _DiedError(self.process.wait(), dump.decode(errors="replace"))
 
-    def close(self) -> None:
+    def kill(self) -> None:
+        """With any processes that agents started."""
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self.process.pid, signal.SIGKILL)
         self.process.kill()
+
+    def close(self) -> None:
+        self.kill()
         self.process.wait()
         for pipe in (self._requests, self._answers):
             with suppress(OSError):
@@ -112,7 +120,10 @@ class Sandbox:
                     _check_ready(child.answer(), batch)
                     while len(results) < len(batch.seeds):
                         started = time.perf_counter()
-                        results.append(Finished(*child.answer()[1:]))
+                        kind, *answer = child.answer()
+                        if kind == "changed":
+                            raise _changed(answer[0], batch)
+                        results.append(Finished(*answer))
                         deaths = 0
             except _DiedError as death:
                 deaths += 1
@@ -127,7 +138,7 @@ class Sandbox:
         with self._lock:
             self._closed = True
             for child in self._busy:
-                child.process.kill()
+                child.kill()
             while self._idle:
                 self._idle.pop().close()
 
@@ -160,15 +171,14 @@ def _check_ready(answer: list[Any], batch: Batch) -> None:
             f"A worker cannot load a trial: {detail} Give every worker the same packages and files."
         )
     if detail != batch.version:
-        differing = [
-            part
-            for part in {**detail, **batch.version}
-            if detail.get(part) != batch.version.get(part)
-        ]
-        raise StoppedError(
-            f"A worker lacks {', '.join(differing)}, or has another version than when the run "
-            "began. Give every worker the same packages and files."
-        )
+        raise _changed(detail, batch)
+
+
+def _changed(version: dict[str, Any], batch: Batch) -> StoppedError:
+    return StoppedError(
+        f"{differences(batch.version, version) or 'A file'} changed during the run, or is missing "
+        "or different on a worker. Put it back, and give every worker the same packages and files."
+    )
 
 
 def _failure(death: _DiedError, task: Task, seconds: float) -> Finished:

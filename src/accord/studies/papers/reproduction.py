@@ -8,7 +8,7 @@ from typing import Any
 from accord.core.errors import AccordError, InputError, quote, suggest
 from accord.studies.papers import colored_trails, energy_trails
 from accord.studies.reporting.page import Table, write_report
-from accord.studies.reporting.summary import load_study
+from accord.studies.reporting.summary import StudyRows, load_study
 from accord.studies.runner import Progress, RunOptions, run_plan
 from accord.studies.spec import plan_study
 
@@ -32,14 +32,24 @@ def reproduce(
         plans[0],
         name=name,
         cells=tuple(cell for part in plans for cell in part.cells),
-        spec={"title": title, "parts": [part.spec for part in plans]},
+        spec={
+            "title": title,
+            "paper": name,
+            "quick": quick,
+            "parts": [part.spec for part in plans],
+        },
     )
     if failed := run_plan(plan, folder, options, show).failed:
         raise AccordError(
             f"{failed} trials failed, so no claim is judged. `accord report {folder}` shows why, "
             "and --retry-failed runs them again."
         )
-    study = load_study(folder)
+    return report_claims(load_study(folder), folder)
+
+
+def report_claims(study: StudyRows, folder: Path) -> dict[str, Any]:
+    name, quick = study.spec["paper"], study.spec["quick"]
+    paper = _PAPERS[name]
     verdict = paper.judge(study)
     rows = [
         [claim.name, claim.published, claim.measured, "yes" if claim.holds else "no"]

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from statistics import fmean
 
+import numpy as np
+
 from accord.studies.papers.claims import Claim
 from accord.studies.papers.thesis_figures import (
     CONDITIONS,
@@ -40,19 +42,35 @@ def _acceptance(m: Measured) -> Iterator[Claim]:
     )
     yield _against_baseline(m, "20b", key, _TWO_COOPERATE, _MIXED, -1)
     yield _against_baseline(m, "20c", key, _FOUR_COMPETE, ("0v1", "0v2", "1v2", "2v2"), 1)
-    differing = [pairing for pairing in WITH_TOM if m.direction(key, _FOUR_COOPERATE, pairing)]
-    yield Claim(
-        f"Figure 20d: acceptance ({_FOUR_COOPERATE})",
-        "Only 0v2 and 2v2 differ significantly from 0v0",
-        _listed(m, key, _FOUR_COOPERATE, PAIRINGS),
-        differing == ["0v2", "2v2"],
-    )
+    yield _only_these_differ(m, "20c", key, _FOUR_COMPETE, ("0v1", "0v2", "1v2", "2v2"))
+    yield _only_these_differ(m, "20d", key, _FOUR_COOPERATE, ("0v2", "2v2"))
     yield _largest_effect(m, "20", key)
 
 
 def _gains(m: Measured) -> Iterator[Claim]:
     yield _against_baseline(m, "21a", "gain", _TWO_COMPETE, WITH_TOM, 1)
     yield _against_baseline(m, "21b", "gain", _TWO_COOPERATE, ("0v1",), -1)
+    yield _only_these_differ(m, "21b", "gain", _TWO_COOPERATE, ("0v1", *_WITHOUT_ORDER_0))
+    signs = {
+        name: [m.direction("gain", name, pairing) for pairing in WITH_TOM] for name in CONDITIONS
+    }
+    yield Claim(
+        "Figure 21: where every pairing gains more",
+        f"Only with {_TWO_COMPETE} are all five significantly above 0v0",
+        "; ".join(f"{name}: {each.count(1)} of 5" for name, each in signs.items()),
+        [name for name, each in signs.items() if min(each) == 1] == [_TWO_COMPETE],
+    )
+    differing = {name: len(each) - each.count(0) for name, each in signs.items()}
+    yield Claim(
+        "Figure 21: where gains differ least",
+        f"The fewest significant differences are with {_FOUR_COOPERATE}",
+        "; ".join(f"{name}: {number}" for name, number in differing.items()),
+        all(
+            differing[_FOUR_COOPERATE] < differing[name]
+            for name in CONDITIONS
+            if name != _FOUR_COOPERATE
+        ),
+    )
     yield _higher_without_order_0(m, "21b", "gain", _TWO_COOPERATE)
     yield _largest_effect(m, "21", "gain")
     key = "gain_given_agreement"
@@ -73,6 +91,13 @@ def _timeouts(m: Measured) -> Iterator[Claim]:
         "Time-outs occur, but only in pairings without order 0",
         f"{count(_WITH_ORDER_0)} with order 0, {count(_WITHOUT_ORDER_0)} without",
         count(_WITH_ORDER_0) == 0 < count(_WITHOUT_ORDER_0),
+    )
+    estimates = [m.finding(key, _TWO_COMPETE, pairing).estimate for pairing in _WITHOUT_ORDER_0]
+    yield Claim(
+        f"Figure 23a: time-outs by order ({_TWO_COMPETE})",
+        "Change little from 1v1 to 2v2 (taken as overlapping intervals)",
+        _listed(m, key, _TWO_COMPETE, _WITHOUT_ORDER_0),
+        max(each.low for each in estimates) <= min(each.high for each in estimates),
     )
     for figure, condition, sign, verb in (
         ("23b", _TWO_COOPERATE, 1, "Rise"),
@@ -101,6 +126,8 @@ def _rounds(m: Measured) -> Iterator[Claim]:
         yield _against_baseline(m, f"24{panel}", key, condition, fewer, -1)
         if condition != _TWO_COMPETE:
             yield _higher_without_order_0(m, f"24{panel}", key, condition)
+    yield _only_these_differ(m, "24d", key, _FOUR_COOPERATE, WITH_TOM[1:])
+    yield _wider_spread(m, "24", key, (_TWO_COOPERATE, _FOUR_COOPERATE), "with cooperative scoring")
     longest = max(product(CONDITIONS, PAIRINGS), key=lambda cell: m.mean(key, *cell))
     yield Claim(
         "Figure 24: the longest negotiations",
@@ -123,6 +150,9 @@ def _beliefs(m: Measured) -> Iterator[Claim]:
         f"from {min(every):.1%} to {max(every):.1%}",
         min(every) > _CHANCE,
     )
+    yield _wider_spread(
+        m, "25", "belief_correct_1", (_FOUR_COMPETE, _FOUR_COOPERATE), "on 4 boards"
+    )
     seats = {name: (fmean(rates(0, name)), fmean(rates(1, name))) for name in CONDITIONS}
     yield Claim(
         "Figure 25: beliefs by seat",
@@ -144,7 +174,7 @@ def _tables(m: Measured) -> Iterator[Claim]:
         yield Claim(
             f"Table A.{number}: {MEASURES[key].title.lower()}",
             f"{published} of {len(cells)} comparisons are significant",
-            f"{ours} are; the verdict is the same in {same}",
+            f"{ours} are; {same} match in significance, whatever their direction",
             same == len(cells),
         )
 
@@ -158,6 +188,34 @@ def _against_baseline(
         f"{', '.join(pairings)}: {relation[direction]} 0v0",
         _listed(m, key, condition, ("0v0", *pairings)),
         all(m.direction(key, condition, pairing) == direction for pairing in pairings),
+    )
+
+
+def _only_these_differ(
+    m: Measured, figure: str, key: str, condition: str, pairings: Sequence[str]
+) -> Claim:
+    return Claim(
+        f"{_name(figure, key, condition)}, exceptions",
+        f"Only {', '.join(pairings)} differ significantly from 0v0",
+        _listed(m, key, condition, PAIRINGS),
+        [pairing for pairing in WITH_TOM if m.direction(key, condition, pairing)] == list(pairings),
+    )
+
+
+def _wider_spread(m: Measured, figure: str, key: str, wider: Sequence[str], where: str) -> Claim:
+    """The spread is the highest pairing's mean less the lowest's."""
+    means = {
+        name: np.array([m.mean(key, name, pairing) for pairing in PAIRINGS]) for name in CONDITIONS
+    }
+    spread = {name: np.fmax.reduce(each) - np.fmin.reduce(each) for name, each in means.items()}
+    return Claim(
+        f"Figure {figure}: {MEASURES[key].title.lower()}, spread of the pairings",
+        f"The pairings differ most {where}",
+        "; ".join(f"{name}: {_shown(key, each)}" for name, each in spread.items()),
+        all(
+            spread[first] > spread[second]
+            for first, second in product(wider, spread.keys() - wider)
+        ),
     )
 
 

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 import polars as pl
 
 from accord.core.arrays import Floats
-from accord.studies.reporting.statistics import Estimate, chi_squared, dunn, mean_of, rate_of
+from accord.studies.reporting.statistics import (
+    Estimate,
+    chi_squared,
+    dunn,
+    mean_of,
+    rate_difference,
+    rate_of,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,15 +33,13 @@ class Measure:
     def sample(self, games: pl.DataFrame) -> Floats:
         return self.values(games)["value"].to_numpy()
 
-    def estimate(self, games: pl.DataFrame) -> Estimate:
-        return self.estimator(self.sample(games))
-
     def difference(self, games: pl.DataFrame, baseline: pl.DataFrame) -> Estimate:
         """Paired over the instances that count on both sides."""
         pairs = self.values(games).join(
             self.values(baseline), on=["repetition", "game"], maintain_order="left"
         )
-        return mean_of((pairs["value"] - pairs["value_right"]).to_numpy())
+        estimator = rate_difference if self.estimator is rate_of else mean_of
+        return estimator((pairs["value"] - pairs["value_right"]).to_numpy())
 
 
 def _share_of_mediator() -> pl.Expr:
@@ -74,6 +79,7 @@ MEASURES = {
             None,
             percent=True,
         ),
+        Measure("net_gain", "Gain per seat, net of the offers' cost", _GAIN - pl.col("cost")),
         Measure("gain_0", "Opener's gain", pl.col("gain_0")),
         Measure("gain_1", "Responder's gain", pl.col("gain_1")),
         Measure("frontier_distance", "Distance to the frontier", pl.col("frontier_distance")),

@@ -38,6 +38,16 @@ def rate_of(values: Floats) -> Estimate:
     return Estimate(len(values), float(values.mean()), float(low), float(high))
 
 
+def rate_difference(differences: Floats) -> Estimate:
+    """Of paired zeros and ones, with Agresti and Min's interval, which never has zero width."""
+    if not len(differences):
+        return Estimate(0)
+    n, net, discordant = len(differences) + 2, differences.sum(), np.count_nonzero(differences) + 1
+    margin = stats.norm.ppf((1 + CONFIDENCE) / 2) * math.sqrt(discordant - net**2 / n) / n
+    low, high = np.clip([net / n - margin, net / n + margin], -1, 1).tolist()
+    return Estimate(len(differences), float(differences.mean()), low, high)
+
+
 def chi_squared(groups: Sequence[Floats], baseline: int) -> list[float]:
     """Each group of zeros and ones against the baseline, with Yates's correction."""
 

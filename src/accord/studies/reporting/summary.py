@@ -121,11 +121,19 @@ def _condition(name: str, cells: list[CellRows], chosen: list[str], round_robin:
 
 
 def _ranking(cells: list[CellRows]) -> dict[str, Estimate]:
-    """An instance is one observation, since an agent's games on it are not independent."""
+    """An instance is one observation, and counts only if every pairing finished it.
+
+    Otherwise an agent that fails in its bad games would rise in the ranking.
+    """
+    instances = pl.concat([cell.games.select("repetition", "game") for cell in cells])
+    complete = instances.group_by("repetition", "game").len().filter(pl.col("len") == len(cells))
     seats = defaultdict(list)
     for cell in cells:
+        games = cell.games.join(
+            complete, on=["repetition", "game"], how="semi", maintain_order="left"
+        )
         for seat, agent in enumerate(cell.agents):
-            seats[agent].append(cell.games.select("repetition", "game", gain=f"gain_{seat}"))
+            seats[agent].append(games.select("repetition", "game", gain=f"gain_{seat}"))
     means = {
         agent: pl.concat(frames).group_by("repetition", "game", maintain_order=True).mean()
         for agent, frames in seats.items()
