@@ -27,5 +27,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[dev,cluster]"
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[dev,cluster,negmas]"
 	@touch $@ .venv/installed

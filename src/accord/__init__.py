@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from accord import energy as energy
     from accord import studies as studies
     from accord.analysis.summary import Analysis as Analysis
+    from accord.api.analysis import analyze as analyze
     from accord.api.names import load as load
     from accord.api.names import negotiator as negotiator
     from accord.api.negotiation import Result as Result
-    from accord.api.negotiation import analyze as analyze
     from accord.api.negotiation import negotiate as negotiate
     from accord.core.acts import Accept as Accept
     from accord.core.acts import Act as Act
@@ -35,8 +35,9 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "analysis.summary": ("Analysis",),
+    "api.analysis": ("analyze",),
     "api.names": ("load", "negotiator"),
-    "api.negotiation": ("Result", "analyze", "negotiate"),
+    "api.negotiation": ("Result", "negotiate"),
     "core.acts": ("Accept", "Act", "Propose", "Withdraw"),
     "core.capabilities": ("Listed",),
     "core.domain": ("Domain", "View"),

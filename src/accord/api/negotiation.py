@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from accord.analysis.summary import Analysis, analyze_listed
 from accord.api.names import DomainLike, as_player, load
 from accord.core.domain import Domain
 from accord.core.errors import InputError
@@ -26,12 +25,23 @@ class Result:
     offers: tuple[Any, ...]
     deal: Any
     """None without an agreement."""
+    time: float
+    """When it ended, from 0 to 1."""
     utilities: tuple[float, ...]
+    """Discounted to that time."""
     gains: tuple[float, ...]
-    """Over the reservation value, before the cost of the offers."""
+    """Over the reservation value, discounted likewise, before the cost of the offers."""
     cost: float
     """What the offers cost each seat."""
-    events: tuple[Event, ...] = field(repr=False)
+    _log: EventLog = field(repr=False, compare=False)
+
+    @cached_property
+    def events(self) -> tuple[Event, ...]:
+        return tuple(self._log)
+
+    @property
+    def undiscounted_utilities(self) -> tuple[float, ...]:
+        return settle(self.domain, self.deal).utilities
 
     @property
     def net_gains(self) -> tuple[float, ...]:
@@ -39,7 +49,7 @@ class Result:
 
     @cached_property
     def mediator(self) -> Settlement | None:
-        """What the Nash mediator reaches, or None if the domain does not list its deals."""
+        """What the Nash mediator reaches, or None if the domain cannot be solved."""
         return mediate(self.domain)
 
     @property
@@ -58,7 +68,9 @@ class Result:
                 "outcome": self.outcome,
                 "offers": self.offers,
                 "deal": self.deal,
+                "time": self.time,
                 "utilities": self.utilities,
+                "undiscounted_utilities": self.undiscounted_utilities,
                 "gains": self.gains,
                 "cost": self.cost,
                 "net_gains": self.net_gains,
@@ -106,7 +118,7 @@ def set_up(
 
 def play_out(game: Game, seed: int) -> Result:
     ending = game.play()
-    settlement = settle(game.domain, ending.deal)
+    settlement = settle(game.domain, ending.deal, ending.time)
     return Result(
         domain=game.domain,
         agents=tuple(player.name for player in game.players),
@@ -114,13 +126,9 @@ def play_out(game: Game, seed: int) -> Result:
         outcome=ending.outcome,
         offers=tuple(game.offers),
         deal=ending.deal,
+        time=ending.time,
         utilities=settlement.utilities,
         gains=settlement.gains,
         cost=game.protocol.offer_cost * len(game.offers),
-        events=tuple(game.log.events),
+        _log=game.log,
     )
-
-
-def analyze(domain: DomainLike, seed: int = 0) -> Analysis:
-    """The size, Pareto frontier and Nash point of a domain that lists its deals."""
-    return analyze_listed(load(domain, seed))

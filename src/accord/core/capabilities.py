@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
-from accord.core.arrays import Floats
+import numpy as np
+
+from accord.core.arrays import Floats, Ints
 from accord.core.splits import Splits
 
 
@@ -71,7 +73,84 @@ class HasGoals(Protocol):
     def goals(self) -> Sequence[str]: ...
 
 
-def purpose(capability: type) -> str:
+@dataclass(frozen=True)
+class Part:
+    """One thing that every deal settles, such as an issue's value or a colour's count."""
+
+    name: str
+    values: Sequence[Any]
+    """A value's code is its position here."""
+    ordered: bool
+    """Whether neighbouring values are alike, as numbers are."""
+
+
+@runtime_checkable
+class Factored(Protocol):
+    """Deals made of named parts."""
+
+    @property
+    def parts(self) -> Sequence[Part]: ...
+
+    def encode(self, deal: Any) -> tuple[int, ...]: ...
+
+    def decode(self, codes: Sequence[int]) -> Any: ...
+
+
+@runtime_checkable
+class ListedByParts(Listed, Factored, Protocol):
+    """A list of deals that are made of named parts."""
+
+    def listed_codes(self, indices: Ints) -> Ints:
+        """The codes of the deals at these places in the list, indexed [deal, part]."""
+
+
+@runtime_checkable
+class Searchable(Factored, Protocol):
+    """A search through deals that are too many to list."""
+
+    def search(
+        self, rng: np.random.Generator, guide: Sequence[Floats] | None = None
+    ) -> tuple[Ints, Floats]:
+        """Different deals as codes, indexed [deal, part], and this seat's utility of each.
+
+        They span its utilities up to the best found. A guide scores each value of each part,
+        and the search then looks for the deals that score most at each level of utility.
+        """
+
+
+@dataclass(frozen=True, eq=False)
+class Frontier:
+    """A deal for each undominated utility vector, by rising utility of seat 0."""
+
+    deals: Sequence[Any]
+    utilities: Floats
+    """Indexed [seat, deal]."""
+    exact: bool
+    """False if there may be better deals than those found."""
+
+
+@dataclass(frozen=True)
+class Census:
+    deals: int
+    rational: int
+    """Deals that leave no seat below its reservation value, and some seat above it."""
+    deals_exact: bool = True
+    rational_exact: bool = True
+
+
+@runtime_checkable
+class Solvable(Protocol):
+    """A way to find the frontier and count the deals without listing them. Never on a view."""
+
+    def frontier(self, seed: int = 0, seconds: float | None = None) -> Frontier:
+        """Without `seconds`, a search does a fixed amount of work, so that it repeats."""
+
+    def census(self, seed: int = 0) -> Census: ...
+
+
+def purpose(capability: type | tuple[type, ...]) -> str:
     """The capability in words, for a refusal."""
+    if isinstance(capability, tuple):
+        return ", or ".join(map(purpose, capability))
     summary = (capability.__doc__ or capability.__name__).splitlines()[0].rstrip(".")
     return summary[0].lower() + summary[1:]

@@ -13,6 +13,7 @@ class View(ABC, Generic[Deal]):
 
     seat: int
     reservation: float
+    discount: float = 1.0
 
     @abstractmethod
     def utility(self, deal: Deal) -> float:
@@ -33,6 +34,10 @@ class Domain(ABC, Generic[Deal]):
     @abstractmethod
     def reservation(self, seat: int) -> float:
         """What the seat gets without a deal."""
+
+    def discount(self, seat: int) -> float:
+        """At time t, from 0 to 1, the seat's utility and reservation value shrink by discount^t."""
+        return 1.0
 
     @abstractmethod
     def view(self, seat: int) -> View[Deal]: ...

@@ -1,11 +1,13 @@
 """The one record of what happened. Metrics, reports and transcripts derive from it."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
+
+from accord.core.acts import Act
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +36,10 @@ class Event:
 
 
 class EventLog:
-    """Numbers events as they are recorded."""
+    """Numbers events as they are recorded, and builds them only if they are read."""
 
     def __init__(self) -> None:
-        self.events: list[Event] = []
+        self._entries: list[tuple[int | None, tuple[int, ...] | None, int | None, str, Any]] = []
 
     def record(
         self,
@@ -49,9 +51,28 @@ class EventLog:
         parent: int | None = None,
     ) -> int:
         """Append an event and return its sequence number."""
-        sequence = len(self.events)
-        self.events.append(Event(sequence, actor, audience, parent, kind, to_json(payload)))
-        return sequence
+        self._entries.append((actor, audience, parent, kind, to_json(payload)))
+        return len(self._entries) - 1
+
+    def record_act(self, act: Act, actor: int, parent: int) -> int:
+        """An admitted act never changes, so it need not be copied now."""
+        self._entries.append((actor, None, parent, "", act))
+        return len(self._entries) - 1
+
+    def latest(self, kind: str) -> dict[int | None, Event]:
+        """Each actor's last event of a kind that is not an act."""
+        places = {entry[0]: place for place, entry in enumerate(self._entries) if entry[3] == kind}
+        return {actor: self._event(place) for actor, place in places.items()}
+
+    def __iter__(self) -> Iterator[Event]:
+        return map(self._event, range(len(self._entries)))
+
+    def _event(self, sequence: int) -> Event:
+        actor, audience, parent, kind, payload = self._entries[sequence]
+        if not kind:
+            kind = type(payload).__name__.lower()
+            payload = {key.name: to_json(getattr(payload, key.name)) for key in fields(payload)}
+        return Event(sequence, actor, audience, parent, kind, payload)
 
 
 def goal_beliefs(event: Event) -> dict[str, float]:

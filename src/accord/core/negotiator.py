@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,7 @@ from accord.core.domain import View
 from accord.core.seeds import generator
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(NamedTuple):
     """Where the negotiation stands when a seat is to act."""
 
     seat: int
@@ -23,6 +22,8 @@ class Turn:
     offers_made: int
     rounds: int
     """The most offers that can be made. The offer that reaches it goes unanswered."""
+    accepted: int = 0
+    """How many seats have accepted the standing offer, apart from the one that made it."""
 
     @property
     def time(self) -> float:
@@ -39,6 +40,8 @@ class Context:
     """What each offer costs every seat."""
     emit: Callable[[str, Mapping[str, Any]], object]
     """Record an event, with a kind and a JSON payload, that only this seat can see."""
+    rounds: int = 100
+    seats: int = 2
 
     @cached_property
     def rng(self) -> np.random.Generator:
@@ -51,8 +54,8 @@ class Negotiator(ABC):
     One instance may play many games in a row, and keep what it learns. `start` begins each.
     """
 
-    needs: ClassVar[tuple[type, ...]] = ()
-    """The capabilities that its view must have."""
+    needs: ClassVar[tuple[type | tuple[type, ...], ...]] = ()
+    """The capabilities that its view must have. Of those in a nested tuple, one is enough."""
 
     view: Any
     context: Context

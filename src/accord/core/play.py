@@ -1,7 +1,7 @@
 """The loop that drives negotiators through a protocol and records what happens."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -61,36 +61,47 @@ class Game:
             view = domain.view(seat)
             _check_needs(player, view, domain.name)
             context = Context(
-                derive_seed(seed, "seat", seat), protocol.offer_cost, partial(self._emit, seat)
+                derive_seed(seed, "seat", seat),
+                protocol.offer_cost,
+                partial(self._emit, seat),
+                self._first_turn.rounds,
+                domain.seats,
             )
             player.negotiator.start(view, context)
 
     def play(self) -> Ending:
+        # A game can have thousands of turns of a few microseconds, so look everything up once.
+        domain, record, offers = self.domain, self.log.record_act, self.offers
+        admit, advance = self.protocol.admit, self.protocol.advance
+        actors = [player.negotiator.act for player in self.players]
+        listeners = [
+            (seat, observe)
+            for seat, observe in enumerate(player.negotiator.observe for player in self.players)
+            if getattr(observe, "__func__", None) is not Negotiator.observe
+        ]
         state: Turn | Ending = self._first_turn
         while isinstance(state, Turn):
-            state = self._step(state)
+            actor = at_work = state.seat
+            try:
+                act = admit(domain, state, actors[actor](state))
+                self._latest = record(act, actor, self._latest)
+                for at_work, observe in listeners:  # noqa: B007 - a failure names it
+                    observe(actor, act)
+            except Exception as error:
+                self._record_failure(at_work, error)
+                raise
+            if type(act) is Propose:
+                offers.append(act.deal)
+            state = advance(domain, state, act)
         self.log.record("end", {"outcome": state.outcome, "deal": state.deal}, parent=self._latest)
         return state
 
-    def _step(self, turn: Turn) -> Turn | Ending:
-        seat = turn.seat
-        try:
-            act = self.protocol.admit(self.domain, turn, self.players[seat].negotiator.act(turn))
-            payload = {field.name: getattr(act, field.name) for field in fields(act)}
-            kind = type(act).__name__.lower()
-            self._latest = self.log.record(kind, payload, actor=seat, parent=self._latest)
-            for seat in range(len(self.players)):
-                self.players[seat].negotiator.observe(turn.seat, act)
-        except Exception as error:
-            failure = {"error": type(error).__name__, "message": str(error)}
-            self.log.record("failure", failure, actor=seat, parent=self._latest)
-            error.add_note(
-                f"Seat {seat} ({self.players[seat].name}) failed after {turn.offers_made} offers."
-            )
-            raise
-        if isinstance(act, Propose):
-            self.offers.append(act.deal)
-        return self.protocol.advance(turn, act)
+    def _record_failure(self, seat: int, error: Exception) -> None:
+        failure = {"error": type(error).__name__, "message": str(error)}
+        self.log.record("failure", failure, actor=seat, parent=self._latest)
+        error.add_note(
+            f"Seat {seat} ({self.players[seat].name}) failed after {len(self.offers)} offers."
+        )
 
     def _emit(self, seat: int, kind: str, payload: Mapping[str, Any]) -> None:
         if kind in _PROTOCOL_KINDS:

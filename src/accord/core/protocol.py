@@ -14,6 +14,8 @@ Outcome = Literal["agreement", "withdrawal", "timeout"]
 @dataclass(frozen=True, slots=True)
 class Ending:
     outcome: Outcome
+    time: float
+    """From 0 to 1, as in a turn."""
     deal: Any = None
 
 
@@ -30,5 +32,5 @@ class Protocol(ABC):
         """The act as others will see it. Raises IllegalActError with the reason."""
 
     @abstractmethod
-    def advance(self, turn: Turn, act: Act) -> Turn | Ending:
+    def advance(self, domain: Domain[Any], turn: Turn, act: Act) -> Turn | Ending:
         """What follows an admitted act."""

@@ -2,14 +2,15 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from accord.core.arrays import Floats, frozen
-from accord.core.capabilities import Hypotheses
+from accord.core.arrays import Floats, Ints, frozen
+from accord.core.capabilities import Hypotheses, Part
 from accord.core.domain import Domain, View, check_seat
 from accord.core.errors import TooLargeError
 from accord.core.splits import ChipDeal, Splits
@@ -50,6 +51,21 @@ class ChipView(View[ChipDeal]):
 
     def utility(self, deal: ChipDeal) -> float:
         return float(self.utilities[self.splits.code(self.splits.parse(deal)[0])])
+
+    @cached_property
+    def parts(self) -> tuple[Part, ...]:
+        """How many chips of each colour seat 0 gets."""
+        sizes = enumerate(self.splits.sizes)
+        return tuple(Part(f"colour {colour}", range(size), True) for colour, size in sizes)
+
+    def encode(self, deal: ChipDeal) -> tuple[int, ...]:
+        return self.splits.parse(deal)[0]
+
+    def decode(self, codes: Sequence[int]) -> ChipDeal:
+        return self.splits.deal(0, self.splits.code(codes))
+
+    def listed_codes(self, indices: Ints) -> Ints:
+        return self.splits.hands.T[indices]
 
 
 class ChipDomain(Domain[ChipDeal]):

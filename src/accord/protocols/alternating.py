@@ -1,4 +1,9 @@
-"""Alternating offers: seat 0 opens, then each seat in turn accepts, withdraws or counters."""
+"""Alternating offers: seat 0 opens, then each seat in turn accepts, withdraws or counters.
+
+With more than two seats this is the stacked protocol of Aydogan, Festen, Hindriks and Jonker,
+"Alternating Offers Protocols for Multilateral Negotiation": a counter-offer replaces the standing
+one, which becomes the deal once every other seat has accepted it.
+"""
 
 from typing import Any
 
@@ -25,42 +30,46 @@ class AlternatingOffers(Protocol):
         self.rounds, self.offer_cost = terms.rounds, terms.offer_cost
 
     def open(self, domain: Domain[Any]) -> Turn:
-        if domain.seats != 2:
+        if domain.seats < 2:
             raise IncompatibleError(
-                f"{self.name} is for two seats, and {domain.name} has {domain.seats}."
+                f"{self.name} needs at least two seats, and {domain.name} has {domain.seats}."
             )
         return Turn(seat=0, offer=None, offers_made=0, rounds=self.rounds)
 
     def admit(self, domain: Domain[Any], turn: Turn, act: Act) -> Act:
-        match act:
-            case Withdraw():
-                return Withdraw()
-            case Accept():
-                if not turn.offers_made:
-                    raise IllegalActError("There is no offer to accept: propose or withdraw.")
-                _check_objection(domain, turn.seat, turn.offer, "accept")
-                return Accept()
-            case Propose():
-                try:
-                    deal = domain.parse_deal(act.deal)
-                except InputError as error:
-                    raise IllegalActError(str(error)) from None
-                _check_objection(domain, turn.seat, deal, "propose")
-                return Propose(deal)
+        if isinstance(act, Propose):
+            try:
+                deal = domain.parse_deal(act.deal)
+            except InputError as error:
+                raise IllegalActError(str(error)) from None
+            if reason := domain.objection(turn.seat, deal):
+                raise _objected(turn.seat, "propose", deal, reason)
+            return act if deal is act.deal and type(act) is Propose else Propose(deal)
+        if isinstance(act, Accept):
+            if not turn.offers_made:
+                raise IllegalActError("There is no offer to accept: propose or withdraw.")
+            if reason := domain.objection(turn.seat, turn.offer):
+                raise _objected(turn.seat, "accept", turn.offer, reason)
+            return Accept()
+        if isinstance(act, Withdraw):
+            return Withdraw()
         raise IllegalActError(
             f"{self.name} allows Propose(deal), Accept() and Withdraw(), not {quote(act)}."
         )
 
-    def advance(self, turn: Turn, act: Act) -> Turn | Ending:
-        if isinstance(act, Accept):
-            return Ending("agreement", turn.offer)
-        if not isinstance(act, Propose):
-            return Ending("withdrawal")
-        if turn.offers_made + 1 >= self.rounds:
-            return Ending("timeout")
-        return Turn(1 - turn.seat, act.deal, turn.offers_made + 1, self.rounds)
+    def advance(self, domain: Domain[Any], turn: Turn, act: Act) -> Turn | Ending:
+        seat, offer, made, rounds, accepted = turn
+        following = (seat + 1) % domain.seats
+        if isinstance(act, Propose):
+            if made + 1 >= rounds:
+                return Ending("timeout", 1.0)
+            return Turn(following, act.deal, made + 1, rounds)
+        if not isinstance(act, Accept):
+            return Ending("withdrawal", turn.time)
+        if accepted + 2 == domain.seats:
+            return Ending("agreement", turn.time, offer)
+        return Turn(following, offer, made, rounds, accepted + 1)
 
 
-def _check_objection(domain: Domain[Any], seat: int, deal: Any, verb: str) -> None:
-    if reason := domain.objection(seat, deal):
-        raise IllegalActError(f"Seat {seat} may not {verb} {quote(deal)}: {reason}.")
+def _objected(seat: int, verb: str, deal: Any, reason: str) -> IllegalActError:
+    return IllegalActError(f"Seat {seat} may not {verb} {quote(deal)}: {reason}.")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from accord.analysis.bargaining import TOLERANCE, nash_deal
-from accord.core.capabilities import Listed
+from accord.core.capabilities import Listed, Solvable
 from accord.core.domain import Domain
 
 
@@ -19,18 +19,23 @@ class Settlement:
     gains: tuple[float, ...]
 
 
-def settle(domain: Domain[Any], deal: Any) -> Settlement:
-    seats = range(domain.seats)
-    reservation = tuple(domain.reservation(seat) for seat in seats)
-    utilities = reservation if deal is None else tuple(domain.utility(seat, deal) for seat in seats)
-    return Settlement(deal, utilities, tuple(utilities[seat] - reservation[seat] for seat in seats))
+def settle(domain: Domain[Any], deal: Any, time: float = 0.0) -> Settlement:
+    """Utilities and the reservation values under the gains are both discounted to that time."""
+    utilities, gains = [], []
+    for seat in range(domain.seats):
+        reservation, share = domain.reservation(seat), domain.discount(seat) ** time
+        utility = reservation if deal is None else domain.utility(seat, deal)
+        utilities.append(utility * share)
+        gains.append((utility - reservation) * share)
+    return Settlement(deal, tuple(utilities), tuple(gains))
 
 
 def mediate(domain: Domain[Any]) -> Settlement | None:
-    """The Nash deal, or no deal if it gains nobody anything. None if the deals are not listed."""
-    if not isinstance(domain, Listed):
+    """The Nash deal, or no deal if it gains nobody anything. None if it cannot be found."""
+    candidates = domain.frontier() if isinstance(domain, Solvable) else domain
+    if not isinstance(candidates, Listed):
         return None
     no_deal = settle(domain, None)
-    index = nash_deal(np.asarray(domain.utilities, dtype=float), np.array(no_deal.utilities))
-    best = no_deal if index is None else settle(domain, domain.deals[index])
+    index = nash_deal(np.asarray(candidates.utilities, dtype=float), np.array(no_deal.utilities))
+    best = no_deal if index is None else settle(domain, candidates.deals[index])
     return best if max(best.gains) > TOLERANCE else no_deal

@@ -1,0 +1,157 @@
+"""Linear and hypercube utilities, for one deal at a time and for the whole grid of a space."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any, Literal
+
+import numpy as np
+
+from accord.core.arrays import Floats
+from accord.domains.issues.space import Issue, IssueDeal, Region, Space, contains
+
+
+@dataclass(frozen=True)
+class Table:
+    """A score for each value of a discrete or integer issue, by code."""
+
+    scores: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Line:
+    """`offset + slope * (value - origin)`, held between 0 and 1."""
+
+    slope: float
+    offset: float
+    origin: float = 0.0
+
+    def __call__(self, value: Any) -> Any:
+        return np.clip(self.offset + self.slope * (value - self.origin), 0.0, 1.0)
+
+
+@dataclass(frozen=True)
+class Constant:
+    score: float
+
+    def __call__(self, value: Any) -> Any:
+        return np.full(np.shape(value), self.score)
+
+
+@dataclass(frozen=True)
+class Triangle:
+    """1 at the peak, falling in a straight line to 0 at each bound and staying 0 beyond."""
+
+    low: float
+    high: float
+    peak: float
+
+    def __call__(self, value: Any) -> Any:
+        inside = np.interp(value, (self.low, self.peak, self.high), (0.0, 1.0, 0.0), 0.0, 0.0)
+        return np.where(value == self.peak, 1.0, inside)
+
+
+Score = Table | Line | Constant | Triangle
+
+
+@dataclass(frozen=True)
+class Linear:
+    """The sum over the issues of weight times score, up to the cap. Nothing is rescaled."""
+
+    weights: tuple[float, ...]
+    scores: tuple[Score, ...]
+    cap: float = math.inf
+
+    def __call__(self, deal: IssueDeal) -> float:
+        total = 0.0
+        for weight, score, value, code in zip(
+            self.weights, self.scores, deal.values(), deal.codes, strict=True
+        ):
+            total += weight * (score.scores[code] if type(score) is Table else score(value))  # type: ignore[operator]
+        return min(float(total), self.cap)
+
+    def tables(self, space: Space) -> list[Floats]:
+        """What each value of each issue adds, by code."""
+        return [
+            weight * _by_code(score, issue)
+            for weight, score, issue in zip(self.weights, self.scores, space.issues, strict=True)
+        ]
+
+    def on_grid(self, space: Space) -> Floats:
+        terms = (space.along(issue, table) for issue, table in enumerate(self.tables(space)))
+        return np.asarray(np.minimum(reduce(np.add, terms), self.cap))
+
+
+def _by_code(score: Score, issue: Issue) -> Floats:
+    by_code = score.scores if isinstance(score, Table) else score(np.asarray(issue.values))
+    return np.asarray(by_code, dtype=float)
+
+
+@dataclass(frozen=True)
+class Box:
+    """Pays for a deal inside the region or, if it `excludes`, for one outside. Otherwise 0."""
+
+    pay: float
+    region: Region
+    excludes: bool = False
+
+
+@dataclass(frozen=True)
+class Group:
+    """The sum, least or greatest of its members, times its weight. An empty one is worth 0."""
+
+    members: tuple["Box | Group", ...]
+    aggregation: Literal["sum", "min", "max"] = "sum"
+    weight: float = 1.0
+
+    def value(self, is_inside: Callable[[Region], Any]) -> Any:
+        """For one deal or for an array of them, as `is_inside` answers."""
+        if not self.members:
+            return 0.0
+        values = (
+            member.value(is_inside)
+            if isinstance(member, Group)
+            else member.pay * (is_inside(member.region) != member.excludes)
+            for member in self.members
+        )
+        return self.weight * reduce(_AGGREGATIONS[self.aggregation], values)
+
+    def boxes(self) -> Iterator[Box]:
+        for member in self.members:
+            yield from member.boxes() if isinstance(member, Group) else (member,)
+
+
+_AGGREGATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "sum": lambda first, second: first + second,
+    "min": np.minimum,
+    "max": np.maximum,
+}
+
+
+@dataclass(frozen=True)
+class Hypercube:
+    """The top group's value over a positive divisor, up to the cap."""
+
+    top: Group
+    divisor: float = 1.0
+    cap: float = math.inf
+
+    def __call__(self, deal: IssueDeal) -> float:
+        values: Sequence[Any] = tuple(deal.values())
+        total = self.top.value(lambda region: contains(region, values))
+        return min(float(total) / self.divisor, self.cap)
+
+    def on_grid(self, space: Space) -> Floats:
+        return np.asarray(np.minimum(self.top.value(space.grid_mask) / self.divisor, self.cap))
+
+
+@dataclass(frozen=True)
+class Profile:
+    """All that is private to one seat."""
+
+    name: str
+    utility: Linear | Hypercube
+    reservation: float = 0.0
+    discount: float = 1.0
+    """Above 0 and at most 1."""
