@@ -3,6 +3,7 @@
 import ast
 import inspect
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
@@ -18,6 +19,16 @@ _Thing = TypeVar("_Thing")
 _Factory = Callable[..., Any]
 
 
+@dataclass(frozen=True)
+class Family:
+    """The names `prefix:Member`, which are too many or too costly to list."""
+
+    resolver: str
+    """`package.module:function`, from a member's name to its factory."""
+    example: str
+    summary: str
+
+
 class Registry(Generic[_Thing]):
     """Builds one kind of thing from spec strings.
 
@@ -27,6 +38,7 @@ class Registry(Generic[_Thing]):
 
     def __init__(self, noun: str, product: type[Any], built_in: Mapping[str, str]) -> None:
         self.noun, self._product, self.built_in = noun, product, built_in
+        self.families: dict[str, Family] = {}
 
     def targets(self) -> dict[str, str]:
         return {**_plugins(f"accord.{self.noun}s"), **self.built_in}
@@ -35,7 +47,12 @@ class Registry(Generic[_Thing]):
         target = self.built_in.get(name.lower()) or self.targets().get(name)
         if target:
             return _import(target)
-        base, colon, _ = name.partition(":")
+        base, colon, member = name.partition(":")
+        if family := self.families.get(base.lower()):
+            if not member:
+                raise InputError(f"{quote(name)}: name a class, as in {base}:{family.example}.")
+            factory: _Factory = _import(family.resolver)(member)
+            return factory
         if not colon:
             raise InputError(
                 f"No {self.noun} is named {quote(name)}. {suggest(name, self.targets())}"
@@ -68,7 +85,11 @@ class Registry(Generic[_Thing]):
 
     def catalogue(self) -> list[dict[str, Any]]:
         """Every name with its summary and parameters, as JSON values."""
-        return [_entry(name, self.factory(name)) for name in sorted(self.targets())]
+        families = (
+            {"name": f"{prefix}:ClassName", "summary": family.summary, "parameters": []}
+            for prefix, family in sorted(self.families.items())
+        )
+        return [*(_entry(name, self.factory(name)) for name in sorted(self.targets())), *families]
 
     def _wrong_kind(self, text: str) -> InputError:
         return InputError(

@@ -1,0 +1,110 @@
+"""A NegMAS negotiator in one of our seats."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from negmas.sao import ResponseType
+
+from accord.agents.negmas.isolation import Isolation
+from accord.agents.negmas.session import Session, seat_id
+from accord.agents.negmas.valuation import valuation_of
+from accord.core.acts import Accept, Act, Propose, Withdraw
+from accord.core.capabilities import ListedByParts
+from accord.core.domain import View
+from accord.core.errors import IllegalActError, IncompatibleError, InputError
+from accord.core.negotiator import Context, Negotiator, Turn
+
+
+class NegmasSeat(Negotiator):
+    """Each game gets a new instance of the class, as in NegMAS's own tournaments."""
+
+    needs = (ListedByParts,)
+
+    def __init__(
+        self, agent_class: type[Any], parameters: Mapping[str, Any], *, brief: bool = False
+    ) -> None:
+        self._class, self._parameters, self._brief = agent_class, parameters, brief
+        self._name = f"negmas:{agent_class.__name__}"
+        try:
+            agent = Isolation(0).run(self._new_agent, 0)
+        except (TypeError, ValueError, AssertionError) as error:
+            given = f"with {', '.join(parameters)}" if parameters else "without parameters"
+            raise InputError(f"{self._name} cannot be built {given}: {error}") from None
+        if not agent.capabilities.get("propose"):
+            raise IncompatibleError(
+                f"{self._name} never makes an offer, and a seat that refuses one must. "
+                "Choose another negotiator."
+            )
+
+    def start(self, view: View[Any], context: Context) -> None:
+        super().start(view, context)
+        self._unheard: list[tuple[int, Act]] = []
+        self._offers = self._acceptances = 0
+        self._session: Session | None = None
+        self._isolation = Isolation(context.seed)
+
+    def observe(self, seat: int, act: Act) -> None:
+        # Acts wait for this seat's turn, so that the generators are swapped once a step.
+        self._unheard.append((seat, act))
+        if isinstance(act, Propose):
+            self._offers, self._acceptances = self._offers + 1, 0
+            is_over = self._offers == self.context.rounds
+        else:
+            self._acceptances += 1
+            is_over = isinstance(act, Withdraw) or self._acceptances == self.context.seats - 1
+        if is_over:
+            self._isolation.run(self._catch_up)
+
+    def act(self, turn: Turn) -> Act:
+        answer = self._isolation.run(lambda: self._catch_up().ask())
+        response = answer.response
+        if response == ResponseType.ACCEPT_OFFER:
+            return Accept()
+        if response in (ResponseType.END_NEGOTIATION, ResponseType.LEAVE):
+            return Withdraw()
+        if response != ResponseType.REJECT_OFFER:
+            raise IllegalActError(
+                f"{self._name} answered {ResponseType(response).name}, but a seat cannot pass."
+            )
+        outcome = getattr(answer.outcome, "outcome", answer.outcome)
+        if outcome is None:  # An SAOMechanism ends the negotiation on a refusal to propose.
+            return Withdraw()
+        return Propose(self._valuation.deal(outcome, self.view))
+
+    def _catch_up(self) -> Session:
+        session = self._session = self._session or self._open()
+        for seat, act in self._unheard:
+            if isinstance(act, Propose):
+                session.hear(seat, ResponseType.REJECT_OFFER, self._valuation.outcome(act.deal))
+            elif isinstance(act, Accept):
+                session.hear(seat, ResponseType.ACCEPT_OFFER)
+            else:
+                session.hear(seat, ResponseType.END_NEGOTIATION)
+        self._unheard.clear()
+        return session
+
+    def _open(self) -> Session:
+        """In play and not in `start`, so that an exception is recorded as this seat's failure."""
+        view, context = self.view, self.context
+        self._valuation = Isolation(0).run(valuation_of, view)
+        agent = self._new_agent(view.seat)
+        ufun = self._valuation.new_ufun()
+        if self._brief:
+            _fill_in(agent, ufun)
+        session = Session(agent, ufun, view.seat, context.seats, context.rounds)
+        session.begin()
+        return session
+
+    def _new_agent(self, seat: int) -> Any:
+        return self._class(id=seat_id(seat), name=seat_id(seat), **self._parameters)
+
+
+def _fill_in(agent: Any, ufun: Any) -> None:
+    """Some ports have a strategy that uses these, but leave them at a placeholder."""
+    for field, placeholder, value in (
+        ("_discount_factor", 1.0, ufun.discount_factor),
+        ("_discounting_factor", 1.0, ufun.discount_factor),
+        ("_reservation_value", 0.0, ufun.reserved_value),
+    ):
+        if vars(agent).get(field) == placeholder:
+            setattr(agent, field, value)

@@ -1,0 +1,168 @@
+"""One view as a NegMAS utility function, with all that games can share worked out once."""
+
+import math
+from collections import OrderedDict
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from negmas.preferences import LinearAdditiveUtilityFunction, UtilityFunction
+
+from accord.agents.negmas.isolation import Isolation
+from accord.agents.negmas.outcomes import Outcome, listed_outcomes, outcome_space, value_functions
+from accord.core.arrays import Floats
+from accord.core.capabilities import Part
+from accord.core.errors import IllegalActError, InputError, quote
+from accord.domains.issues.domain import IssueView
+
+_KEPT_VIEWS = 64
+_KEPT_DEALS = 1_500_000
+
+
+class _Label(str):
+    """A value whose hash is the same in every process.
+
+    Python salts the hashes of strings, and MiCRO, for one, draws from a set of outcomes.
+    """
+
+    __slots__ = ("code",)
+    code: int
+
+    def __hash__(self) -> int:
+        return self.code
+
+
+def _labelled(part: Part) -> Part:
+    if not all(isinstance(value, str) for value in part.values):
+        return part
+    labels = [_Label(value) for value in part.values]
+    for code, label in enumerate(labels):
+        label.code = code
+    return replace(part, values=labels)
+
+
+def _on_their_scale(view: Any) -> tuple[Floats, float]:
+    """The ANAC agents take utilities to lie between 0 and 1, and some overflow on Trails' points."""
+    low = min(float(view.utilities.min()), view.reservation)
+    high = max(float(view.utilities.max()), view.reservation)
+    if isinstance(view, IssueView) or 0 <= low <= high <= 1:
+        return view.utilities, view.reservation
+    span = high - low or 1.0
+    return (view.utilities - low) / span, (view.reservation - low) / span
+
+
+class Valuation:
+    """Built from one seat's view alone."""
+
+    def __init__(self, view: Any) -> None:
+        self._view = view
+        self._parts = [_labelled(part) for part in view.parts]
+        self._codes = [{value: code for code, value in enumerate(p.values)} for p in self._parts]
+        outcomes = listed_outcomes(view, self._parts)
+        utilities, self.reservation = _on_their_scale(view)
+        self.utilities = dict(zip(outcomes, utilities.tolist(), strict=True))
+        self.space = outcome_space(self._parts, outcomes)
+        self.is_grid = len(outcomes) == math.prod(map(len, self._codes))
+        self._linear = value_functions(self._parts, view)
+        self._inverters: dict[Hashable, Any] = {}
+
+    def new_ufun(self) -> Any:
+        """NegMAS writes to a utility function, so each game has its own."""
+        common = {"outcome_space": self.space, "reserved_value": self.reservation}
+        ufun = _LinearUfun(*self._linear, **common) if self._linear else _TabulatedUfun(**common)
+        ufun.valuation, ufun.discount_factor = self, self._view.discount
+        return ufun
+
+    def outcome(self, deal: Any) -> Outcome:
+        values = (p.values[c] for p, c in zip(self._parts, self._view.encode(deal), strict=True))
+        return tuple(values if getattr(deal, "is_on_grid", True) else self._off_grid(deal, values))
+
+    @staticmethod
+    def _off_grid(deal: Any, nearest: Any) -> list[Any]:
+        pairs = zip(deal.values(), nearest, strict=True)
+        return [exact if isinstance(exact, float) else value for exact, value in pairs]
+
+    def deal(self, outcome: Outcome, view: Any) -> Any:
+        """In the type of this game's view, which equals the one that was valued."""
+        outcome = tuple(outcome)
+        if outcome in self.utilities:
+            return view.decode([codes[v] for codes, v in zip(self._codes, outcome, strict=True)])
+        if not isinstance(view, IssueView) or len(outcome) != len(self._parts):
+            raise IllegalActError(f"{quote(outcome)} is not an outcome of this domain.")
+        values = (str(value) if isinstance(value, str) else value for value in outcome)
+        try:
+            return view.space.parse(dict(zip(view.space.names, values, strict=True)))
+        except InputError as error:
+            raise IllegalActError(str(error)) from None
+
+    def unlisted_utility(self, outcome: Outcome) -> float:
+        """Exact between the steps of a real issue. What is no deal gets NegMAS's minus infinity."""
+        try:
+            return float(self._view.utility(self.deal(outcome, self._view)))
+        except IllegalActError:
+            return -math.inf
+
+    @cached_property
+    def extremes(self) -> tuple[Outcome, Outcome]:
+        outcomes, utility = list(self.space.enumerate()), self.utilities.__getitem__
+        return min(outcomes, key=utility), max(outcomes, key=utility)
+
+    def inverter(self, kind: Any, options: dict[str, Any]) -> Any:
+        """The outcomes by utility, which nearly every negotiator sorts before its first move."""
+        key = kind, tuple(sorted(options.items()))
+        if key not in self._inverters:
+            # Off the game's stream, so that a game is the same whether or not it is the first.
+            self._inverters[key] = Isolation(0).run(
+                lambda: UtilityFunction.invert(self.new_ufun(), kind, **options)
+            )
+        return self._inverters[key]
+
+
+class _Valued:
+    """What both of our utility functions override, for exactness and speed."""
+
+    valuation: Valuation
+    discount_factor: float
+    reserved_value: float
+
+    def eval(self, offer: Outcome | None) -> float:
+        try:
+            return self.valuation.utilities[offer]  # type: ignore[index]
+        except (KeyError, TypeError):
+            return self.reserved_value if offer is None else self.valuation.unlisted_utility(offer)
+
+    __call__ = eval
+
+    def invert(self, inverter: Any = None, **options: Any) -> Any:
+        return self.valuation.inverter(inverter, options)
+
+
+class _TabulatedUfun(_Valued, UtilityFunction):  # type: ignore[misc]
+    def extreme_outcomes(self, *arguments: Any, **options: Any) -> tuple[Outcome, Outcome]:
+        """NegMAS would estimate them from a sample."""
+        return self.valuation.extremes
+
+
+class _LinearUfun(_Valued, LinearAdditiveUtilityFunction):  # type: ignore[misc]
+    def extreme_outcomes(self, *arguments: Any, **options: Any) -> Any:
+        """NegMAS picks them issue by issue, which could break a hard constraint."""
+        if self.valuation.is_grid:
+            return super().extreme_outcomes(*arguments, **options)
+        return self.valuation.extremes
+
+
+_kept: OrderedDict[Hashable, Valuation] = OrderedDict()
+
+
+def valuation_of(view: Any) -> Valuation:
+    """Kept by content, since a study loads its domain anew for each game."""
+    if not isinstance(view, IssueView):
+        return Valuation(view)
+    key = view.space, view.profile
+    valuation = _kept[key] = _kept.pop(key, None) or Valuation(view)
+    while len(_kept) > 2 and (
+        len(_kept) > _KEPT_VIEWS or sum(len(v.utilities) for v in _kept.values()) > _KEPT_DEALS
+    ):
+        _kept.popitem(last=False)
+    return valuation
