@@ -1,47 +1,70 @@
-"""The Pareto frontier and the Nash point of utilities listed as [seat, deal]."""
+"""The bargaining solutions of utilities listed as [seat, deal].
+
+Each picks among the deals in which no gain is negative, and is None if there is none. Ties go to
+the larger sum, which keeps the choice on the frontier, and then to the earlier deal.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from accord.core.arrays import Floats, Ints
+from accord.analysis.dominance import TOLERANCE, pareto_frontier
+from accord.core.arrays import Bools, Floats, Ints
 
-TOLERANCE = 1e-9
-"""Utilities this close count as equal."""
+__all__ = ["SOLUTIONS", "TOLERANCE", "is_rational", "nash_deal", "pareto_frontier"]
 
 
-def pareto_frontier(utilities: Floats) -> Ints:
-    """One deal for each undominated utility vector, by rising utility of seat 0."""
-    ranks = np.array([_ranks(row) for row in utilities])
-    best_first = np.lexsort(-ranks[::-1])
-    if len(ranks) == 2:
-        second = ranks[1, best_first]
-        improves = np.diff(np.maximum.accumulate(second), prepend=-1) > 0
-        return best_first[improves][::-1]
-    frontier = []
-    while best_first.size:
-        frontier.append(best_first[0])
-        best_first = best_first[(ranks[:, best_first] > ranks[:, best_first[:1]]).any(axis=0)]
-    return np.array(frontier[::-1], dtype=np.int64)
+def is_rational(utilities: Floats, reservation: Floats) -> Bools:
+    """Whether each deal leaves no seat below its reservation value, and some seat above it."""
+    gains = utilities - reservation[:, None]
+    return np.asarray((gains >= -TOLERANCE).all(axis=0) & (gains > TOLERANCE).any(axis=0))
 
 
 def nash_deal(utilities: Floats, reservation: Floats) -> int | None:
-    """The deal with the largest product of gains, among those in which no gain is negative.
-
-    Ties go to the larger sum, which keeps the choice on the frontier when a gain must be zero.
-    """
-    gains = utilities - reservation[:, None]
-    candidates = np.flatnonzero((gains >= -TOLERANCE).all(axis=0))
-    if not candidates.size:
-        return None
-    gains = gains[:, candidates]
-    gains[gains <= TOLERANCE] = 0.0
+    """The deal with the largest product of gains."""
+    deals, gains = _acceptable(utilities, reservation)
     products = gains.prod(axis=0)
-    sums = np.where(products >= products.max() * (1 - TOLERANCE), gains.sum(axis=0), -np.inf)
-    return int(candidates[np.argmax(sums >= sums.max() - TOLERANCE)])
+    return _pick(deals, products / (products.max(initial=0) or 1), gains)
 
 
-def _ranks(values: Floats) -> Ints:
-    """Whole numbers in the same order as the values, equal where those differ only by rounding."""
-    order = np.argsort(values)
-    ranks = np.zeros(len(values), dtype=np.int64)
-    ranks[order[1:]] = np.cumsum(np.diff(values[order]) > TOLERANCE)
-    return ranks
+def kalai_smorodinsky_deal(utilities: Floats, reservation: Floats) -> int | None:
+    """The deal with the largest least share, a share being a gain over that seat's best gain."""
+    deals, gains = _acceptable(utilities, reservation)
+    best = gains.max(axis=1, initial=0)
+    shares = gains[best > 0] / best[best > 0, None]
+    return _pick(deals, shares.min(axis=0, initial=1), shares)
+
+
+def utilitarian_deal(utilities: Floats, reservation: Floats) -> int | None:
+    """The deal with the largest sum of gains. Among equal sums, the largest least gain."""
+    deals, gains = _acceptable(utilities, reservation)
+    return _pick(deals, gains.sum(axis=0), gains.min(axis=0, keepdims=True))
+
+
+def egalitarian_deal(utilities: Floats, reservation: Floats) -> int | None:
+    """The deal with the largest least gain."""
+    deals, gains = _acceptable(utilities, reservation)
+    return _pick(deals, gains.min(axis=0), gains)
+
+
+SOLUTIONS: dict[str, Callable[[Floats, Floats], int | None]] = {
+    "nash": nash_deal,
+    "kalai_smorodinsky": kalai_smorodinsky_deal,
+    "utilitarian": utilitarian_deal,
+    "egalitarian": egalitarian_deal,
+}
+
+
+def _acceptable(utilities: Floats, reservation: Floats) -> tuple[Ints, Floats]:
+    gains = utilities - reservation[:, None]
+    deals = np.flatnonzero((gains >= -TOLERANCE).all(axis=0))
+    gains = gains[:, deals]
+    gains[gains <= TOLERANCE] = 0.0
+    return deals, gains
+
+
+def _pick(deals: Ints, scores: Floats, tie_breakers: Floats) -> int | None:
+    if not deals.size:
+        return None
+    sums = np.where(scores >= scores.max() - TOLERANCE, tie_breakers.sum(axis=0), -np.inf)
+    return int(deals[np.argmax(sums >= sums.max() - TOLERANCE)])

@@ -1,0 +1,138 @@
+"""An issue domain: a space of deals, and a profile for each seat."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from accord.core.arrays import Floats, Ints, frozen
+from accord.core.capabilities import Census, Frontier, Part
+from accord.core.domain import Domain, View, check_seat
+from accord.core.errors import InputError, TooLargeError
+from accord.domains.issues import optimum, search
+from accord.domains.issues.solving import counting
+from accord.domains.issues.solving.listing import MAX_LISTED, listed_utilities
+from accord.domains.issues.space import DealList, IssueDeal, Space
+from accord.domains.issues.utility import Profile
+
+MAX_SEATS = 64
+
+
+class IssueView(View[IssueDeal]):
+    def __init__(self, seat: int, space: Space, profile: Profile) -> None:
+        self.seat, self.space, self.profile = seat, space, profile
+        self.reservation, self.discount = profile.reservation, profile.discount
+
+    def utility(self, deal: Any) -> float:
+        return self.profile.utility(self.space.parse(deal))
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return self.space.parts
+
+    def encode(self, deal: Any) -> tuple[int, ...]:
+        return self.space.parse(deal).codes
+
+    def decode(self, codes: Sequence[int]) -> IssueDeal:
+        return self.space.decode(codes)
+
+    def search(
+        self, rng: np.random.Generator, guide: Sequence[Floats] | None = None
+    ) -> tuple[Ints, Floats]:
+        return search.shortlist(self.space, self.profile.utility, rng, guide)
+
+
+class ListedIssueView(IssueView):
+    @cached_property
+    def deals(self) -> DealList:
+        return DealList(self.space)
+
+    @cached_property
+    def utilities(self) -> Floats:
+        return frozen(np.array(self.deals.listed(self.profile.utility.on_grid(self.space))))
+
+    def listed_codes(self, indices: Ints) -> Ints:
+        return self.deals.codes(indices)
+
+
+class IssueDomain(Domain[IssueDeal]):
+    """Build one with `assemble`. Two are equal if their spaces and profiles are."""
+
+    default_rounds = 200
+    _view_type = IssueView
+
+    def __init__(self, name: str, space: Space, profiles: Sequence[Profile]) -> None:
+        self.name, self.space, self.profiles = name, space, tuple(profiles)
+        self.seats = len(self.profiles)
+        self._views = [self._view_type(seat, space, p) for seat, p in enumerate(self.profiles)]
+
+    def utility(self, seat: int, deal: Any) -> float:
+        return self.view(seat).utility(deal)
+
+    def reservation(self, seat: int) -> float:
+        return self.view(seat).reservation
+
+    def discount(self, seat: int) -> float:
+        return self.view(seat).discount
+
+    def view(self, seat: int) -> IssueView:
+        return self._views[check_seat(self, seat)]
+
+    def parse_deal(self, deal: Any) -> IssueDeal:
+        return self.space.parse(deal)
+
+    def describe(self, deal: Any) -> str:
+        return ", ".join(
+            f"{name.strip()}: {value:g}" if isinstance(value, float) else f"{name.strip()}: {value}"
+            for name, value in self.space.parse(deal).items()
+        )
+
+    def frontier(self, seed: int = 0, seconds: float | None = None) -> Frontier:
+        if seed == 0 and seconds is None:
+            return self._frontier
+        return optimum.frontier(self.space, self.profiles, seed, seconds)
+
+    def census(self, seed: int = 0) -> Census:
+        return counting.census(self.space, self.profiles, seed)
+
+    @cached_property
+    def _frontier(self) -> Frontier:
+        return optimum.frontier(self.space, self.profiles, 0, None)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, IssueDomain):
+            return NotImplemented
+        return (self.space, self.profiles) == (other.space, other.profiles)
+
+    def __hash__(self) -> int:
+        return hash((self.space, self.profiles))
+
+    def __repr__(self) -> str:
+        return f"<issue domain {self.name!r}: {len(self.space.issues)} issues, {self.seats} seats>"
+
+
+class ListedIssueDomain(IssueDomain):
+    _view_type = ListedIssueView
+
+    @cached_property
+    def deals(self) -> DealList:
+        return DealList(self.space)
+
+    @cached_property
+    def utilities(self) -> Floats:
+        return frozen(listed_utilities(self.deals, self.space, self.profiles))
+
+
+def assemble(name: str, space: Space, profiles: Sequence[Profile]) -> IssueDomain:
+    """Errors start in lower case, so that a caller can put the file's name before them."""
+    if not profiles:
+        raise InputError("there are no profiles.")
+    if len(profiles) > MAX_SEATS:
+        raise TooLargeError(f"there are {len(profiles)} profiles, and the limit is {MAX_SEATS}.")
+    if space.combinations > MAX_LISTED:
+        return IssueDomain(name, space, profiles)
+    domain = ListedIssueDomain(name, space, profiles)
+    if not len(domain.deals):
+        raise InputError("the hard constraints forbid every deal.")
+    return domain

@@ -1,0 +1,1 @@
+"""The methods behind `optimum` and `search`. Deals are rows of codes here."""

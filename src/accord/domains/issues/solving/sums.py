@@ -1,0 +1,56 @@
+"""The exact frontier of linear utilities, built issue by issue.
+
+A partial deal that another beats stays beaten however both are completed, as long as the hard
+constraints leave both the same completions. So only the unbeaten ones of each state are kept.
+"""
+
+import math
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from accord.analysis.dominance import ranks, undominated
+from accord.core.arrays import Floats, Ints
+from accord.domains.issues.solving.diagram import BARRED, Diagram
+
+_ROUNDING = 1e-13
+"""Relative to a seat's largest sum. Without it, noise would split a zero-sum domain's ties."""
+
+
+def unbeaten_deals(
+    diagram: Diagram, tables: Sequence[Floats], budget: float, deadline: float = math.inf
+) -> Ints | None:
+    """`tables` is indexed [issue][seat, code]. None if it takes more sums than the budget."""
+    noise = _ROUNDING * np.sum([np.abs(table).max(axis=1) for table in tables], axis=0)
+    sums, states = np.zeros((len(noise), 1)), np.zeros(1, dtype=np.int64)
+    trail = []
+    for layer in diagram.layers:
+        table, run_of = tables[layer.issue], layer.runs.of_code
+        options = _unbeaten(table, run_of, noise)
+        budget -= len(states) * len(options)
+        if budget < 0 or time.monotonic() > deadline:
+            return None
+        following = layer.following[states[:, None], run_of[options]]
+        parents, picks = np.nonzero(following != BARRED)
+        states, codes = following[parents, picks], options[picks]
+        sums = sums[:, parents] + table[:, codes]
+        kept = _unbeaten(sums, states, noise)
+        sums, states = sums[:, kept], states[kept]
+        trail.append((layer.issue, parents[kept], codes[kept]))
+
+    deals = np.empty((len(tables), len(states)), dtype=np.int64)
+    places = np.arange(len(states))
+    for issue, parents, codes in reversed(trail):
+        deals[issue], places = codes[places], parents[places]
+    return deals.T
+
+
+def _unbeaten(points: Floats, groups: Ints, noise: Floats) -> Ints:
+    """The points that no other of the same group beats."""
+    rows = [ranks(row, tolerance) for row, tolerance in zip(points, noise, strict=True)]
+    if len(rows) == 1:
+        rows *= 2
+    # Far ahead on one row and far behind on another, two groups never beat each other.
+    offsets = groups * len(groups)
+    return undominated(np.array([rows[0] + offsets, rows[1] - offsets, *rows[2:]]))
