@@ -7,7 +7,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from accord.agents.negmas.isolation import Isolation
+from accord.agents.negmas.isolation import import_quietly
 from accord.core.errors import InputError, quote
 from accord.core.extras import require
 from accord.core.negotiator import Negotiator
@@ -15,13 +15,19 @@ from accord.core.negotiator import Negotiator
 ADAPTER_VERSION = 1
 """Raise it with any change to what a NegMAS seat is told."""
 
-_BASES = frozenset(("SAONegotiator", "SAOPRNegotiator", "ControlledSAONegotiator"))
+_BRIDGE = "GeniusNegotiator"
+_BASES = frozenset(
+    ("SAONegotiator", "SAOPRNegotiator", "ControlledSAONegotiator", "UtilBasedNegotiator")
+)
+
+
+def load_negmas() -> None:
+    _module("negmas.sao")
 
 
 @cache
-def load_negmas() -> None:
-    # Importing it draws random numbers, and can reseed the global generators.
-    Isolation(0).run(require, "negmas.sao", "negmas")
+def _module(name: str) -> Any:
+    return import_quietly(require, name, "negmas")
 
 
 @cache
@@ -29,7 +35,7 @@ def seat_factory(name: str) -> Callable[..., Negotiator]:
     agent_class = _find(name)
     from accord.agents.negmas.seat import NegmasSeat
 
-    def build(*, brief: bool = False, **parameters: Any) -> Negotiator:
+    def build(*, brief: bool = True, **parameters: Any) -> Negotiator:
         return NegmasSeat(agent_class, parameters, brief=brief)
 
     packages = (f"{package} {version(package)}" for package in ("negmas", "negmas-genius-agents"))
@@ -41,7 +47,7 @@ def _find(name: str) -> type[Any]:
     classes = python_classes()
     if name in classes:
         return classes[name]
-    if _needs_java(getattr(require("negmas.genius", "negmas"), name, None)):
+    if _needs_java(getattr(_module("negmas.genius.gnegotiators"), name, None)) or name == _BRIDGE:
         raise InputError(
             f"negmas:{name} runs in Java, through NegMAS's Genius bridge, which Accord does not "
             f"start. Choose a Python negotiator. {_suggestion(name)}"
@@ -51,24 +57,21 @@ def _find(name: str) -> type[Any]:
 
 @cache
 def python_classes() -> dict[str, type[Any]]:
-    """Taken from these two modules, because `negmas` itself has Java wrappers of the same names."""
-    load_negmas()
-    modules = [
-        Isolation(0).run(require, module, "negmas")
-        for module in ("negmas.sao", "negmas_genius_agents")
-    ]
-    base = require("negmas.gb", "negmas").GBNegotiator
+    """Not from `negmas.genius.gnegotiators`, which has Java wrappers of the same names."""
+    modules = map(_module, ("negmas.sao", "negmas.genius.gboa_negotiators", "negmas_genius_agents"))
+    base = _module("negmas.gb").GBNegotiator
     return {
         name: member
         for module in modules
         for name, member in inspect.getmembers(module, inspect.isclass)
         if issubclass(member, base)
+        and member.__module__.startswith(module.__name__.removesuffix(".sao"))
         and not (name in _BASES or inspect.isabstract(member) or _needs_java(member))
     }
 
 
 def _needs_java(member: object) -> bool:
-    bridge = Isolation(0).run(require, "negmas.genius", "negmas").GeniusNegotiator
+    bridge = getattr(_module("negmas.genius"), _BRIDGE)
     return isinstance(member, type) and issubclass(member, bridge)
 
 

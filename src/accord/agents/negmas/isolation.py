@@ -4,33 +4,49 @@ import random
 import threading
 import warnings
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import numpy as np
 
 _Result = TypeVar("_Result")
-_GLOBALS = threading.RLock()
-_legacy: Any = np.random
+_LOCK = threading.RLock()
+_NUMPY = vars(np.random)
+_DRAWS = [name for name in dir(np.random.RandomState) if name[0] != "_" and name in _NUMPY]
+_current_draws = itemgetter(*_DRAWS)
 
 
 class Isolation:
-    """Runs calls on its own `random` and `np.random` states, and without their warnings."""
+    """Runs calls on its own `random` and `np.random` streams, and without their warnings."""
 
     def __init__(self, seed: int) -> None:
         self._python = random.Random(seed).getstate()
-        self._numpy = np.random.PCG64(seed)
+        # NumPy is slow to copy its state, so its functions are swapped instead.
+        numpy = np.random.RandomState(np.random.PCG64(seed))
+        self._numpy = {name: getattr(numpy, name) for name in _DRAWS}
 
     def run(self, function: Callable[..., _Result], *arguments: Any) -> _Result:
-        with _GLOBALS, warnings.catch_warnings(action="ignore"):
-            python, numpy = random.getstate(), _legacy.get_bit_generator()
-            numpy_state = _legacy.get_state(legacy=False)
-            random.setstate(self._python)
-            _legacy.set_bit_generator(self._numpy)
+        with _LOCK, warnings.catch_warnings(action="ignore"):
+            python, numpy = random.getstate(), _current_draws(_NUMPY)
             try:
+                random.setstate(self._python)
+                _NUMPY.update(self._numpy)
                 return function(*arguments)
             finally:
                 self._python = random.getstate()
                 random.setstate(python)
-                _legacy.set_bit_generator(numpy)
-                if numpy_state["has_gauss"]:  # The one thing that swapping generators loses.
-                    _legacy.set_state(numpy_state)
+                _NUMPY.update(zip(_DRAWS, numpy, strict=True))
+
+
+def import_quietly(load: Callable[..., _Result], *arguments: Any) -> _Result:
+    """Importing NegMAS draws from `random`, and a setting of its can reseed both generators.
+
+    `Isolation` will not do here: a module could keep one of the swapped functions for good.
+    """
+    with _LOCK, warnings.catch_warnings(action="ignore"):
+        python, numpy = random.getstate(), np.random.get_state(legacy=False)
+        try:
+            return load(*arguments)
+        finally:
+            random.setstate(python)
+            np.random.set_state(numpy)

@@ -14,11 +14,15 @@ from accord.domains.issues.utility import Linear
 Outcome = tuple[Any, ...]
 
 
-def outcome_space(parts: Sequence[Part], legal: Sequence[Outcome] | None = None) -> Any:
+def outcome_space(
+    parts: Sequence[Part],
+    legal: Sequence[Outcome] | None = None,
+    grid: Any = DiscreteCartesianOutcomeSpace,
+) -> Any:
     """A real issue becomes its grid, since most NegMAS negotiators list every outcome."""
     issues = tuple(_issue(part) for part in parts)
     if legal is None or len(legal) == math.prod(len(part.values) for part in parts):
-        return DiscreteCartesianOutcomeSpace(issues, name="accord")
+        return grid(issues, name="accord")
     return SubsetCartesianOutcomeSpace(issues, outcomes=tuple(legal), name="accord")
 
 

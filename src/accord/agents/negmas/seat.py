@@ -7,12 +7,14 @@ from negmas.sao import ResponseType
 
 from accord.agents.negmas.isolation import Isolation
 from accord.agents.negmas.session import Session, seat_id
+from accord.agents.negmas.shortcuts import with_quick_ufun
 from accord.agents.negmas.valuation import valuation_of
 from accord.core.acts import Accept, Act, Propose, Withdraw
 from accord.core.capabilities import ListedByParts
 from accord.core.domain import View
 from accord.core.errors import IllegalActError, IncompatibleError, InputError
 from accord.core.negotiator import Context, Negotiator, Turn
+from accord.core.seeds import derive_seed
 
 
 class NegmasSeat(Negotiator):
@@ -21,9 +23,11 @@ class NegmasSeat(Negotiator):
     needs = (ListedByParts,)
 
     def __init__(
-        self, agent_class: type[Any], parameters: Mapping[str, Any], *, brief: bool = False
+        self, agent_class: Any, parameters: Mapping[str, Any], *, brief: bool = False
     ) -> None:
-        self._class, self._parameters, self._brief = agent_class, parameters, brief
+        self._class, self._parameters = with_quick_ufun(agent_class), parameters
+        self._brief = brief
+        self._is_anac = agent_class.__module__.startswith("negmas_genius_agents")
         self._name = f"negmas:{agent_class.__name__}"
         try:
             agent = Isolation(0).run(self._new_agent, 0)
@@ -75,7 +79,9 @@ class NegmasSeat(Negotiator):
         session = self._session = self._session or self._open()
         for seat, act in self._unheard:
             if isinstance(act, Propose):
-                session.hear(seat, ResponseType.REJECT_OFFER, self._valuation.outcome(act.deal))
+                session.hear(
+                    seat, ResponseType.REJECT_OFFER, self._valuation.outcome(act.deal, self.view)
+                )
             elif isinstance(act, Accept):
                 session.hear(seat, ResponseType.ACCEPT_OFFER)
             else:
@@ -85,15 +91,22 @@ class NegmasSeat(Negotiator):
 
     def _open(self) -> Session:
         """In play and not in `start`, so that an exception is recorded as this seat's failure."""
-        view, context = self.view, self.context
-        self._valuation = Isolation(0).run(valuation_of, view)
-        agent = self._new_agent(view.seat)
+        agent = self._new_agent(self.view.seat)
+        # NegMAS draws a name for each thing it builds, and what is built depends on the cache.
+        session = Isolation(derive_seed(self.context.seed, "joining")).run(self._join, agent)
+        session.begin()
+        if self._is_anac:
+            self._valuation.rankings.share_bids(agent)
+        return session
+
+    def _join(self, agent: Any) -> Session:
+        self._valuation = Isolation(0).run(valuation_of, self.view)
         ufun = self._valuation.new_ufun()
         if self._brief:
             _fill_in(agent, ufun)
-        session = Session(agent, ufun, view.seat, context.seats, context.rounds)
-        session.begin()
-        return session
+        if self._is_anac:
+            self._valuation.rankings.prepare(ufun)
+        return Session(agent, ufun, self.view.seat, self.context.seats, self.context.rounds)
 
     def _new_agent(self, seat: int) -> Any:
         return self._class(id=seat_id(seat), name=seat_id(seat), **self._parameters)

@@ -8,9 +8,10 @@ from functools import cached_property
 from typing import Any
 
 from negmas.preferences import LinearAdditiveUtilityFunction, UtilityFunction
+from negmas.preferences.inv_ufun import PresortingInverseUtilityFunction
 
-from accord.agents.negmas.isolation import Isolation
 from accord.agents.negmas.outcomes import Outcome, listed_outcomes, outcome_space, value_functions
+from accord.agents.negmas.shortcuts import QuickGrid, Rankings
 from accord.core.arrays import Floats
 from accord.core.capabilities import Part
 from accord.core.errors import IllegalActError, InputError, quote
@@ -43,7 +44,7 @@ def _labelled(part: Part) -> Part:
 
 
 def _on_their_scale(view: Any) -> tuple[Floats, float]:
-    """The ANAC agents take utilities to lie between 0 and 1, and some overflow on Trails' points."""
+    """The ANAC agents take utilities to lie from 0 to 1, and some overflow on Trails' points."""
     low = min(float(view.utilities.min()), view.reservation)
     high = max(float(view.utilities.max()), view.reservation)
     if isinstance(view, IssueView) or 0 <= low <= high <= 1:
@@ -61,21 +62,22 @@ class Valuation:
         self._codes = [{value: code for code, value in enumerate(p.values)} for p in self._parts]
         outcomes = listed_outcomes(view, self._parts)
         utilities, self.reservation = _on_their_scale(view)
-        self.utilities = dict(zip(outcomes, utilities.tolist(), strict=True))
-        self.space = outcome_space(self._parts, outcomes)
+        self.utilities: dict[Outcome, float] = dict(zip(outcomes, utilities.tolist(), strict=True))
+        self.space = outcome_space(self._parts, outcomes, QuickGrid)
         self.is_grid = len(outcomes) == math.prod(map(len, self._codes))
         self._linear = value_functions(self._parts, view)
-        self._inverters: dict[Hashable, Any] = {}
+        self.rankings = Rankings(lambda: self.new_ufun(shares_rankings=False))
 
-    def new_ufun(self) -> Any:
+    def new_ufun(self, *, shares_rankings: bool = True) -> Any:
         """NegMAS writes to a utility function, so each game has its own."""
         common = {"outcome_space": self.space, "reserved_value": self.reservation}
         ufun = _LinearUfun(*self._linear, **common) if self._linear else _TabulatedUfun(**common)
         ufun.valuation, ufun.discount_factor = self, self._view.discount
+        ufun.shares_rankings = shares_rankings
         return ufun
 
-    def outcome(self, deal: Any) -> Outcome:
-        values = (p.values[c] for p, c in zip(self._parts, self._view.encode(deal), strict=True))
+    def outcome(self, deal: Any, view: Any) -> Outcome:
+        values = (p.values[c] for p, c in zip(self._parts, view.encode(deal), strict=True))
         return tuple(values if getattr(deal, "is_on_grid", True) else self._off_grid(deal, values))
 
     @staticmethod
@@ -108,34 +110,27 @@ class Valuation:
         outcomes, utility = list(self.space.enumerate()), self.utilities.__getitem__
         return min(outcomes, key=utility), max(outcomes, key=utility)
 
-    def inverter(self, kind: Any, options: dict[str, Any]) -> Any:
-        """The outcomes by utility, which nearly every negotiator sorts before its first move."""
-        key = kind, tuple(sorted(options.items()))
-        if key not in self._inverters:
-            # Off the game's stream, so that a game is the same whether or not it is the first.
-            self._inverters[key] = Isolation(0).run(
-                lambda: UtilityFunction.invert(self.new_ufun(), kind, **options)
-            )
-        return self._inverters[key]
-
 
 class _Valued:
     """What both of our utility functions override, for exactness and speed."""
 
     valuation: Valuation
+    shares_rankings: bool
     discount_factor: float
     reserved_value: float
 
-    def eval(self, offer: Outcome | None) -> float:
+    def eval(self, offer: Any) -> float:
         try:
-            return self.valuation.utilities[offer]  # type: ignore[index]
+            return self.valuation.utilities[offer]
         except (KeyError, TypeError):
             return self.reserved_value if offer is None else self.valuation.unlisted_utility(offer)
 
     __call__ = eval
 
-    def invert(self, inverter: Any = None, **options: Any) -> Any:
-        return self.valuation.inverter(inverter, options)
+    def restore_inverse_from_cache(self, inverter: Any) -> bool:
+        if is_shared := self.shares_rankings and type(inverter) is PresortingInverseUtilityFunction:
+            self.valuation.rankings.restore(inverter)
+        return is_shared
 
 
 class _TabulatedUfun(_Valued, UtilityFunction):  # type: ignore[misc]
@@ -160,7 +155,7 @@ def valuation_of(view: Any) -> Valuation:
     if not isinstance(view, IssueView):
         return Valuation(view)
     key = view.space, view.profile
-    valuation = _kept[key] = _kept.pop(key, None) or Valuation(view)
+    valuation = _kept[key] = _kept.pop(key) if key in _kept else Valuation(view)
     while len(_kept) > 2 and (
         len(_kept) > _KEPT_VIEWS or sum(len(v.utilities) for v in _kept.values()) > _KEPT_DEALS
     ):

@@ -1,0 +1,54 @@
+"""One of our domains in NegMAS's ordinary classes."""
+
+from typing import Any
+
+from negmas.preferences import LinearAdditiveUtilityFunction, MappingUtilityFunction
+
+from accord.agents.negmas.outcomes import Outcome, listed_outcomes, outcome_space, value_functions
+from accord.core.capabilities import Listed, ListedByParts
+from accord.core.domain import Domain
+from accord.core.errors import IncompatibleError
+from accord.domains.issues.domain import IssueView
+
+_ROUNDING = 1e-12
+
+
+def export_domain(domain: Domain[Any]) -> tuple[Any, list[Any]]:
+    view: Any = domain.view(0)
+    is_issues = isinstance(view, IssueView)
+    if is_issues and not view.space.forbidden:
+        space = outcome_space(view.parts)
+    elif isinstance(view, ListedByParts):
+        space = outcome_space(view.parts, listed_outcomes(view, view.parts))
+    else:
+        raise IncompatibleError(
+            f"{domain.name} has no NegMAS form: that needs issues without hard constraints, or a "
+            "list of deals that are made of named parts."
+        )
+    return space, [_ufun(domain, seat, space) for seat in range(domain.seats)]
+
+
+def _ufun(domain: Domain[Any], seat: int, space: Any) -> Any:
+    view: Any = domain.view(seat)
+    common = {"outcome_space": space, "reserved_value": domain.reservation(seat)}
+    linear = value_functions(view.parts, view)
+    if linear and _is_plain_sum(view):
+        ufun = LinearAdditiveUtilityFunction(*linear, **common)
+    elif isinstance(domain, Listed):
+        table = zip(listed_outcomes(view, view.parts), domain.utilities[seat].tolist(), strict=True)
+        ufun = MappingUtilityFunction(dict(table), **common)
+    else:
+
+        def utility(outcome: Outcome) -> float:
+            return domain.utility(seat, dict(zip(view.space.names, outcome, strict=True)))
+
+        ufun = MappingUtilityFunction(utility, **common)
+    ufun.discount_factor = domain.discount(seat)
+    return ufun
+
+
+def _is_plain_sum(view: Any) -> bool:
+    """NegMAS's linear class has no cap, and finds its best outcome without the constraints."""
+    linear = view.profile.utility
+    best = sum(float(table.max()) for table in linear.tables(view.space))
+    return not view.space.forbidden and bool(best <= linear.cap + _ROUNDING)

@@ -1,0 +1,23 @@
+"""Our negotiators and domains, for use in NegMAS."""
+
+from typing import Any
+
+from accord.agents.negmas.catalogue import load_negmas
+from accord.api.names import DomainLike, as_player, load
+from accord.core.negotiator import Negotiator
+
+
+def to_negmas(agent: str | Negotiator, seed: int = 0, **options: Any) -> Any:
+    """The negotiator as an SAONegotiator. Options such as `name` and `ufun` are NegMAS's."""
+    load_negmas()
+    from accord.agents.negmas.guest import AccordNegotiator
+
+    return AccordNegotiator(as_player(agent), seed, **options)
+
+
+def to_negmas_domain(domain: DomainLike, seed: int = 0) -> tuple[Any, list[Any]]:
+    """An outcome space, and for each seat a utility function with our undiscounted utilities."""
+    load_negmas()
+    from accord.agents.negmas.export import export_domain
+
+    return export_domain(load(domain, seed))
