@@ -2,7 +2,7 @@
 
 import ast
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -27,6 +27,8 @@ class Family:
     """`package.module:function`, from a member's name to its factory."""
     example: str
     summary: str
+    parameters: Sequence[Mapping[str, Any]] = ()
+    """Those that every member takes, each with a name, a default and a description."""
 
 
 class Registry(Generic[_Thing]):
@@ -86,7 +88,11 @@ class Registry(Generic[_Thing]):
     def catalogue(self) -> list[dict[str, Any]]:
         """Every name with its summary and parameters, as JSON values."""
         families = (
-            {"name": f"{prefix}:ClassName", "summary": family.summary, "parameters": []}
+            {
+                "name": f"{prefix}:ClassName",
+                "summary": family.summary,
+                "parameters": list(family.parameters),
+            }
             for prefix, family in sorted(self.families.items())
         )
         return [*(_entry(name, self.factory(name)) for name in sorted(self.targets())), *families]

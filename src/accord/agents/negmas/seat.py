@@ -23,7 +23,7 @@ class NegmasSeat(Negotiator):
     needs = (ListedByParts,)
 
     def __init__(
-        self, agent_class: Any, parameters: Mapping[str, Any], *, brief: bool = False
+        self, agent_class: Any, parameters: Mapping[str, Any], *, brief: bool = True
     ) -> None:
         self._class, self._parameters = with_quick_ufun(agent_class), parameters
         self._brief = brief
