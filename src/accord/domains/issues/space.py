@@ -16,6 +16,9 @@ from accord.core.errors import InputError, TooLargeError, quote, suggest
 MAX_ISSUES = 1_000
 MAX_VALUES = 1_000_000
 """Of all issues together."""
+MAX_FORBIDDEN = 1_000
+MAX_MAGNITUDE = 1e15
+"""Of a number in a file. Up to here a float holds every whole number."""
 REAL_STEPS = 21
 """As Genius sizes a real issue."""
 
@@ -162,6 +165,11 @@ class Space:
             raise TooLargeError(
                 f"there are {len(self.issues):,} issues with {sum(self.sizes):,} values, and the "
                 f"limits are {MAX_ISSUES:,} and {MAX_VALUES:,}."
+            )
+        if len(self.forbidden) > MAX_FORBIDDEN:
+            raise TooLargeError(
+                f"there are {len(self.forbidden):,} hard constraints, and the limit is "
+                f"{MAX_FORBIDDEN:,}."
             )
         if (twice := repeated(self.names)) is not None:
             raise InputError(f"two issues are named {quote(twice)}.")

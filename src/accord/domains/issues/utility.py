@@ -9,7 +9,13 @@ from typing import Any, Literal
 import numpy as np
 
 from accord.core.arrays import Floats
+from accord.core.errors import TooLargeError
 from accord.domains.issues.space import Issue, IssueDeal, Region, Space, contains
+
+MAX_BOXES = 10_000
+MAX_CONDITIONS = 100_000
+"""Of all the boxes of one profile."""
+MAX_UTILITY = 1e100
 
 
 @dataclass(frozen=True)
@@ -21,14 +27,19 @@ class Table:
 
 @dataclass(frozen=True)
 class Line:
-    """`offset + slope * (value - origin)`, held between 0 and 1."""
+    """`offset + slope * (value - origin)`, held between two bounds."""
 
     slope: float
     offset: float
     origin: float = 0.0
+    least: float = 0.0
+    most: float = 1.0
 
     def __call__(self, value: Any) -> Any:
-        return np.clip(self.offset + self.slope * (value - self.origin), 0.0, 1.0)
+        score = self.offset + self.slope * (value - self.origin)
+        if isinstance(score, float):  # NumPy takes many times longer over one number.
+            return min(max(score, self.least), self.most)
+        return np.clip(score, self.least, self.most)
 
 
 @dataclass(frozen=True)
@@ -117,6 +128,11 @@ class Group:
         )
         return self.weight * reduce(_AGGREGATIONS[self.aggregation], values)
 
+    def magnitude(self) -> float:
+        """No step in working out the value is larger than this."""
+        sizes = (m.magnitude() if isinstance(m, Group) else abs(m.pay) for m in self.members)
+        return max(abs(self.weight), 1.0) * sum(sizes)
+
     def boxes(self) -> Iterator[Box]:
         for member in self.members:
             yield from member.boxes() if isinstance(member, Group) else (member,)
@@ -136,6 +152,18 @@ class Hypercube:
     top: Group
     divisor: float = 1.0
     cap: float = math.inf
+
+    def __post_init__(self) -> None:
+        sizes = [len(box.region) for box in self.top.boxes()]
+        if len(sizes) > MAX_BOXES or sum(sizes) > MAX_CONDITIONS:
+            raise TooLargeError(
+                f"there are {len(sizes):,} boxes with {sum(sizes):,} conditions, and the limits "
+                f"are {MAX_BOXES:,} and {MAX_CONDITIONS:,}."
+            )
+        if self.top.magnitude() / self.divisor > MAX_UTILITY:
+            raise TooLargeError(
+                f"utilities could pass the limit of {MAX_UTILITY:g}. Lower the weights."
+            )
 
     def __call__(self, deal: IssueDeal) -> float:
         values: Sequence[Any] = tuple(deal.values())
