@@ -4,13 +4,15 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from accord.core.domain import Domain
-from accord.core.errors import InputError, TooLargeError, quote, suggest
+from accord.core.errors import InputError, quote, suggest
 from accord.core.validation import validate
+from accord.domains.issues import written
 from accord.domains.trails import colored, energy
 
 _KINDS: dict[str, tuple[type[Any], Callable[[Any], Domain[Any]]]] = {
     "colored-trails": (colored.Scenario, colored.ColoredTrails),
     "energy-trails": (energy.Scenario, energy.EnergyTrails),
+    "issues": (written.Scenario, written.build),
 }
 
 
@@ -24,5 +26,5 @@ def from_scenario(document: Mapping[str, Any], where: str) -> Domain[Any]:
     scenario = validate(model, document, where)
     try:
         return build(scenario)
-    except TooLargeError as error:
-        raise TooLargeError(f"{where}: {error}") from None
+    except InputError as error:
+        raise type(error)(f"{where}: {error}") from None
