@@ -1,0 +1,1 @@
+"""The XML format of Genius, the platform of the ANAC competitions."""
