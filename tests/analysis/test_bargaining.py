@@ -1,10 +1,15 @@
 import math
+from fractions import Fraction
 
+import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import accord
+from accord.analysis.bargaining import pareto_frontier
 from accord.protocols.mediation import mediate
+from tests.reference.frontiers import plain_rational
 from tests.scripted import TableDomain
 
 
@@ -45,8 +50,67 @@ def test_rounding_does_not_add_frontier_points():
         "pareto": [[0.3, 2]],
         "nash": [0.3, 2],
         "nash_deal": 1,
+        "kalai_smorodinsky": [0.3, 2],
+        "kalai_smorodinsky_deal": 1,
+        "utilitarian": [0.3, 2],
+        "utilitarian_deal": 1,
+        "egalitarian": [0.3, 2],
+        "egalitarian_deal": 1,
+        "n_rational": 2,
+        "n_deals_exact": True,
+        "n_rational_exact": True,
+        "pareto_exact": True,
+        "grid": {},
     }
 
 
 def test_the_mediator_makes_no_deal_where_nobody_gains():
     assert mediate(TableDomain([[1, 5], [1, 0]], (1, 1))).deal is None
+
+
+@settings(max_examples=200)
+@given(tables())
+def test_the_other_solutions_match_their_definitions(table):
+    points, reservation = table
+    analysis = accord.analyze(TableDomain(list(zip(*points, strict=True)), reservation))
+    assert analysis.n_rational == plain_rational(points, reservation)
+
+    def gains(point):
+        return [int(utility) - floor for utility, floor in zip(point, reservation, strict=True)]
+
+    acceptable = [gains(point) for point in points if min(gains(point)) >= 0]
+    ideal = [max(column) for column in zip(*acceptable, strict=True)]
+
+    def least_share(gain):
+        shares = [Fraction(own, best) for own, best in zip(gain, ideal, strict=True) if best]
+        return min(shares, default=1), sum(shares)
+
+    for name, merit in {
+        "kalai_smorodinsky": least_share,
+        "utilitarian": lambda gain: (sum(gain), min(gain)),
+        "egalitarian": lambda gain: (min(gain), sum(gain)),
+    }.items():
+        point, deal = getattr(analysis, name), getattr(analysis, f"{name}_deal")
+        if acceptable:
+            assert point in analysis.pareto
+            assert points[deal] == point
+            assert min(gains(point)) >= 0
+            assert merit(gains(point)) == max(map(merit, acceptable))
+        else:
+            assert (point, deal) == (None, None)
+
+
+@pytest.mark.parametrize(("seats", "top"), [(1, 50), (3, 4), (3, 60), (5, 9), (9, 3)])
+def test_a_frontier_of_many_blocks_matches_comparing_every_pair(seats, top):
+    rng = np.random.default_rng(seats)
+    points = rng.integers(top, size=(seats, 5_000))
+    points[0] -= points[1:].sum(axis=0) * 4
+    distinct, firsts = np.unique(points, axis=1, return_index=True)
+    rivals = [(distinct >= point[:, None]).all(axis=0).sum() for point in distinct.T]
+    assert pareto_frontier(points / 7).tolist() == firsts[np.equal(rivals, 1)].tolist()
+
+
+@pytest.mark.parametrize("seconds", [0, -1, math.nan, math.inf, "5"])
+def test_seconds_must_be_positive_and_finite(seconds):
+    with pytest.raises(accord.InputError, match="seconds must be a number above 0"):
+        accord.analyze(TableDomain(), seconds=seconds)

@@ -1,5 +1,6 @@
 """A domain's size, frontier and bargaining solutions."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -57,7 +58,10 @@ def analyze_domain(domain: Domain[Any], seed: int, seconds: float | None) -> Ana
     if not isinstance(domain, Solvable):
         return analyze_listed(domain)
     reservation = reservation_values(domain)
-    frontier, census = domain.frontier(seed, seconds), domain.census(seed)
+    start, census = time.monotonic(), domain.census(seed)
+    if seconds is not None:
+        seconds = max(seconds - (time.monotonic() - start), seconds / 2)
+    frontier = domain.frontier(seed, seconds)
     # The frontier knows of rare deals that a sample misses, and has a rational one if any is.
     known = int(is_rational(frontier.utilities, reservation).sum())
     is_none = frontier.exact and not known

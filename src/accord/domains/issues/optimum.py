@@ -20,8 +20,8 @@ from accord.domains.issues.solving.sums import unbeaten_deals
 from accord.domains.issues.space import DealList, IssueDeal, Space
 from accord.domains.issues.utility import Linear, Profile
 
-MAX_SUMS = 5_000_000
-MAX_SUMS_MANY_SEATS = 500_000
+MAX_SUMS = 16_000_000
+MAX_SUMS_MANY_SEATS = 1_000_000
 """With three seats or more, the time to compare sums grows with their number squared."""
 
 _SEARCH_SHARE = 0.95

@@ -13,8 +13,8 @@ from accord.domains.issues.space import Space
 from accord.domains.issues.utility import Linear, Table
 
 _CLIMBERS = 160
-_FILLERS = 768
-_EFFORT = 400
+_FILLERS = 700
+_EFFORT = 340
 """Steps for each climber."""
 _BANDS = 200
 

@@ -18,6 +18,7 @@ MAX_ARCHIVE = 5_000
 _CHAINS = 256
 _SWEEPS = 8
 _ROUNDS = 24
+_HULL_CELLS = 10_000_000
 _EFFORT = 10_000
 """The most steps for each chain, without a deadline."""
 
@@ -58,6 +59,8 @@ def search_frontier(
     linear = [u for u in land.utilities if isinstance(u, Linear)]
     if linear and (math.isinf(deadline) or not land.space.forbidden):
         archive.add(np.array([best_deal(land.space, utility) for utility in linear]))
+    if len(linear) == land.seats:
+        archive.add(_hull(land, rng))
     rounds = int(np.clip(_EFFORT / (_SWEEPS * sweep_cost(land)), 2, _ROUNDS))
 
     for number in range(rounds) if math.isinf(deadline) else itertools.count():
@@ -74,6 +77,14 @@ def search_frontier(
         if time.monotonic() > deadline:
             break
     return archive.deals
+
+
+def _hull(land: Landscape, rng: np.random.Generator) -> Ints:
+    """With linear seats, a weighted sum is at its best when each issue is."""
+    count = min(4 * _CHAINS, _HULL_CELLS // sum(land.space.sizes))
+    weights = rng.dirichlet(np.ones(land.seats), count) / land.spread
+    deals = np.array([(weights @ table).argmax(axis=1) for table in land.tables]).T
+    return np.asarray(deals[land.misses(deals)[: len(land.space.forbidden)].all(axis=0)])
 
 
 def _from_afresh(

@@ -20,9 +20,16 @@ Objective = Callable[[Floats], Floats]
 
 class Chains:
     def __init__(
-        self, land: Landscape, deals: Ints, rng: np.random.Generator, deadline: float = math.inf
+        self,
+        land: Landscape,
+        deals: Ints,
+        rng: np.random.Generator,
+        deadline: float = math.inf,
+        *,
+        is_unbiased: bool = False,
     ) -> None:
-        self._land, self._rng, self._deadline = land, rng, deadline
+        """Unbiased chains, which counting needs, try a large issue's values evenly."""
+        self._land, self._rng, self._deadline, self._is_unbiased = land, rng, deadline, is_unbiased
         self._codes = np.array(deals.T, order="C")
         self._misses = land.misses(deals)
         self._totals = land.totals(deals, self._misses)
@@ -115,6 +122,9 @@ class Chains:
         """The current value, values near it at every scale, ends of runs, and seats' favourites."""
         runs, table, rng = self._land.runs[issue], self._land.tables[issue], self._rng
         size, shape = table.shape[1], (MAX_OPTIONS // 4, len(self._each))
+        if self._is_unbiased:
+            others = rng.integers(size, size=(MAX_OPTIONS - 1, len(self._each)))
+            return np.vstack([self._codes[issue], others])
         some_runs = rng.integers(len(runs.starts), size=shape)
         options = np.vstack(
             [

@@ -1,8 +1,6 @@
 """How many deals there are, and how many of them are individually rational."""
 
-import math
 from collections.abc import Sequence
-from fractions import Fraction
 
 import numpy as np
 
@@ -10,14 +8,13 @@ from accord.analysis.bargaining import TOLERANCE, is_rational
 from accord.core.arrays import Floats
 from accord.core.capabilities import Census
 from accord.core.seeds import generator
-from accord.domains.issues.solving import legal, pairs
+from accord.domains.issues.solving import pairs
 from accord.domains.issues.solving.diagram import Diagram, diagram_of
+from accord.domains.issues.solving.estimates import estimate
 from accord.domains.issues.solving.landscape import Landscape, stacked_tables
 from accord.domains.issues.solving.listing import MAX_LISTED, listed_utilities
 from accord.domains.issues.space import DealList, Space
 from accord.domains.issues.utility import Box, Group, Linear, Profile
-
-SAMPLE = 20_000
 
 
 def census(space: Space, profiles: Sequence[Profile], seed: int) -> Census:
@@ -29,22 +26,9 @@ def census(space: Space, profiles: Sequence[Profile], seed: int) -> Census:
         utilities = listed_utilities(DealList(space), space, profiles)
         return Census(utilities.shape[1], int(is_rational(utilities, reservation).sum()))
 
-    deals, log_weights = legal.draw(space, SAMPLE, generator(seed, "census"))
     land = Landscape(space, [profile.utility for profile in profiles])
-    hits = is_rational(land.evaluate(deals), reservation)
-    if log_weights is not None:
-        return Census(_estimate(log_weights), _estimate(log_weights[hits]), False, False)
-    count = diagram.count() if diagram else space.combinations
-    return Census(count, count * int(hits.sum()) // SAMPLE, rational_exact=False)
-
-
-def _estimate(log_weights: Floats) -> int:
-    """In whole powers of two and a fraction, since the count may not fit in a float."""
-    if not log_weights.size:
-        return 0
-    power = int(log_weights.max() / math.log(2))
-    mean = float(np.exp(log_weights - power * math.log(2)).sum()) / SAMPLE
-    return round(Fraction(mean) * (1 << power))
+    known = diagram.count() if diagram else None
+    return estimate(land, reservation, known, generator(seed, "census"))
 
 
 def _count_rational(
@@ -74,13 +58,8 @@ def _count_rational(
             return diagram.count() - diagram.count([~step.any(axis=0) for step in steps])
     if len(profiles) != 2 or space.forbidden or not (halves := pairs.split(tables)):
         return None
-    low = reservation - TOLERANCE
     high = np.where(most > TOLERANCE, np.nextafter(reservation + TOLERANCE, np.inf), np.inf)
-    first_gains, second_gains, both_gain = (
-        pairs.count_at_least(*halves, np.array(floors))
-        for floors in ((high[0], low[1]), (low[0], high[1]), high)
-    )
-    return first_gains + second_gains - both_gain
+    return pairs.count_rational(*halves, reservation - TOLERANCE, high)
 
 
 def _bounds(term: Box | Group) -> Floats:

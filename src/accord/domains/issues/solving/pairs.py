@@ -7,7 +7,7 @@ import numpy as np
 
 from accord.core.arrays import Floats, Ints
 
-MAX_HALF = 400_000
+MAX_HALF = 1_000_000
 
 
 def split(tables: Sequence[Floats]) -> tuple[Floats, Floats] | None:
@@ -20,13 +20,35 @@ def split(tables: Sequence[Floats]) -> tuple[Floats, Floats] | None:
     return _sums(halves[0]), _sums(halves[1])
 
 
-def count_at_least(first: Floats, second: Floats, floors: Floats) -> int:
-    """The pairs of a point from each whose sum reaches both floors."""
-    best_first = np.argsort(-second[0])
-    lengths = np.searchsorted(-second[0, best_first], first[0] - floors[0], "right")
-    ladder = np.sort(second[1])
-    rungs = np.searchsorted(ladder, second[1, best_first])
-    return _count_in_prefixes(rungs, lengths, np.searchsorted(ladder, floors[1] - first[1]))
+def count_rational(first: Floats, second: Floats, low: Floats, high: Floats) -> int:
+    """The pairs of a point from each whose sum reaches both low floors and either high one."""
+    first, second = (half[:, np.argsort(-half[0])] for half in (first, second))
+    starts, ends = (_reaching(first, second, floors) for floors in (high, low))
+    if (ends - starts).sum() <= MAX_HALF:
+        # Few pairs leave seat 0 level, so those that leave both level can be listed.
+        ours = np.repeat(np.arange(len(ends)), ends - starts)
+        theirs = np.arange(len(ours)) + (ends - np.cumsum(ends - starts))[ours]
+        own, other = first[1, ours], second[1, theirs]
+        level = (other >= low[1] - own) & (other < high[1] - own)
+        return _count_at_least(first, second, low) - int(level.sum())
+    first_gains, second_gains, both_gain = (
+        _count_at_least(first, second, np.array(floors))
+        for floors in ((high[0], low[1]), (low[0], high[1]), high)
+    )
+    return first_gains + second_gains - both_gain
+
+
+def _reaching(first: Floats, second: Floats, floors: Floats) -> Ints:
+    """How many of the second's points, which fall in seat 0's sum, lift each to seat 0's floor."""
+    return np.asarray(np.searchsorted(-second[0], first[0] - floors[0], "right"))
+
+
+def _count_at_least(first: Floats, second: Floats, floors: Floats) -> int:
+    order = np.argsort(second[1])
+    rungs = np.empty_like(order)
+    rungs[order] = np.arange(len(order))
+    least = np.searchsorted(second[1, order], floors[1] - first[1])
+    return _count_in_prefixes(rungs, _reaching(first, second, floors), least)
 
 
 def _count_in_prefixes(values: Ints, lengths: Ints, least: Ints) -> int:

@@ -21,15 +21,20 @@ _ROUNDING = 1e-13
 def unbeaten_deals(
     diagram: Diagram, tables: Sequence[Floats], budget: float, deadline: float = math.inf
 ) -> Ints | None:
-    """`tables` is indexed [issue][seat, code]. None if it takes more sums than the budget."""
+    """`tables` is indexed [issue][seat, code].
+
+    None if it takes more sums than the budget, or a quarter of that for any one issue.
+    """
+    most_at_once = budget / 4
     noise = _ROUNDING * np.sum([np.abs(table).max(axis=1) for table in tables], axis=0)
     sums, states = np.zeros((len(noise), 1)), np.zeros(1, dtype=np.int64)
     trail = []
     for layer in diagram.layers:
         table, run_of = tables[layer.issue], layer.runs.of_code
         options = _unbeaten(table, run_of, noise)
-        budget -= len(states) * len(options)
-        if budget < 0 or time.monotonic() > deadline:
+        count = len(states) * len(options)
+        budget -= count
+        if budget < 0 or count > most_at_once or time.monotonic() > deadline:
             return None
         following = layer.following[states[:, None], run_of[options]]
         parents, picks = np.nonzero(following != BARRED)
