@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from accord import studies as studies
     from accord.analysis.summary import Analysis as Analysis
     from accord.api.analysis import analyze as analyze
+    from accord.api.analysis import isomorphic as isomorphic
+    from accord.api.interop import to_negmas as to_negmas
+    from accord.api.interop import to_negmas_domain as to_negmas_domain
     from accord.api.names import load as load
     from accord.api.names import negotiator as negotiator
     from accord.api.negotiation import Result as Result
@@ -32,10 +35,14 @@ if TYPE_CHECKING:
     from accord.core.negotiator import Context as Context
     from accord.core.negotiator import Negotiator as Negotiator
     from accord.core.negotiator import Turn as Turn
+    from accord.domains.issues.genius.writing import write_genius as write_genius
+    from accord.domains.issues.written import issue_domain as issue_domain
+    from accord.rendering.utility_space import plot as plot
 
 _EXPORTS = {
     "analysis.summary": ("Analysis",),
-    "api.analysis": ("analyze",),
+    "api.analysis": ("analyze", "isomorphic"),
+    "api.interop": ("to_negmas", "to_negmas_domain"),
     "api.names": ("load", "negotiator"),
     "api.negotiation": ("Result", "negotiate"),
     "core.acts": ("Accept", "Act", "Propose", "Withdraw"),
@@ -44,6 +51,9 @@ _EXPORTS = {
     "core.errors": ("AccordError", "IllegalActError", "InputError"),
     "core.events": ("Event",),
     "core.negotiator": ("Context", "Negotiator", "Turn"),
+    "rendering.utility_space": ("plot",),
+    "domains.issues.genius.writing": ("write_genius",),
+    "domains.issues.written": ("issue_domain",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 
