@@ -1,16 +1,16 @@
 """The built-in names, and the step from a spec or path to a domain or negotiator."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from accord.core.domain import Domain
 from accord.core.errors import InputError, quote
 from accord.core.files import StrPath, read_document
 from accord.core.negotiator import Negotiator
 from accord.core.play import Player
-from accord.core.registry import Registry
+from accord.core.registry import Family, Registry
 
 DomainLike = Domain[Any] | StrPath | Mapping[str, Any]
 
@@ -20,18 +20,59 @@ DOMAINS: Registry[Domain[Any]] = Registry(
     {
         "colored-trails": "accord.domains.trails.colored:colored_trails",
         "energy-trails": "accord.domains.trails.energy:energy_trails",
+        "genius": "accord.domains.issues.genius.folders:genius",
+        "hypercube": "accord.domains.issues.generators:hypercube",
+        "linear": "accord.domains.issues.generators:linear",
     },
 )
 NEGOTIATORS: Registry[Negotiator] = Registry(
-    "negotiator", Negotiator, {"tom": "accord.agents.tom.agent:TheoryOfMind"}
+    "negotiator",
+    Negotiator,
+    {
+        "tom": "accord.agents.tom.agent:TheoryOfMind",
+        "bayes": "accord.agents.bayes.agent:Bayes",
+        "boulware": "accord.agents.classic.agent:boulware",
+        "linear": "accord.agents.classic.agent:linear",
+        "conceder": "accord.agents.classic.agent:conceder",
+        "hardliner": "accord.agents.classic.agent:hardliner",
+        "random": "accord.agents.classic.agent:at_random",
+        "tit-for-tat": "accord.agents.classic.agent:tit_for_tat",
+        "micro": "accord.agents.classic.agent:micro",
+        "frequency": "accord.agents.classic.agent:frequency",
+        "classic": "accord.agents.classic.agent:Classic",
+    },
+)
+NEGOTIATORS.families["negmas"] = Family(
+    "accord.agents.negmas.catalogue:seat_factory",
+    "Atlas3",
+    "A negotiator of NegMAS or negmas-genius-agents, with its own parameters. "
+    "Needs the negmas extra.",
+    [
+        {
+            "name": "brief",
+            "default": True,
+            "description": "Fill in a discount or reservation value that an ANAC port never reads",
+        }
+    ],
 )
 
 
-def load(spec_or_path: DomainLike, seed: int = 0) -> Domain[Any]:
-    """A domain from a spec string, a scenario file, or a scenario as a dictionary.
+def load(
+    spec_or_path: DomainLike, seed: int = 0, *, profiles: Sequence[str | int] | None = None
+) -> Domain[Any]:
+    """A domain from a spec string, a Genius folder, a scenario file, or a scenario's dictionary.
 
-    The seed picks the instance where a spec names a family of random games.
+    The seed picks the instance where a spec names a family of random games. `profiles` seats
+    some of an issue domain's profiles, given by name, file name or position from 0.
     """
+    if _is_genius(spec_or_path):
+        from accord.domains.issues.genius.folders import read_genius
+
+        return read_genius(Path(spec_or_path), profiles)
+    if profiles is not None:
+        from accord.domains.issues.seating import reseat
+
+        return reseat(load(spec_or_path, seed), profiles)
     if isinstance(spec_or_path, Domain):
         return spec_or_path
     if isinstance(spec_or_path, str) and not is_path(spec_or_path):
@@ -44,6 +85,12 @@ def load(spec_or_path: DomainLike, seed: int = 0) -> Domain[Any]:
     if isinstance(spec_or_path, str | os.PathLike):
         return from_scenario(read_document(spec_or_path), str(spec_or_path))
     raise InputError(f"{quote(spec_or_path)} is not a domain, a spec string or a path.")
+
+
+def _is_genius(place: DomainLike) -> TypeGuard[StrPath]:
+    if not (is_path(place) if isinstance(place, str) else isinstance(place, os.PathLike)):
+        return False
+    return str(place).lower().endswith(".xml") or os.path.isdir(str(place))  # noqa: PTH112
 
 
 def negotiator(spec: str) -> Negotiator:

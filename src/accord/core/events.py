@@ -59,11 +59,6 @@ class EventLog:
         self._entries.append((actor, None, parent, "", act))
         return len(self._entries) - 1
 
-    def latest(self, kind: str) -> dict[int | None, Event]:
-        """Each actor's last event of a kind that is not an act."""
-        places = {entry[0]: place for place, entry in enumerate(self._entries) if entry[3] == kind}
-        return {actor: self._event(place) for actor, place in places.items()}
-
     def __iter__(self) -> Iterator[Event]:
         return map(self._event, range(len(self._entries)))
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -54,7 +54,7 @@ class Negotiator(ABC):
     One instance may play many games in a row, and keep what it learns. `start` begins each.
     """
 
-    needs: ClassVar[tuple[type | tuple[type, ...], ...]] = ()
+    needs: tuple[type | tuple[type, ...], ...] = ()
     """The capabilities that its view must have. Of those in a nested tuple, one is enough."""
 
     view: Any

@@ -41,6 +41,7 @@ class Game:
         if len(players) != domain.seats:
             raise InputError(
                 f"{domain.name} has {domain.seats} seats: give as many agents, not {len(players)}."
+                + (" Or choose which profiles take a seat." if hasattr(domain, "profiles") else "")
             )
         if len({id(player.negotiator) for player in players}) < len(players):
             raise InputError("One negotiator cannot take two seats. Make one for each seat.")
@@ -59,7 +60,7 @@ class Game:
         )
         for seat, player in enumerate(players):
             view = domain.view(seat)
-            _check_needs(player, view, domain.name)
+            check_needs(player, view, domain.name)
             context = Context(
                 derive_seed(seed, "seat", seat),
                 protocol.offer_cost,
@@ -109,7 +110,7 @@ class Game:
         self.log.record(kind, payload, actor=seat, audience=(seat,), parent=self._latest)
 
 
-def _check_needs(player: Player, view: View[Any], domain_name: str) -> None:
+def check_needs(player: Player, view: View[Any], domain_name: str) -> None:
     missing = [need for need in player.negotiator.needs if not isinstance(view, need)]
     if missing:
         raise IncompatibleError(

@@ -1,7 +1,7 @@
 """The unit of an experiment. The runner and the store know nothing else."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -13,7 +13,7 @@ ColumnType = Literal["int", "float", "text"]
 @dataclass(frozen=True, slots=True)
 class Record:
     metrics: Mapping[str, Any]
-    events: Sequence[Event] = ()
+    events: Iterable[Event] = ()
 
 
 class Trial(ABC):

@@ -13,7 +13,7 @@ from accord.agents.negmas.views import Translation, view_of
 from accord.core.acts import Accept, Act, Propose, Withdraw
 from accord.core.errors import IllegalActError, IncompatibleError, InputError, quote
 from accord.core.negotiator import Context, Turn
-from accord.core.play import Player, _check_needs
+from accord.core.play import Player, check_needs
 from accord.core.seeds import derive_seed
 
 NOMINAL_ROUNDS = 1000
@@ -52,7 +52,7 @@ class AccordNegotiator(SAOCallNegotiator):  # type: ignore[misc]
         self._rounds = nmi.n_steps * self._turns_per_step if nmi.n_steps else NOMINAL_ROUNDS
         self._translation = Translation(nmi.outcome_space)
         view = view_of(self._seat, self._translation, self.ufun, _discount(self.ufun, nmi))
-        _check_needs(self._player, view, "this NegMAS outcome space")
+        check_needs(self._player, view, "this NegMAS outcome space")
         seed = derive_seed(self._seed, "seat", self._seat)
         self.negotiator.start(view, Context(seed, 0.0, self._emit, self._rounds, seats))
         self._latest: tuple[int, Act] | None = None

@@ -1,0 +1,1 @@
+"""A negotiator that weighs hypotheses about its partners and plans for expected gain."""

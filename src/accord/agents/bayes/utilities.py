@@ -1,0 +1,171 @@
+"""Hypotheses about a partner's utility: a game's public goals, or a sample of additive ones."""
+
+from abc import ABC, abstractmethod
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from accord.agents.bayes import concession, sampler
+from accord.agents.bayes.concession import Curves
+from accord.agents.bayes.likelihood import Observed, log_posteriors
+from accord.core.arrays import Floats, Ints
+
+_HYPOTHESES = 32
+_STEPS_PER_VALUE = 6
+_MOST_STEPS = 800
+_ORDERED_LEVELS = 12
+"""A part with ordered values is modelled in at most this many bands."""
+_SMOOTHNESS = 0.8
+
+
+class Utilities(ABC):
+    """Each runs up to 1 for the partner's best deal. Deals are given by the cells of `locate`."""
+
+    curves: Curves
+    bases: Floats
+    """The least that the partner would ever take, as far as each hypothesis knows."""
+
+    @abstractmethod
+    def locate(self, codes: Ints) -> Ints: ...
+
+    @abstractmethod
+    def values(self, cells: Ints) -> Floats:
+        """Indexed [hypothesis, deal]."""
+
+    @abstractmethod
+    def expected(self, cells: Ints, weights: Floats) -> Floats: ...
+
+    @abstractmethod
+    def weigh(self, cells: Ints, seen: Observed, rng: np.random.Generator) -> Floats:
+        """The posterior given the deals seen, indexed [hypothesis, curve]."""
+
+    @abstractmethod
+    def beliefs(self, weights: Floats) -> dict[str, Any]: ...
+
+    def guide(self) -> list[Floats] | None:
+        """What each value of each part is expected to add, if the utility is a sum."""
+        return None
+
+
+class KnownGoals(Utilities):
+    curves = concession.FROM_ANYWHERE
+
+    def __init__(self, view: Any, partner: int) -> None:
+        hypotheses = view.hypotheses
+        self._names, gains = hypotheses.names, hypotheses.gains[partner]
+        if hypotheses.shared_gains is not None:  # The partner does not know this seat's goal.
+            gains = gains + hypotheses.shared_gains[view.seat].mean(axis=0)
+        worst = gains.min(axis=1, keepdims=True)
+        spans = np.maximum(np.ptp(gains, axis=1, keepdims=True), 1e-12)
+        self._values, self.bases = (gains - worst) / spans, (-worst / spans).ravel()
+        self._moments = self._values.mean(axis=1), self._values.std(axis=1)
+        self._sizes = [len(part.values) for part in view.parts]
+        keys = np.ravel_multi_index(view.listed_codes(np.arange(gains.shape[1])).T, self._sizes)
+        self._by_key = np.argsort(keys)
+        self._keys = keys[self._by_key]
+
+    def locate(self, codes: Ints) -> Ints:
+        keys = np.ravel_multi_index(tuple(codes.T), self._sizes)
+        return np.asarray(self._by_key[np.searchsorted(self._keys, keys)])
+
+    def values(self, cells: Ints) -> Floats:
+        return np.ascontiguousarray(self._values[:, cells])
+
+    def expected(self, cells: Ints, weights: Floats) -> Floats:
+        return np.asarray(weights @ self._values)[cells]
+
+    def weigh(self, cells: Ints, seen: Observed, rng: np.random.Generator) -> Floats:
+        table = log_posteriors(self.values(cells), *self._moments, self.bases, seen)
+        odds = np.exp(table - table.max())
+        return np.asarray(odds / odds.sum())
+
+    def beliefs(self, weights: Floats) -> dict[str, Any]:
+        return {"goals": dict(zip(self._names, weights.tolist(), strict=True))}
+
+
+class SampledSums(Utilities):
+    curves = concession.FROM_THE_TOP
+
+    def __init__(self, view: Any, codes: Ints, own: Floats, rng: np.random.Generator) -> None:
+        """`codes` and `own` are a sample of deals with the seat's utilities."""
+        self._parts = view.parts
+        sizes = np.array([len(part.values) for part in self._parts])
+        ordered = np.array([part.ordered for part in self._parts])
+        self._sizes, self._levels = sizes, np.where(ordered, sizes.clip(max=_ORDERED_LEVELS), sizes)
+        self._starts = np.append(0, np.cumsum(self._levels))
+        self._slices = [slice(*bounds) for bounds in pairwise(self._starts.tolist())]
+        self._layout = sampler.Layout(
+            self._starts, self._preferences(self.locate(codes), own), ordered * _SMOOTHNESS
+        )
+        self._population = self._draw_prior(rng)
+        self.bases = np.zeros(_HYPOTHESES)
+        self._tabulate()
+
+    def locate(self, codes: Ints) -> Ints:
+        if (self._levels < self._sizes).any():
+            codes = codes * self._levels // self._sizes
+        return np.ascontiguousarray(codes + self._starts[:-1])
+
+    def values(self, cells: Ints) -> Floats:
+        return sampler.add_up(self._tables, cells)
+
+    def expected(self, cells: Ints, weights: Floats) -> Floats:
+        return np.asarray(sampler.add_up((weights @ self._tables)[None], cells)[0])
+
+    def weigh(self, cells: Ints, seen: Observed, rng: np.random.Generator) -> Floats:
+        steps = min(_STEPS_PER_VALUE * int(self._starts[-1]), _MOST_STEPS)
+        sampler.move(self._population, self._layout, cells.T.copy(), seen, steps, rng)
+        self._tabulate()
+        table = log_posteriors(self.values(cells), self._means, self._spreads, self.bases, seen)
+        # The utilities are draws from the posterior already, so each has the same weight.
+        odds = np.exp(table - table.max(axis=1, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True) / _HYPOTHESES)
+
+    def beliefs(self, weights: Floats) -> dict[str, Any]:
+        names = [part.name for part in self._parts]
+        tables = zip(self._parts, self.guide(), strict=True)
+        return {
+            "weights": dict(zip(names, (weights @ self._weights).tolist(), strict=True)),
+            "favourite": {part.name: part.values[int(table.argmax())] for part, table in tables},
+        }
+
+    def guide(self) -> list[Floats]:
+        mean = self._tables.mean(axis=0)
+        shapes = zip(self._slices, self._levels, self._sizes, strict=True)
+        return [mean[part][np.arange(size) * levels // size] for part, levels, size in shapes]
+
+    def _preferences(self, cells: Ints, own: Floats) -> Floats:
+        size, flat = self._starts[-1], cells.ravel()
+        sums = np.bincount(flat, np.repeat(own - own.mean(), cells.shape[1]), size)
+        effects = sums / np.bincount(flat, minlength=size).clip(min=1)
+        for part in self._slices:
+            effects[part] = (effects[part] - effects[part].mean()) / (effects[part].std() + 1e-9)
+        return np.asarray(effects)
+
+    def _draw_prior(self, rng: np.random.Generator) -> sampler.Population:
+        correlations = rng.uniform(*sampler.CORRELATIONS, size=(_HYPOTHESES, 1))
+        residuals = rng.standard_normal((_HYPOTHESES, self._starts[-1]))
+        for part, smoothness in zip(self._slices, self._layout.smoothness, strict=True):
+            for value in range(part.start + 1, part.stop) if smoothness else ():
+                residuals[:, value] *= np.sqrt(1 - smoothness**2)
+                residuals[:, value] += smoothness * residuals[:, value - 1]
+        prior = np.exp(self.curves.log_prior)
+        return sampler.Population(
+            correlations * self._layout.own + np.sqrt(1 - correlations**2) * residuals,
+            rng.normal(0, sampler.WEIGHT_SPREAD, (_HYPOTHESES, len(self._parts))),
+            correlations.ravel(),
+            rng.choice(len(prior), _HYPOTHESES, p=prior),
+        )
+
+    def _tabulate(self) -> None:
+        firsts, levels = self._starts[:-1], self._levels
+        scores = 1 / (1 + np.exp(-1.7 * self._population.latents))
+        scores /= np.repeat(np.maximum.reduceat(scores, firsts, axis=1), levels, axis=1)
+        self._weights = np.exp(self._population.log_weights)
+        self._weights /= self._weights.sum(axis=1, keepdims=True)
+        self._tables = scores * np.repeat(self._weights, levels, axis=1)
+        means = np.add.reduceat(self._tables, firsts, axis=1) / levels
+        squares = np.add.reduceat(self._tables**2, firsts, axis=1) / levels
+        self._means = means.sum(axis=1)
+        self._spreads = np.sqrt((squares - means**2).sum(axis=1).clip(min=0))
