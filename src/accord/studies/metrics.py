@@ -6,8 +6,8 @@ import numpy as np
 
 from accord.analysis.bargaining import TOLERANCE, pareto_frontier
 from accord.api.negotiation import Result
-from accord.core.capabilities import HasGoals, Hypothesised, Listed
-from accord.core.events import goal_beliefs
+from accord.core.capabilities import HasGoals, Hypothesised, Listed, Solvable
+from accord.core.events import EventLog, goal_beliefs
 from accord.core.trial import ColumnType
 
 _FOR_EACH_SEAT = ("utility", "gain", "mediator_gain", "belief_correct")
@@ -24,9 +24,9 @@ def columns(seats: int) -> dict[str, ColumnType]:
     }
 
 
-def measure(result: Result) -> dict[str, Any]:
-    beliefs = _final_beliefs(result)
+def measure(result: Result, log: EventLog) -> dict[str, Any]:
     goals = result.domain.goals if isinstance(result.domain, HasGoals) else None
+    beliefs = _final_beliefs(log) if goals else {}
     measured: dict[str, Any] = {
         "outcome": result.outcome,
         "rounds": len(result.offers),
@@ -49,8 +49,8 @@ def _chance(result: Result) -> float | None:
     return 1 / len(view.hypotheses.names) if isinstance(view, Hypothesised) else None
 
 
-def _final_beliefs(result: Result) -> dict[int | None, dict[str, float]]:
-    return {event.actor: goals for event in result.events if (goals := goal_beliefs(event))}
+def _final_beliefs(log: EventLog) -> dict[int | None, dict[str, float]]:
+    return {event.actor: goals for event in log if (goals := goal_beliefs(event))}
 
 
 def _correctness(beliefs: dict[str, float], truth: str) -> float:
@@ -61,8 +61,12 @@ def _correctness(beliefs: dict[str, float], truth: str) -> float:
 
 
 def _frontier_distance(result: Result) -> float | None:
-    if not isinstance(result.domain, Listed):
+    if isinstance(result.domain, Solvable):
+        frontier = result.domain.frontier().utilities
+    elif isinstance(result.domain, Listed):
+        utilities = np.asarray(result.domain.utilities, dtype=float)
+        frontier = utilities[:, pareto_frontier(utilities)]
+    else:
         return None
-    utilities = np.asarray(result.domain.utilities, dtype=float)
-    gaps = utilities[:, pareto_frontier(utilities)].T - result.utilities
+    gaps = frontier.T - result.undiscounted_utilities
     return float(np.sqrt((gaps**2).sum(axis=1).min()))

@@ -3,7 +3,7 @@
 import hashlib
 import stat
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,11 @@ from accord.studies import metrics
 
 VERSION = 1
 """Raise it with any change to a built-in's rules or to a metric, but not for a speed-up."""
+
+_WARM_UP_GAMES = {
+    "tom": [("colored-trails", "tom:order=2"), ("energy-trails:boards=1", "tom:order=2")],
+    "bayes": [("colored-trails", "bayes"), ("linear", "bayes")],
+}
 
 
 class Negotiations(Trial):
@@ -47,7 +52,8 @@ class Negotiations(Trial):
         return metrics.columns(len(self.config["agents"]))
 
     def warm_up(self) -> None:
-        _compile_kernels()
+        for agent in self.config["agents"]:
+            _compile_kernels(parse_spec(agent).name.lower())
 
     def check(self, seed: int) -> None:
         try:
@@ -61,30 +67,56 @@ class Negotiations(Trial):
         for number in range(self.config["games"]):
             game_seed = derive_seed(seed, "game", number) if number else seed
             try:
-                result = play_out(self._game(players, game_seed), game_seed)
+                game = self._game(players, game_seed)
+                result = play_out(game, game_seed)
             except Exception as error:
                 if number:
                     error.add_note(f"In game {number} of the series, whose seed is {game_seed}.")
                 raise
-            yield Record({"game": number, **metrics.measure(result)}, result.events)
+            yield Record({"game": number, **metrics.measure(result, game.log)}, game.log)
 
     def _players(self) -> list[Player]:
         return [as_player(agent) for agent in self.config["agents"]]
 
+    @cached_property
+    def _fixed_domain(self) -> Domain[Any] | None:
+        """One that is read from files is the same for every seed, so it is solved only once."""
+        text = self.config["domain"]
+        if is_path(text) or parse_spec(text).name.lower() == "genius":
+            named = [text] if is_path(text) else parse_spec(text).parameters.values()
+            return _read_domain(text, Path.cwd(), *map(_digest, named))
+        return None
+
     def _game(self, players: list[Player], seed: int) -> Game:
-        domain: Domain[Any] = load(self.config["domain"], seed)
+        domain = self._fixed_domain or load(self.config["domain"], seed)
         return set_up(
             domain, players, seed, self.config["rounds"], self.config["offer_cost"], EventLog()
         )
 
 
+@lru_cache(maxsize=1)
+def _read_domain(text: str, *state: object) -> Domain[Any]:
+    return load(text)
+
+
 @cache
-def _compile_kernels() -> None:
-    for domain in ("colored-trails", "energy-trails:boards=1"):
-        negotiate(domain, ["tom:order=2", "tom:order=2"])
+def _compile_kernels(agent: str) -> None:
+    for domain, spec in _WARM_UP_GAMES.get(agent, ()):
+        negotiate(domain, [spec, spec])
 
 
-def _digest(file: str) -> str | None:
+def _digest(path: str) -> str | None:
+    """A Genius domain is every XML file of its folder, whether the folder or one file is named."""
+    folder = Path(path).parent if path.lower().endswith(".xml") else Path(path)
+    try:
+        files = sorted(file for file in folder.iterdir() if file.suffix.lower() == ".xml")
+    except (OSError, ValueError):
+        return _file_digest(path)
+    contents = repr([(file.name, _file_digest(str(file))) for file in files])
+    return hashlib.sha256(contents.encode()).hexdigest()[:16] if files else None
+
+
+def _file_digest(file: str) -> str | None:
     try:
         status = Path(file).stat()
         is_file = stat.S_ISREG(status.st_mode)

@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from itertools import permutations, product
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -53,6 +53,7 @@ class Study(Settings):
     domains: _Specs
     pairings: Annotated[list[_Pairing], _NOT_EMPTY] | None = None
     agents: _Specs | None = None
+    seats: Annotated[int, Field(ge=2, le=64)] | None = None
     self_play: bool = True
     rounds: Annotated[list[Annotated[StrictInt, Field(ge=1)]], _NOT_EMPTY, _ONE_OR_MANY] | None = (
         None
@@ -69,6 +70,8 @@ class Study(Settings):
     def _check(self) -> Self:
         if (self.pairings is None) == (self.agents is None):
             raise ValueError("give either pairings, or agents for a round robin")
+        if self.seats and self.pairings:
+            raise ValueError("seats is for a round robin: pairings list their own seats")
         specs = [*self.domains, *(self.agents or []), *(a for p in self.pairings or [] for a in p)]
         used = _placeholders(*specs)
         for name in used - self.parameters.keys():
@@ -90,7 +93,7 @@ def plan_study(study: StrPath | Mapping[str, Any]) -> Plan:
     spec = validate(Study, document, name)
     cells = {json.dumps(cell.config): cell for cell in _cells(spec, name)}
     if not cells:
-        raise InputError(f"{name}: a round robin without self_play needs two different agents.")
+        raise InputError(f"{name}: a round robin without self_play needs an agent for each seat.")
     if spec.baseline and not any(cell.config["agents"] == spec.baseline for cell in cells.values()):
         played = dict.fromkeys(json.dumps(cell.config["agents"]) for cell in cells.values())
         raise InputError(
@@ -116,7 +119,7 @@ def _cells(study: Study, name: str) -> Iterator[Cell]:
         len(study.domains)
         * len(rounds)
         * len(costs)
-        * (len(study.pairings or ()) or len(agents) ** 2),
+        * (len(study.pairings or ()) or len(agents) ** (study.seats or 2)),
         name,
     )
     count = 0
@@ -154,9 +157,12 @@ def _treatments(study: Study, domain: str, name: str) -> Iterator[tuple[list[str
             for agent in study.agents or ()
             for more in _grid(study, _placeholders(agent) - values.keys(), name)
         )
-        for first, second in product(entrants, repeat=2):
-            if study.self_play or first != second:
-                yield [filled, first, second], values
+        seats = study.seats or 2
+        tables = (
+            product(entrants, repeat=seats) if study.self_play else permutations(entrants, seats)
+        )
+        for table in tables:
+            yield [filled, *table], values
 
 
 def _grid(study: Study, names: set[str], name: str) -> Iterator[dict[str, Any]]:

@@ -39,7 +39,7 @@ CHARTS = (
     *map(_single, ("acceptance", "gain", "gain_given_agreement", "timeouts", "rounds")),
     Chart("beliefs", "Belief correctness", ("belief_correct_0", "belief_correct_1")),
     Chart("gain_by_seat", "Gain by seat", ("gain_0", "gain_1")),
-    *map(_single, ("net_gain", "frontier_distance", "share_of_mediator")),
+    *map(_single, ("utility", "net_gain", "frontier_distance", "share_of_mediator")),
 )
 
 

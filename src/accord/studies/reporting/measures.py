@@ -42,16 +42,21 @@ class Measure:
         return estimator((pairs["value"] - pairs["value_right"]).to_numpy())
 
 
+def _each_seat(name: str) -> pl.Expr:
+    return pl.col(rf"^{name}_\d+$")
+
+
 def _share_of_mediator() -> pl.Expr:
     """A ratio of totals. Linearised, so that its mean is that ratio and its spread the error."""
-    mediator = pl.col("mediator_gain_0") + pl.col("mediator_gain_1")
-    joint = pl.col("gain_0") + pl.col("gain_1")
+    mediator = pl.sum_horizontal(_each_seat("mediator_gain"))
+    mediator = pl.when(pl.col("mediator_gain_0").is_not_null()).then(mediator)
+    joint = pl.sum_horizontal(_each_seat("gain"))
     ratio = joint.sum() / mediator.sum()
     return pl.when(mediator.sum() > 0).then(ratio + (joint - ratio * mediator) / mediator.mean())
 
 
 _AGREED, _TIMED_OUT = pl.col("outcome") == "agreement", pl.col("outcome") == "timeout"
-_GAIN = (pl.col("gain_0") + pl.col("gain_1")) / 2
+_GAIN = pl.mean_horizontal(_each_seat("gain"))
 
 MEASURES = {
     measure.key: measure
@@ -79,6 +84,7 @@ MEASURES = {
             None,
             percent=True,
         ),
+        Measure("utility", "Utility per seat", pl.mean_horizontal(_each_seat("utility"))),
         Measure("net_gain", "Gain per seat, net of the offers' cost", _GAIN - pl.col("cost")),
         Measure("gain_0", "Opener's gain", pl.col("gain_0")),
         Measure("gain_1", "Responder's gain", pl.col("gain_1")),

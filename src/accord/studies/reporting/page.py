@@ -12,7 +12,7 @@ from accord.rendering.figures import data_uri, styled, to_pdf, to_svg
 from accord.rendering.pages import render_page
 from accord.studies.reporting import charts, formats
 from accord.studies.reporting.measures import MEASURES
-from accord.studies.reporting.summary import Condition, StudyRows
+from accord.studies.reporting.summary import Condition, StudyRows, standings
 
 _MOST_FAILURES_SHOWN = 50
 
@@ -48,6 +48,7 @@ def write_report(
                     with replacing(paths[-1]) as file:
                         file.write(content)
     failed = sum(failure.count for failure in study.failures)
+    ranking = standings(study)
     html = render_page(
         "accord.studies.reporting",
         "report.html",
@@ -56,6 +57,7 @@ def write_report(
         failed=failed,
         failures=study.failures[:_MOST_FAILURES_SHOWN],
         conditions=conditions,
+        standings=ranking,
         undrawn=len(conditions) - len(drawn),
         images=images,
         tables=tables,
@@ -68,6 +70,7 @@ def write_report(
         "planned": study.planned,
         "trials": study.stored,
         "failed": failed,
+        "standings": [_without_nan(asdict(standing)) for standing in ranking],
         "conditions": [_without_nan(asdict(condition)) for condition in conditions],
     }
 

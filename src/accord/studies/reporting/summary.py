@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import polars as pl
 
+from accord.core.arrays import Floats
 from accord.core.errors import InputError, suggest
 from accord.core.files import StrPath
 from accord.studies.reporting.measures import MEASURES
@@ -65,6 +67,14 @@ class Condition:
     """In a round robin, each agent's gain over all its seats and partners."""
 
 
+@dataclass(frozen=True)
+class Standing:
+    agent: str
+    utility: Estimate
+    behind: Estimate | None
+    """The leader's paired advantage."""
+
+
 def load_study(folder: StrPath) -> StudyRows:
     with open_results(folder) as results:
         frame = results.frame().drop(pl.selectors.starts_with("domain", "agent_", "error"))
@@ -85,11 +95,15 @@ def summarise(study: StudyRows, baseline: Sequence[str] | None = None) -> list[C
         raise InputError(
             f"--baseline: no pairing is {json.dumps(chosen)}. {suggest(' '.join(chosen), played)}"
         )
+    groups, round_robin = _by_condition(study), "agents" in study.spec
+    return [_condition(name, cells, chosen, round_robin) for name, cells in groups.items()]
+
+
+def _by_condition(study: StudyRows) -> dict[str, list[CellRows]]:
     groups = defaultdict(list)
     for cell in study.cells:
         groups[_condition_name(cell.config)].append(cell)
-    round_robin = "agents" in study.spec
-    return [_condition(name, cells, chosen, round_robin) for name, cells in groups.items()]
+    return groups
 
 
 def _condition_name(config: dict[str, Any]) -> str:
@@ -120,23 +134,47 @@ def _condition(name: str, cells: list[CellRows], chosen: list[str], round_robin:
     return Condition(name, cells[base].agents, mean_of(chances).mean, pairings, ranking)
 
 
-def _ranking(cells: list[CellRows]) -> dict[str, Estimate]:
-    """An instance is one observation, and counts only if every pairing finished it.
+def standings(study: StudyRows) -> list[Standing]:
+    """A round robin's agents by mean utility over all its conditions. Empty for other studies."""
+    if "agents" not in study.spec:
+        return []
+    tables = [_by_instance(cells, "utility") for cells in _by_condition(study).values()]
+    everywhere = [agent for agent in tables[0] if all(agent in table for table in tables)]
+    utilities = {agent: np.concatenate([table[agent] for table in tables]) for agent in everywhere}
+    ranked = _best_first({agent: mean_of(values) for agent, values in utilities.items()})
+    leader = next(iter(ranked), "")
+    return [
+        Standing(
+            agent,
+            utility,
+            None if agent == leader else mean_of(utilities[leader] - utilities[agent]),
+        )
+        for agent, utility in ranked.items()
+    ]
 
-    Otherwise an agent that fails in its bad games would rise in the ranking.
+
+def _ranking(cells: list[CellRows]) -> dict[str, Estimate]:
+    gains = _by_instance(cells, "gain")
+    return _best_first({agent: mean_of(values) for agent, values in gains.items()})
+
+
+def _best_first(estimates: dict[str, Estimate]) -> dict[str, Estimate]:
+    return dict(
+        sorted(estimates.items(), key=lambda item: -item[1].mean if item[1].n else math.inf)
+    )
+
+
+def _by_instance(cells: list[CellRows], column: str) -> dict[str, Floats]:
+    """Each agent's mean over its seats and partners, for the instances that every pairing finished.
+
+    Counting the others would let an agent that fails in its bad games rise in the ranking.
     """
-    instances = pl.concat([cell.games.select("repetition", "game") for cell in cells])
-    complete = instances.group_by("repetition", "game").len().filter(pl.col("len") == len(cells))
+    instance = ["repetition", "game"]
+    instances = pl.concat([cell.games.select(instance) for cell in cells])
+    complete = instances.group_by(instance).len().filter(pl.col("len") == len(cells))
     seats = defaultdict(list)
     for cell in cells:
-        games = cell.games.join(
-            complete, on=["repetition", "game"], how="semi", maintain_order="left"
-        )
+        games = cell.games.join(complete, on=instance, how="semi", maintain_order="left")
         for seat, agent in enumerate(cell.agents):
-            seats[agent].append(games.select("repetition", "game", gain=f"gain_{seat}"))
-    means = {
-        agent: pl.concat(frames).group_by("repetition", "game", maintain_order=True).mean()
-        for agent, frames in seats.items()
-    }
-    gains = {agent: mean_of(frame["gain"].to_numpy()) for agent, frame in means.items()}
-    return dict(sorted(gains.items(), key=lambda item: -item[1].mean if item[1].n else math.inf))
+            seats[agent].append(games[f"{column}_{seat}"].to_numpy())
+    return {agent: np.mean(values, axis=0) for agent, values in seats.items()}
