@@ -49,9 +49,22 @@ def test_a_users_agent_is_found_in_the_working_folder(run):
     assert "withdraws" in run("negotiate", "colored-trails", "--agents", "quitter:Quit", "tom")[1]
 
 
+def test_negotiate_seats_three_agents_on_chosen_profiles_and_draws_their_path(run):
+    agents = ("--agents", "boulware", "linear", "micro")
+    command = ("negotiate", "linear:seats=4", *agents, "--profiles", "3,0,1", "--plot", "path.svg")
+    result = json.loads(run(*command, "--json")[1])
+    domain = accord.load("linear:seats=4")
+    assert result["utilities"] == [domain.utility(seat, result["deal"]) for seat in (3, 0, 1)]
+    assert "micro" in Path(result["plot"]).read_text()
+    assert "--json has them all" in run(*command)[1]
+    assert "choose which profiles" in run("negotiate", "linear:seats=4", *agents)[2]
+    assert "after --agents" in run("negotiate", "linear", "micro")[2]
+
+
 def test_list_shows_parameters(run):
     assert "learning_speed" in run("list")[1]
-    (tom,) = json.loads(run("list", "--json")[1])["negotiators"]
+    listed = json.loads(run("list", "--json")[1])["negotiators"]
+    (tom,) = (entry for entry in listed if entry["name"] == "tom")
     assert tom["parameters"][0] == {
         "name": "order",
         "default": 1,

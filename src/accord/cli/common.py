@@ -15,9 +15,19 @@ Agents = Annotated[
     tuple[str, str],
     typer.Option(metavar="A B", help="A negotiator for each seat. The first opens."),
 ]
+Profiles = Annotated[
+    str | None,
+    typer.Option(
+        metavar="A,B", help="Seat only these of an issue domain's profiles, by name or position."
+    ),
+]
 Rounds = Annotated[
     int | None, typer.Option(min=1, help="The most offers.", show_default="the domain's own")
 ]
+
+
+def split(names: str | None) -> list[str] | None:
+    return None if names is None else [name.strip() for name in names.split(",")]
 
 
 def console(*, stderr: bool = False) -> Console:

@@ -1,32 +1,76 @@
 """`accord negotiate`."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from accord.cli import common
+from accord.core.errors import InputError, quote
+
+if TYPE_CHECKING:
+    from accord.core.domain import Domain
 
 
 def negotiate(
     domain: Annotated[
-        str, typer.Argument(help="A spec such as energy-trails:boards=2, or a scenario file.")
+        str,
+        typer.Argument(
+            help="A spec such as energy-trails:boards=2, a scenario file or a Genius folder."
+        ),
     ],
-    agents: common.Agents = ("tom:order=1", "tom:order=2"),
+    # An option takes a fixed number of values, so agents past the second arrive as arguments.
+    more_agents: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    agents: Annotated[
+        tuple[str, str] | None,
+        typer.Option(
+            metavar="A B [C ...]",
+            help="A negotiator for each seat. The first opens.",
+            show_default="tom of orders 1 and 2 on Trails, and otherwise bayes against boulware",
+        ),
+    ] = None,
+    profiles: common.Profiles = None,
     seed: common.Seed = 0,
     rounds: common.Rounds = None,
     offer_cost: Annotated[
         float | None,
         typer.Option(min=0, help="What an offer costs each seat.", show_default="the domain's own"),
     ] = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Draw the offers' path to a .png, .svg or .pdf file."),
+    ] = None,
     as_json: common.Json = False,
 ) -> None:
     """Play one negotiation and show it move by move."""
+    if more_agents and not agents:
+        raise InputError(f"{quote(more_agents[0])} is unexpected. Name agents after --agents.")
+    extras = {}
     with common.console(stderr=True).status("Negotiating (the first run also compiles)"):
         from accord.api import negotiation
+        from accord.api.names import load
         from accord.cli.transcript import show
 
-        result = negotiation.negotiate(domain, agents, seed, rounds, offer_cost=offer_cost)
+        if plot is not None:
+            from accord.rendering import utility_space
+
+            utility_space.check_path(plot)
+        loaded = load(domain, seed, profiles=common.split(profiles))
+        seated = [*agents, *(more_agents or ())] if agents else _usual_agents(loaded)
+        result = negotiation.negotiate(loaded, seated, seed, rounds, offer_cost=offer_cost)
+        if plot is not None:
+            extras["plot"] = str(utility_space.plot(result, plot, seed))
     if as_json:
-        common.print_json(result.to_dict())
-    else:
-        show(result)
+        common.print_json({**result.to_dict(), **extras})
+        return
+    show(result)
+    if plot is not None:
+        print(f"\nPlot: {extras['plot']}")
+
+
+def _usual_agents(domain: "Domain[Any]") -> list[str]:
+    from accord.core.capabilities import SplitsChips
+
+    if isinstance(domain, SplitsChips):
+        return ["tom:order=1", "tom:order=2"]
+    return ["bayes", *["boulware"] * (domain.seats - 1)]

@@ -12,22 +12,31 @@ from accord.api.negotiation import Result
 from accord.cli import common
 from accord.core.capabilities import Described
 from accord.core.domain import Domain
-from accord.core.events import goal_beliefs
+from accord.core.events import Event, goal_beliefs
+from accord.domains.issues.domain import IssueDomain
 from accord.domains.trails.board import Board, Trail
 from accord.domains.trails.game import TrailsGame
 from accord.protocols.mediation import settle
+from accord.rendering.words import printable
 
 _TILE_COLOURS = (167, 75, 71, 179, 140, 208, 80, 218, 137, 248)
+_MOST_MOVES = 40
+_LAST_MOVES = 6
 
 
 def show(result: Result) -> None:
     out, domain = common.console(), result.domain
-    out.print(f"{domain.name}, seed {result.seed}", style="bold")
+    out.print(f"{printable(domain.name)}, seed {result.seed}", style="bold")
     for seat, agent in enumerate(result.agents):
         start = ""
         if isinstance(domain, TrailsGame):
             start = f"goal {domain.goals[seat]}, chips {list(domain.splits.start[seat])}, "
-        out.print(f"Seat {seat}: {agent}, {start}{domain.reservation(seat):g} without a deal")
+        elif isinstance(domain, IssueDomain):
+            start = f"as {printable(domain.profiles[seat].name)}, "
+        discount = f", discount {domain.discount(seat):g}" if domain.discount(seat) < 1 else ""
+        out.print(
+            f"Seat {seat}: {agent}, {start}{domain.reservation(seat):g} without a deal{discount}"
+        )
     if isinstance(domain, TrailsGame):
         out.print(
             "Colours:", ", ".join(f"{n} {name}" for n, name in enumerate(domain.colour_names))
@@ -40,20 +49,40 @@ def show(result: Result) -> None:
 
 
 def _show_moves(out: Console, result: Result) -> None:
-    table = common.table("#", "Seat", "Move", "Gains", "Guess at partner")
+    moves: list[tuple[Event, str]] = []
     guess = ""
     for event in result.events:
         if event.kind == "beliefs":
             guess = _guess(goal_beliefs(event))
         elif event.audience is None and event.actor is not None:
-            move, gains = f"{event.kind}s", ""
-            if event.kind == "propose":
-                deal = result.domain.parse_deal(event.payload["deal"])
-                move = f"offers: {_described(result.domain, deal)}"
-                gains = _signed(settle(result.domain, deal).gains)
-            table.add_row(str(table.row_count + 1), str(event.actor), move, gains, guess)
+            moves.append((event, guess))
             guess = ""
+    columns = 5 if any(guess for _, guess in moves) else 4
+    table = common.table(*("#", "Seat", "Move", "Gains", "Guess at partner")[:columns])
+    shown = _worth_showing([event for event, _ in moves])
+    for number in shown:
+        event, guess = moves[number]
+        move, gains = f"{event.kind}s", ""
+        if event.kind == "propose":
+            deal = result.domain.parse_deal(event.payload["deal"])
+            move = f"offers: {_described(result.domain, deal)}"
+            gains = _signed(settle(result.domain, deal).gains)
+        table.add_row(*(str(number + 1), str(event.actor), move, gains, guess)[:columns])
     out.print(table, "")
+    if len(shown) < len(moves):
+        out.print(f"This shows {len(shown)} of {len(moves)} moves. --json has them all.\n")
+
+
+def _worth_showing(moves: list[Event]) -> list[int]:
+    """In a long game: the last moves, and a spread of those that a seat had not made before."""
+    if len(moves) <= _MOST_MOVES:
+        return list(range(len(moves)))
+    firsts: dict[tuple[int | None, str], int] = {}
+    for number, event in enumerate(moves[:-_LAST_MOVES]):
+        firsts.setdefault((event.actor, repr(event.payload)), number)
+    new, room = list(firsts.values()), _MOST_MOVES - _LAST_MOVES
+    spread = dict.fromkeys(new[place * len(new) // room] for place in range(room))
+    return [*spread, *range(len(moves) - _LAST_MOVES, len(moves))]
 
 
 def _show_outcome(out: Console, result: Result) -> None:
@@ -63,6 +92,11 @@ def _show_outcome(out: Console, result: Result) -> None:
         f"{result.outcome.capitalize()} after {offers}. Gains: {_signed(result.gains)}{cost}.",
         style="bold",
     )
+    if result.utilities != result.undiscounted_utilities:
+        utilities = " / ".join(f"{utility:.3f}" for utility in result.utilities)
+        out.print(
+            f"Those are discounted to time {result.time:.3g}, as are the utilities: {utilities}."
+        )
     if result.mediator and result.share_of_mediator is not None:
         out.print(
             f"The mediator gains {_signed(result.mediator.gains)}: "
@@ -113,8 +147,8 @@ def _guess(goals: dict[str, float]) -> str:
 
 
 def _described(domain: Domain[Any], deal: Any) -> str:
-    return domain.describe(deal) if isinstance(domain, Described) else str(deal)
+    return printable(domain.describe(deal) if isinstance(domain, Described) else str(deal))
 
 
 def _signed(gains: Sequence[float]) -> str:
-    return " / ".join(f"{gain:+g}" for gain in gains)
+    return " / ".join(f"{round(gain, 3):+zg}" for gain in gains)
