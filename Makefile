@@ -15,9 +15,11 @@ lint: .venv/installed-dev
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
 
-bench: .venv/installed
+bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.theory_of_mind
 	$(BIN)/python -m benchmarks.studies
+	$(BIN)/python -m benchmarks.against_negmas
+	$(BIN)/python -m benchmarks.hypervolume
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -4,14 +4,12 @@ Run it from the repository root: ACCORD_CORPUS=FOLDER python -m benchmarks.hyper
 """
 
 import argparse
-import os
-import sys
 import time
-from pathlib import Path
 
 import numpy as np
 
 import accord
+from benchmarks.corpus import corpus_folder
 from tests.reference.frontiers import hypervolume, published_frontier, true_frontier
 
 DIGITS = 1e-6
@@ -32,14 +30,12 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--prove", action="store_true", help="add the true frontier (minutes)")
     options = parser.parse_args()
-    if not os.environ.get("ACCORD_CORPUS"):
-        sys.exit("Set ACCORD_CORPUS to the folder that holds anac/2014.")
 
     headers = ["Folder", "CPU s", "Points found", "Hypervolume over the file's"]
     if options.prove:
         headers += ["Over the true", "True points", "File's points: true / dominated / unreachable"]
     print("|", " | ".join(headers), "|\n" + "|---" * len(headers) + "|")
-    for folder in sorted(Path(os.environ["ACCORD_CORPUS"], "anac", "2014").iterdir()):
+    for folder in sorted(corpus_folder("anac", "2014").iterdir()):
         domain, published = accord.load(folder), published_frontier(folder)
         start = time.process_time()
         found = np.array(accord.analyze(domain, options.seed, seconds=options.seconds).pareto)

@@ -114,6 +114,11 @@ def _falling_order(utilities: Floats) -> Ints:
     if len(utilities) < 10_000 or not 0 < (span := np.ptp(utilities)) < np.inf:
         return np.argsort(-utilities, kind="stable")
     index_bits = len(utilities).bit_length()
-    levels = ((utilities.max() - utilities) * (2 ** (62 - index_bits) / span)).astype(np.int64)
-    packed: Ints = np.sort((levels << index_bits) | np.arange(len(utilities)))
-    return packed & ((1 << index_bits) - 1)
+    levels = utilities.max() - utilities
+    levels *= 2 ** (62 - index_bits) / span
+    packed: Ints = levels.astype(np.int64)
+    packed <<= index_bits
+    packed |= np.arange(len(utilities))
+    packed.sort()
+    packed &= (1 << index_bits) - 1
+    return packed

@@ -11,7 +11,7 @@ Codes = tuple[int, ...]
 
 _PERIOD_ENDS = (0.01, 0.04, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.87, 0.93, 0.97, 0.99)
 _OFFERS_KEPT = 8
-_PERIOD_WEIGHT = 3.0
+_PERIOD_WEIGHT = 1.2
 """No partner fits the model exactly, so a period counts as this many offers at most."""
 _REPEAT_WEIGHT = 0.3
 _REFUSALS_KEPT = 48

@@ -253,6 +253,7 @@ class DealList(Sequence[IssueDeal]):
         self._space = space
         self._sizes = np.array(space.sizes)
         self._strides = np.append(np.cumprod(self._sizes[:0:-1])[::-1], 1)
+        self._digits = list(zip(self._strides.tolist(), space.sizes, strict=True))
         self._kept: Ints | None = None
         if space.forbidden:
             barred = np.zeros(space.shape, dtype=bool)
@@ -280,4 +281,6 @@ class DealList(Sequence[IssueDeal]):
     def __getitem__(self, index: int | slice) -> IssueDeal | list[IssueDeal]:
         if isinstance(index, slice):
             return [self[position] for position in range(len(self))[index]]
-        return self._space.decode(self.codes(range(len(self))[index]).tolist())
+        position = range(len(self))[index]
+        cell = position if self._kept is None else int(self._kept[position])
+        return self._space.decode([cell // stride % size for stride, size in self._digits])
