@@ -24,10 +24,9 @@ _SURPRISED = 0.2
 """What is left of an imagined partner's weight when the real one refuses what it would take."""
 _NOVELTY = 0.001
 """A new offer is worth this share of the range: it learns more, and some partners reciprocate."""
-_FADE = 1.0
-_OPTIMISM = 0.1
+_OPTIMISM = 0.18
 """A plan cannot foresee what it will learn. At the start, this share of the gap to the best deal
-is credited to going on."""
+is credited to going on. It fades with the root of the time left."""
 _IMPATIENCE = 0.5
 """Where goals are public, partners leave: one is still there after n offers with chance n^-this."""
 
@@ -168,7 +167,7 @@ class Bayes(Negotiator):
         payoffs: Floats = self._payoffs(self._own, number)
         gains = planner.gains(self._when, self._weights, number / rounds, payoffs, later)
         best, waiting = payoffs.max(), self._weights @ later
-        waiting += _OPTIMISM * (1 - number / rounds) ** _FADE * max(best - waiting, 0)
+        waiting += _OPTIMISM * math.sqrt(1 - number / rounds) * max(best - waiting, 0)
         span = self._own.max() - self.view.reservation
         # Between offers that gain the same, show the partner the one that it should like more.
         scores = gains + _NOVELTY * (span * (self._is_new + self._appeal / 4) + self._own)
