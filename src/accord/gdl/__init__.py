@@ -1,0 +1,1 @@
+"""Games in the Game Description Language. This package knows nothing of negotiation."""

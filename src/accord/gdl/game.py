@@ -1,0 +1,98 @@
+"""The one interface to a game, whichever reasoner is behind it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Hashable, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from accord.core.arrays import Bools, Ints
+from accord.core.errors import InputError
+
+State = Hashable
+"""Equal states have equal facts. One belongs to the game that made it, and to its restrictions."""
+Rows = NDArray[np.uint64]
+"""Many states, indexed [state, word]. Equal states have equal rows."""
+
+MAX_MOVES = 10_000
+"""A playout that passes this length is taken never to end."""
+
+
+class RulesError(InputError):
+    """The rules parse, but play shows that they are no proper game."""
+
+
+class Expansion(NamedTuple):
+    terminal: Bools
+    goals: Ints
+    """Indexed [state, role], and 0 unless the state is terminal."""
+    choices: Ints
+    """Each role's number of legal moves, indexed [state, role], and 0 if the state is terminal."""
+    starts: Ints
+    """State s has the children from starts[s] up to starts[s + 1]: one for each joint move, with
+    each role's moves in the order of `legal` and the last role changing fastest."""
+    moves: Ints
+    """Numbers for `move_name`, indexed [child, role]."""
+    children: Rows
+
+
+class Game(ABC):
+    """Roles and moves are lower-case KIF. Arguments may be KIF in any case and spacing."""
+
+    name: str
+    roles: tuple[str, ...]
+    initial: State
+    reasoner: Literal["circuit", "prover"]
+    reason: str = ""
+    """Why that reasoner runs, as a sentence."""
+    goal_range: tuple[int, int] = (0, 100)
+    """No goal lies outside it. It is 0 to 100 unless the rules can name a goal beyond that."""
+
+    @abstractmethod
+    def legal(self, state: State, role: str) -> tuple[str, ...]:
+        """In sorted order."""
+
+    @abstractmethod
+    def next(self, state: State, moves: Sequence[str]) -> State:
+        """After a legal move by each role."""
+
+    @abstractmethod
+    def is_terminal(self, state: State) -> bool: ...
+
+    @abstractmethod
+    def goals(self, state: State) -> tuple[int, ...]: ...
+
+    @abstractmethod
+    def facts(self, state: State) -> frozenset[str]:
+        """What is true in the state."""
+
+    @abstractmethod
+    def negotiates(self, state: State) -> bool:
+        """Whether a `negotiate` rule holds."""
+
+    def playouts(self, n: int, seed: int = 0, *, jobs: int = 1) -> Ints:
+        """The goals of uniform random playouts from the start, indexed [playout, role]."""
+        return self.rollouts(self.pack([self.initial]), n, seed, jobs=jobs)[0]
+
+    @abstractmethod
+    def without(self, banned: Collection[tuple[str, str]]) -> "Game":
+        """The same game, in which no (role, move) of these is legal unless the role has no other."""
+
+    # Search works on many states at once, through these.
+
+    @abstractmethod
+    def pack(self, states: Sequence[State]) -> Rows: ...
+
+    @abstractmethod
+    def unpack(self, row: Rows) -> State: ...
+
+    @abstractmethod
+    def move_name(self, number: int) -> str: ...
+
+    @abstractmethod
+    def expand(self, rows: Rows) -> Expansion: ...
+
+    @abstractmethod
+    def rollouts(self, rows: Rows, repeats: int, seed: int, *, jobs: int = 1) -> Ints:
+        """Goals indexed [state, repeat, role]. They depend on the seed, and not on `jobs`."""
