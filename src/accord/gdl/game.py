@@ -37,6 +37,15 @@ class Expansion(NamedTuple):
     children: Rows
 
 
+class Lines(NamedTuple):
+    goals: Ints
+    """Indexed [line, role]."""
+    starts: Ints
+    """Line n has the steps from starts[n] up to starts[n + 1]."""
+    moves: Ints
+    """Numbers for `move_name`, indexed [step, role]."""
+
+
 class Game(ABC):
     """Roles and moves are lower-case KIF. Arguments may be KIF in any case and spacing."""
 
@@ -77,7 +86,7 @@ class Game(ABC):
 
     @abstractmethod
     def without(self, banned: Collection[tuple[str, str]]) -> "Game":
-        """The same game, in which no (role, move) of these is legal unless the role has no other."""
+        """The same game, in which each (role, move) is illegal unless the role has no other."""
 
     # Search works on many states at once, through these.
 
@@ -96,3 +105,7 @@ class Game(ABC):
     @abstractmethod
     def rollouts(self, rows: Rows, repeats: int, seed: int, *, jobs: int = 1) -> Ints:
         """Goals indexed [state, repeat, role]. They depend on the seed, and not on `jobs`."""
+
+    @abstractmethod
+    def lines(self, rows: Rows, seed: int) -> Lines:
+        """One uniform random playout from each state, with its moves."""

@@ -1,9 +1,8 @@
 """A game description after parsing: lower case, and with `or` multiplied out."""
 
 from dataclasses import dataclass
-from typing import Union
 
-Term = Union[str, tuple["Term", ...]]
+Term = str | tuple["Term", ...]
 """A constant, a variable (which starts with `?`), or a name followed by its arguments."""
 
 
