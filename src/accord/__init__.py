@@ -1,6 +1,6 @@
 """Agents that negotiate and reason about other minds.
 
-The names here, in `accord.energy` and in `accord.studies` are public. All else is private.
+The names here, in `accord.energy`, `accord.gdl` and `accord.studies` are public, and no others.
 They load on first use, so that importing the package costs nothing.
 """
 
@@ -11,6 +11,7 @@ from accord._version import __version__ as __version__
 
 if TYPE_CHECKING:
     from accord import energy as energy
+    from accord import gdl as gdl
     from accord import studies as studies
     from accord.analysis.summary import Analysis as Analysis
     from accord.api.analysis import analyze as analyze
@@ -57,7 +58,7 @@ _EXPORTS = {
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 
-_PACKAGES = ("energy", "studies")
+_PACKAGES = ("energy", "gdl", "studies")
 
 __all__ = sorted([*_HOMES, *_PACKAGES])
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from accord._version import __version__
-from accord.cli import analyze, energy, listing, negotiate, studies
+from accord.cli import analyze, energy, gdl, listing, negotiate, studies
 from accord.core.errors import AccordError, InputError, StoppedError
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ app.command("report")(studies.report)
 app.command("export")(studies.export)
 app.command("reproduce")(studies.reproduce)
 app.command("list")(listing.list_names)
+app.add_typer(gdl.app, name="gdl")
 
 
 def _show_version(asked: bool) -> None:
