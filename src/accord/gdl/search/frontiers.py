@@ -1,0 +1,147 @@
+"""The Pareto frontier of a game's branches, and how many branches there are."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+
+from accord.core.arrays import Ints
+from accord.core.seeds import generator
+from accord.gdl.game import MAX_MOVES, Game, Rows, State
+from accord.gdl.search import endless
+from accord.gdl.search.budget import Budget
+from accord.gdl.search.deal_tree import DealTree
+from accord.gdl.search.graph import Numbers, Records, StateGraph, start_row
+from accord.gdl.search.outcomes import Outcome, Outcomes, named
+from accord.gdl.search.table import RowTable
+
+_WORK = 10_000_000
+_BATCH = {"circuit": 1 << 14, "prover": 32}
+_PROBES = {"circuit": 256, "prover": 8}
+_OVERFLOW = 1 << 62
+
+
+@dataclass(frozen=True)
+class Frontier:
+    pareto: list[Outcome]
+    """By rising goal of the first role. If exact, each branch is a shortest to its goals."""
+    n_branches: int
+    """An estimate unless exact."""
+    exact: bool
+    outcomes: Outcomes
+    """If exact, one for every goal vector that can be reached. Otherwise those that were kept."""
+
+
+def frontier(
+    game: Game, state: State | None = None, *, effort: float = 1.0, seed: int = 0
+) -> Frontier:
+    """Exact if the distinct states fit the budget, and otherwise what a `DealTree` finds."""
+    root = start_row(game, state)
+    rng = generator(seed, "branch count")
+    outcomes = _every_outcome(StateGraph(game, root), Budget(game, _WORK, effort))
+    if outcomes is not None:
+        return Frontier(outcomes.pareto(), sum(outcomes.counts or ()), True, outcomes)
+    tree = DealTree(game, state, seed=seed)
+    tree.grow(effort)
+    outcomes = tree.deals()
+    count = max(len(outcomes), _estimate_count(game, root, rng))
+    return Frontier(outcomes.pareto(), count, False, outcomes)
+
+
+def _every_outcome(graph: StateGraph, budget: Budget) -> Outcomes | None:
+    """Breadth first, so that the first path to a state is a shortest one."""
+    game, opened = graph.game, 0
+    while opened < len(graph):
+        if budget.spent or graph.full:
+            return None
+        batch = np.arange(opened, min(len(graph), opened + graph.batch(_BATCH[game.reasoner])))
+        budget.charge(graph.work(len(batch) + graph.open(batch)))
+        opened += len(batch)
+
+    ends = np.flatnonzero(graph.terminal(np.arange(opened)))
+    ways = _ways(graph)[ends]
+    table = RowTable(len(game.roles))
+    kinds = table.add(graph.goals[ends].view(np.uint64))
+    counts = np.zeros(table.size, dtype=ways.dtype)
+    np.add.at(counts, kinds, ways)
+    firsts = ends[np.diff(np.maximum.accumulate(kinds), prepend=-1) > 0]
+    return Outcomes(
+        graph.goals[firsts], lambda index: named(game, graph.path(firsts[index])), counts.tolist()
+    )
+
+
+def _ways(graph: StateGraph) -> Ints:
+    """The number of paths to each state, as Python's integers if 64 bits are too few."""
+    order, repeated = _parents_first(graph.states[: len(graph)], graph.children)
+    if repeated >= 0:
+        raise endless.cycle(graph.game, graph.rows[repeated])
+    ways = np.zeros(len(graph), dtype=np.int64)
+    if _count_paths(graph.states, graph.children, order, ways):
+        return ways
+    large = [1] + [0] * (len(graph) - 1)
+    children = graph.children[: graph.n_edges].tolist()
+    firsts, widths = graph.states["first"][order].tolist(), graph.states["width"][order].tolist()
+    for state, first, width in zip(order.tolist(), firsts, widths, strict=True):
+        for child in children[first : first + width]:
+            large[child] += large[state]
+    return np.array(large, dtype=object)
+
+
+@njit(cache=True)
+def _parents_first(states: Records, children: Numbers) -> tuple[Ints, int]:
+    """A topological order, and a state on a cycle or -1."""
+    order, stack = np.empty(len(states), np.int64), np.zeros(len(states), np.int64)
+    cursors, on_path = np.full(len(states), -1), np.zeros(len(states), np.bool_)
+    cursors[0], on_path[0], depth, left = 0, True, 0, len(states)
+    while depth >= 0:
+        state = stack[depth]
+        if cursors[state] == states[state].width:
+            left, depth = left - 1, depth - 1
+            order[left], on_path[state] = state, False
+            continue
+        child = children[states[state].first + cursors[state]]
+        cursors[state] += 1
+        if on_path[child]:
+            return order, child
+        if cursors[child] < 0:
+            depth += 1
+            stack[depth], cursors[child], on_path[child] = child, 0, True
+    return order, -1
+
+
+@njit(cache=True)
+def _count_paths(states: Records, children: Numbers, order: Ints, ways: Ints) -> bool:
+    """Whether the counts, and their sum over the terminal states, fit."""
+    ways[0], total = 1, 0
+    for number in order:
+        state = states[number]
+        if not state.width:
+            total += ways[number]
+        if total >= _OVERFLOW:
+            return False
+        for edge in range(state.first, state.first + state.width):
+            ways[children[edge]] += ways[number]
+            if ways[children[edge]] >= _OVERFLOW:
+                return False
+    return True
+
+
+def _estimate_count(game: Game, root: Rows, rng: np.random.Generator) -> int:
+    """Random plays, weighted by the product of their numbers of choices (Knuth's estimator).
+    They are resampled at each step, so that rare long plays, which have most branches, count."""
+    probes = _PROBES[game.reasoner]
+    rows, total = root, 0
+    numerator = denominator = 1  # Their ratio is the number of nodes at this depth.
+    for _ in range(MAX_MOVES + 1):
+        expansion = game.expand(rows)
+        denominator *= len(rows)
+        total += numerator * int(expansion.terminal.sum()) // denominator
+        n_children = len(expansion.children)
+        if not n_children:
+            return total
+        numerator *= n_children
+        common = math.gcd(numerator, denominator)
+        numerator, denominator = numerator // common, denominator // common
+        rows = expansion.children[rng.choice(n_children, min(probes, n_children), replace=False)]
+    raise endless.too_long(game)
