@@ -8,10 +8,14 @@ if TYPE_CHECKING:
     from accord.gdl.game import RulesError as RulesError
     from accord.gdl.loading import load as load
     from accord.gdl.loading import loads as loads
+    from accord.gdl.search import Value as Value
+    from accord.gdl.search import explore as explore
+    from accord.gdl.search import solve as solve
 
 _EXPORTS = {
     "game": ("Game", "RulesError"),
     "loading": ("load", "loads"),
+    "search": ("Value", "explore", "solve"),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

@@ -55,6 +55,8 @@ class Game(ABC):
     reasoner: Literal["circuit", "prover"]
     reason: str = ""
     """Why that reasoner runs, as a sentence."""
+    warnings: tuple[str, ...] = ()
+    """Where the rules stray from standard GDL in ways that leave their meaning clear."""
     goal_range: tuple[int, int] = (0, 100)
     """No goal lies outside it. It is 0 to 100 unless the rules can name a goal beyond that."""
 

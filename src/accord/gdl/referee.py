@@ -6,7 +6,7 @@ from numbers import Integral
 from accord.core.errors import InputError, quote, suggest
 from accord.gdl.game import MAX_MOVES, RulesError
 from accord.gdl.parser import parse_term
-from accord.gdl.rules import Description, Term, is_variable, kif, relation
+from accord.gdl.rules import Description, Term, binds, is_variable, kif, relation
 
 MAX_GOAL_DIGITS = 18
 """Goals are kept as 64-bit integers."""
@@ -122,7 +122,7 @@ def goal_range(description: Description) -> tuple[int, int]:
     for rule in description.rules:
         binders: dict[str, tuple[str, int]] = {}
         for literal in rule.body:
-            if literal.positive and relation(literal.atom) != "distinct":
+            if binds(literal):
                 # Any one occurrence bounds a variable's values.
                 for place, name in _leaves(literal.atom):
                     binders.setdefault(name, place)

@@ -1,5 +1,6 @@
 """A game description after parsing: lower case, and with `or` multiplied out."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 Term = str | tuple["Term", ...]
@@ -40,3 +41,30 @@ def is_variable(term: Term) -> bool:
 
 def relation(atom: Term) -> str:
     return atom if isinstance(atom, str) else str(atom[0])
+
+
+def arguments(term: Term) -> tuple[Term, ...]:
+    return () if isinstance(term, str) else term[1:]
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    """The term itself and all within it, from left to right."""
+    pending = [term]
+    while pending:
+        term = pending.pop()
+        yield term
+        pending.extend(reversed(arguments(term)))
+
+
+def variables(term: Term) -> list[str]:
+    """From left to right, with repeats."""
+    return [part for part in subterms(term) if isinstance(part, str) and part[0] == "?"]
+
+
+def binds(literal: Literal) -> bool:
+    """Whether the literal can give its variables their values."""
+    return literal.positive and relation(literal.atom) != "distinct"
+
+
+def renamed(atom: Term, name: str) -> Term:
+    return name if isinstance(atom, str) else (name, *atom[1:])

@@ -1,0 +1,1 @@
+"""Negotiation over the moves of a GDL game."""

@@ -1,0 +1,1 @@
+"""Other kinds of problem, written as GDL games."""

@@ -1,0 +1,91 @@
+"""From a file to a game, on the reasoner that suits it."""
+
+from math import isfinite
+from numbers import Real
+from typing import Literal, get_args
+
+from accord.core.errors import InputError, quote, suggest
+from accord.core.files import StrPath, read_text
+from accord.gdl.game import Game
+from accord.gdl.parser import MAX_BYTES, parse
+from accord.gdl.prover.game import ProverGame
+from accord.gdl.rules import Description
+from accord.gdl.validation import Valid, validate
+
+Reasoner = Literal["auto", "circuit", "prover"]
+
+SECONDS = 10.0
+MEGABYTES = 2_000
+
+
+def load(
+    path: StrPath,
+    *,
+    reasoner: Reasoner = "auto",
+    seconds: float = SECONDS,
+    megabytes: int = MEGABYTES,
+) -> Game:
+    """The game in a KIF file.
+
+    "auto" takes the circuit if the rules ground within `seconds` and `megabytes`, and otherwise
+    the prover. The game's `reasoner` and `reason` say which it was.
+    """
+    return build(read(path), reasoner=reasoner, seconds=seconds, megabytes=megabytes)
+
+
+def loads(
+    text: str,
+    name: str = "game",
+    *,
+    reasoner: Reasoner = "auto",
+    seconds: float = SECONDS,
+    megabytes: int = MEGABYTES,
+) -> Game:
+    """As `load`, from KIF text. Messages call it by `name`."""
+    rules = validate(parse(text, name))
+    return build(rules, reasoner=reasoner, seconds=seconds, megabytes=megabytes)
+
+
+def read(path: StrPath) -> Valid:
+    return validate(parse(read_text(path, MAX_BYTES), str(path)))
+
+
+def build(
+    rules: Valid,
+    *,
+    reasoner: Reasoner = "auto",
+    seconds: float = SECONDS,
+    megabytes: int = MEGABYTES,
+) -> Game:
+    if reasoner not in get_args(Reasoner):
+        hint = suggest(str(reasoner), get_args(Reasoner))
+        raise InputError(f"There is no reasoner {quote(reasoner)}. {hint}")
+    for unit, amount in (("seconds", seconds), ("megabytes", megabytes)):
+        if not (isinstance(amount, Real) and isfinite(amount) and float(amount) > 0):
+            raise InputError(f"The budget in {unit} must be above 0, not {quote(amount)}.")
+    game = _choose(rules.description, reasoner, seconds, megabytes)
+    game.warnings = rules.warnings
+    return game
+
+
+def _choose(description: Description, reasoner: Reasoner, seconds: float, megabytes: int) -> Game:
+    if reasoner == "prover":
+        return _prover(description, "The prover was asked for.")
+    # The circuit brings in Numba, which takes a while to import.
+    from accord.gdl.circuit.build import OverBudgetError, build_circuit
+
+    try:
+        game = build_circuit(description, seconds=seconds, megabytes=megabytes)
+    except OverBudgetError as error:
+        if reasoner == "circuit":
+            raise
+        cause = str(error).removeprefix(f"{description.source}: ")
+        return _prover(description, f"The circuit is over its budget: {cause}")
+    game.reason = game.reason or f"The rules ground within {seconds:g} s and {megabytes:,} MB."
+    return game
+
+
+def _prover(description: Description, reason: str) -> Game:
+    game = ProverGame(description)
+    game.reason = reason
+    return game
