@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 
 from accord.domains.strategic.conversion.formula import Formula, bounds, leaves
@@ -28,6 +29,18 @@ class GoalScale:
 
     def to_utility(self, goal: float) -> float:
         return self.reservation + (goal - self.reservation_goal) / self.slope
+
+    def describe(self) -> str:
+        rounding = f"rounding error at most {_rounded_up(self.error)}" if self.error else "exact"
+        return (
+            f"utility = {self.reservation:.9g} + (goal - {self.reservation_goal}) / "
+            f"{self.slope:.9g}, {rounding}"
+        )
+
+
+def _rounded_up(bound: float) -> str:
+    """To three digits, and still a bound."""
+    return f"{float(Context(3, ROUND_CEILING).create_decimal(bound)):g}"
 
 
 @dataclass(frozen=True)

@@ -129,13 +129,7 @@ def game_text(
 
 
 def _scale_comment(seat: int, score: Score | None) -> str:
-    if score is None:
-        return f"; The utility of {role(seat)} is left out."
-    scale = score.scale
-    return (
-        f"; The utility of {role(seat)} is {scale.reservation:.9g} + "
-        f"(goal - {scale.reservation_goal}) / {scale.slope:.9g}, give or take {scale.error:.3g}."
-    )
+    return f"; {role(seat)}: {score.scale.describe() if score else 'utility left out'}."
 
 
 def _dilemma_facts(seats: int, scores: Mapping[int, Score], scale: int) -> Iterator[str]:
