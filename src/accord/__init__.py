@@ -16,8 +16,11 @@ if TYPE_CHECKING:
     from accord.analysis.summary import Analysis as Analysis
     from accord.api.analysis import analyze as analyze
     from accord.api.analysis import isomorphic as isomorphic
+    from accord.api.conversion import to_gdl as to_gdl
     from accord.api.interop import to_negmas as to_negmas
     from accord.api.interop import to_negmas_domain as to_negmas_domain
+    from accord.api.matches import Match as Match
+    from accord.api.matches import play as play
     from accord.api.names import load as load
     from accord.api.names import negotiator as negotiator
     from accord.api.negotiation import Result as Result
@@ -38,12 +41,15 @@ if TYPE_CHECKING:
     from accord.core.negotiator import Turn as Turn
     from accord.domains.issues.genius.writing import write_genius as write_genius
     from accord.domains.issues.written import issue_domain as issue_domain
+    from accord.domains.strategic.domain import strategic_domain as strategic_domain
     from accord.rendering.utility_space import plot as plot
 
 _EXPORTS = {
     "analysis.summary": ("Analysis",),
     "api.analysis": ("analyze", "isomorphic"),
     "api.interop": ("to_negmas", "to_negmas_domain"),
+    "api.conversion": ("to_gdl",),
+    "api.matches": ("Match", "play"),
     "api.names": ("load", "negotiator"),
     "api.negotiation": ("Result", "negotiate"),
     "core.acts": ("Accept", "Act", "Propose", "Withdraw"),
@@ -55,6 +61,7 @@ _EXPORTS = {
     "rendering.utility_space": ("plot",),
     "domains.issues.genius.writing": ("write_genius",),
     "domains.issues.written": ("issue_domain",),
+    "domains.strategic.domain": ("strategic_domain",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 

@@ -3,7 +3,7 @@ import pytest
 
 from accord.core.errors import InputError
 from accord.gdl.game import RulesError
-from accord.gdl.search import DealTree, archive, branches, explore, frontier, solve
+from accord.gdl.search import DealTree, archive, branches, explore, frontier
 from tests.gdl.tabled import TabledGame, listed, random_game, vast
 from tests.reference import games as plain
 
@@ -97,21 +97,6 @@ def test_a_tree_starts_from_any_state(state):
     check_branches(game, tree.deals(), state)
 
 
-@pytest.mark.parametrize("rule", ["minimax", "maximax"])
-def test_reservation_values_reuse_the_trees_states(rule):
-    for seed in range(12):
-        game = random_game(seed)
-        expected = solve(game, rule).values
-        late, early = DealTree(game, seed=0), DealTree(game, seed=0)
-        late.grow()
-        before = game.expanded
-        assert late.reservation(rule).values == expected
-        assert game.expanded == before
-        assert early.reservation(rule).values == expected
-        early.grow()
-        assert {deal.goals for deal in early.deals()} == set(plain.goal_counts(game))
-
-
 def test_a_tree_for_one_role_is_blind_to_the_other_and_keeps_variety():
     game = vast()
 
@@ -126,10 +111,6 @@ def test_a_tree_for_one_role_is_blind_to_the_other_and_keeps_variety():
     assert deals == list(trees[1].deals())
     assert len({deal.branch for deal in deals}) == len(deals) > 3 * len({d.goals for d in deals})
     assert all(plain.replay(game, deal.branch)[1:] == deal.goals for deal in deals)
-    with pytest.raises(InputError, match="only the minimax value"):
-        trees[0].reservation("maximax")
-    with pytest.raises(InputError, match="only the minimax value"):
-        trees[0].reservation("minimax", 0)
 
 
 def test_a_full_archive_keeps_the_frontier(monkeypatch):

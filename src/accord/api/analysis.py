@@ -18,6 +18,7 @@ from accord.core.seeds import generator
 from accord.domains.issues import optimum
 from accord.domains.issues.domain import IssueDomain
 from accord.domains.issues.solving.listing import MAX_LISTED
+from accord.domains.strategic.domain import StrategicDomain
 
 
 def analyze(domain: DomainLike, seed: int = 0, *, seconds: float | None = None) -> Analysis:
@@ -52,12 +53,17 @@ def sample_utilities(domain: Domain[Any], count: int, seed: int) -> Floats:
         return np.asarray(domain.utilities, dtype=float)[:, chosen]
     if isinstance(domain, IssueDomain):
         return optimum.sample(domain.space, domain.profiles, count, seed)
+    if isinstance(domain, StrategicDomain):
+        found = domain.found_utilities()
+        return found[:, generator(seed, "sample").permutation(found.shape[1])[:count]]
     return np.empty((domain.seats, 0))
 
 
 def _table(domain: Domain[Any]) -> tuple[Floats, Floats]:
     if isinstance(domain, Listed):
         return np.asarray(domain.utilities, dtype=float), reservation_values(domain)
+    if isinstance(domain, StrategicDomain):
+        return domain.every_utility(2 * MAX_LISTED), reservation_values(domain)
     if isinstance(domain, IssueDomain):
         raise TooLargeError(
             f"{quote(domain.name)} is too large to compare. The test lists every deal, and the "

@@ -1,17 +1,11 @@
-"""Issue domains and Colored Trails boards, written as GDL games."""
+"""Issue domains, written as GDL games."""
 
 from collections.abc import Sequence
 
 from accord.api.names import DomainLike, load
 from accord.core.errors import IncompatibleError, quote
-from accord.core.registry import Registry
 from accord.domains.issues.domain import IssueDomain
 from accord.domains.strategic.conversion.issues import STANDARD_SCALE, Conversion, issues_to_gdl
-from accord.domains.strategic.conversion.trails import Board
-
-BOARDS: Registry[Board] = Registry(
-    "board", Board, {"gdl-trails": "accord.domains.strategic.conversion.trails:random_board"}
-)
 
 
 def to_gdl(
@@ -34,7 +28,3 @@ def to_gdl(
             "issues, linear or hypercube. For Colored Trails, run: accord gdl convert gdl-trails"
         )
     return issues_to_gdl(loaded, scale=scale, only_seat=only_seat)
-
-
-def is_board(spec: str) -> bool:
-    return spec.partition(":")[0].strip().lower() in BOARDS.built_in

@@ -11,18 +11,24 @@ from accord.core.files import StrPath, read_document
 from accord.core.negotiator import Negotiator
 from accord.core.play import Player
 from accord.core.registry import Family, Registry
+from accord.gdl.game import Game
 
-DomainLike = Domain[Any] | StrPath | Mapping[str, Any]
+DomainLike = Domain[Any] | Game | StrPath | Mapping[str, Any]
 
 DOMAINS: Registry[Domain[Any]] = Registry(
     "domain",
     Domain,
     {
+        "centipede": "accord.domains.strategic.named:centipede",
         "colored-trails": "accord.domains.trails.colored:colored_trails",
+        "dollar-auction": "accord.domains.strategic.named:dollar_auction",
         "energy-trails": "accord.domains.trails.energy:energy_trails",
+        "gdl": "accord.domains.strategic.named:gdl",
+        "gdl-trails": "accord.domains.strategic.named:gdl_trails",
         "genius": "accord.domains.issues.genius.folders:genius",
         "hypercube": "accord.domains.issues.generators:hypercube",
         "linear": "accord.domains.issues.generators:linear",
+        "prisoners-dilemma": "accord.domains.strategic.named:prisoners_dilemma",
     },
 )
 NEGOTIATORS: Registry[Negotiator] = Registry(
@@ -31,6 +37,7 @@ NEGOTIATORS: Registry[Negotiator] = Registry(
     {
         "tom": "accord.agents.tom.agent:TheoryOfMind",
         "bayes": "accord.agents.bayes.agent:Bayes",
+        "mcns": "accord.agents.mcns.agent:MonteCarloNegotiationSearch",
         "boulware": "accord.agents.classic.agent:boulware",
         "linear": "accord.agents.classic.agent:linear",
         "conceder": "accord.agents.classic.agent:conceder",
@@ -60,7 +67,7 @@ NEGOTIATORS.families["negmas"] = Family(
 def load(
     spec_or_path: DomainLike, seed: int = 0, *, profiles: Sequence[str | int] | None = None
 ) -> Domain[Any]:
-    """A domain from a spec string, a Genius folder, a scenario file, or a scenario's dictionary.
+    """A domain from a spec string, a Genius folder, a scenario, or a GDL game or its .kif file.
 
     The seed picks the instance where a spec names a family of random games. `profiles` seats
     some of an issue domain's profiles, given by name, file name or position from 0.
@@ -77,6 +84,12 @@ def load(
         return spec_or_path
     if isinstance(spec_or_path, str) and not is_path(spec_or_path):
         return DOMAINS.build(spec_or_path, seed)
+    if isinstance(spec_or_path, Game) or _is_kif(spec_or_path):
+        from accord.domains.strategic.domain import strategic_domain
+        from accord.gdl import loading
+
+        game = spec_or_path if isinstance(spec_or_path, Game) else loading.load(spec_or_path)
+        return strategic_domain(game)
 
     from accord.domains.scenarios import from_scenario
 
@@ -91,6 +104,10 @@ def _is_genius(place: DomainLike) -> TypeGuard[StrPath]:
     if not (is_path(place) if isinstance(place, str) else isinstance(place, os.PathLike)):
         return False
     return str(place).lower().endswith(".xml") or os.path.isdir(str(place))  # noqa: PTH112
+
+
+def _is_kif(place: DomainLike) -> TypeGuard[StrPath]:
+    return isinstance(place, str | os.PathLike) and Path(place).suffix.lower() in (".kif", ".gdl")
 
 
 def negotiator(spec: str) -> Negotiator:

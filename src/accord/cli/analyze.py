@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 def analyze(
     domain: Annotated[
         str,
-        typer.Argument(help="A spec such as colored-trails, a scenario file or a Genius folder."),
+        typer.Argument(
+            help="A spec such as colored-trails, a scenario, a Genius folder or a .kif file."
+        ),
     ],
     plot: Annotated[
         Path | None,
@@ -34,6 +36,7 @@ def analyze(
             show_default="a fixed effort, which repeats",
         ),
     ] = None,
+    profiles: common.Profiles = None,
     seed: common.Seed = 0,
     as_json: common.Json = False,
 ) -> None:
@@ -47,7 +50,7 @@ def analyze(
             from accord.rendering import utility_space
 
             utility_space.check_path(plot)
-        loaded = load(domain, seed)
+        loaded = load(domain, seed, profiles=common.split(profiles))
         if compare is not None:
             other = load(compare, seed)
             extras["comparison"] = {
@@ -72,7 +75,10 @@ def analyze(
 
 
 def _show_size(out: Console, domain: "Domain[Any]", analysis: "Analysis") -> None:
+    from accord.cli.transcript import show_reasoning
+
     out.print(printable(domain.name), style="bold")
+    show_reasoning(out, domain)
     out.print(f"Deals: {amount(analysis.n_deals, analysis.n_deals_exact)}")
     rational = amount(analysis.n_rational, analysis.n_rational_exact)
     share = analysis.n_rational / analysis.n_deals

@@ -9,11 +9,18 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from accord.core.errors import InputError, quote
+
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 Seed = Annotated[int, typer.Option(help="Fixes every random draw.")]
 Agents = Annotated[
     tuple[str, str],
     typer.Option(metavar="A B", help="A negotiator for each seat. The first opens."),
+]
+# An option takes a fixed number of values, so agents past the second arrive as arguments.
+MoreAgents = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="C", help="The third and later agents of --agents.", show_default=False),
 ]
 Profiles = Annotated[
     str | None,
@@ -24,6 +31,12 @@ Profiles = Annotated[
 Rounds = Annotated[
     int | None, typer.Option(min=1, help="The most offers.", show_default="the domain's own")
 ]
+
+
+def seated(agents: tuple[str, str] | None, more: list[str] | None) -> list[str]:
+    if more and not agents:
+        raise InputError(f"{quote(more[0])} is unexpected. Name agents after --agents.")
+    return [*(agents or ()), *(more or ())]
 
 
 def split(names: str | None) -> list[str] | None:

@@ -1,5 +1,12 @@
-"""`accord gdl`, with its commands `check` and `play`."""
+"""`accord gdl`."""
 
 import typer
 
-app = typer.Typer(no_args_is_help=True, help="Check, play, solve and write games in GDL.")
+from accord.cli import gdl_convert, gdl_play, gdl_search
+
+app = typer.Typer(no_args_is_help=True, help="Check, play, solve, explore and write GDL games.")
+app.command("check")(gdl_play.check)
+app.command("play")(gdl_play.play)
+app.command("solve")(gdl_search.solve)
+app.command("explore")(gdl_search.explore)
+app.command("convert")(gdl_convert.convert)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from accord.cli import common
-from accord.core.errors import InputError, quote
 
 if TYPE_CHECKING:
     from accord.core.domain import Domain
@@ -16,17 +15,16 @@ def negotiate(
     domain: Annotated[
         str,
         typer.Argument(
-            help="A spec such as energy-trails:boards=2, a scenario file or a Genius folder."
+            help="A spec such as energy-trails:boards=2, a scenario, Genius folder or .kif file."
         ),
     ],
-    # An option takes a fixed number of values, so agents past the second arrive as arguments.
-    more_agents: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    more_agents: common.MoreAgents = None,
     agents: Annotated[
         tuple[str, str] | None,
         typer.Option(
             metavar="A B [C ...]",
             help="A negotiator for each seat. The first opens.",
-            show_default="tom of orders 1 and 2 on Trails, and otherwise bayes against boulware",
+            show_default="tom on Trails, mcns on GDL games, and otherwise bayes against boulware",
         ),
     ] = None,
     profiles: common.Profiles = None,
@@ -43,9 +41,7 @@ def negotiate(
     as_json: common.Json = False,
 ) -> None:
     """Play one negotiation and show it move by move."""
-    if more_agents and not agents:
-        raise InputError(f"{quote(more_agents[0])} is unexpected. Name agents after --agents.")
-    extras = {}
+    seated, extras = common.seated(agents, more_agents), {}
     with common.console(stderr=True).status("Negotiating (the first run also compiles)"):
         from accord.api import negotiation
         from accord.api.names import load
@@ -56,7 +52,7 @@ def negotiate(
 
             utility_space.check_path(plot)
         loaded = load(domain, seed, profiles=common.split(profiles))
-        seated = [*agents, *(more_agents or ())] if agents else _usual_agents(loaded)
+        seated = seated or _usual_agents(loaded)
         result = negotiation.negotiate(loaded, seated, seed, rounds, offer_cost=offer_cost)
         if plot is not None:
             extras["plot"] = str(utility_space.plot(result, plot, seed))
@@ -70,7 +66,10 @@ def negotiate(
 
 def _usual_agents(domain: "Domain[Any]") -> list[str]:
     from accord.core.capabilities import SplitsChips
+    from accord.domains.strategic.domain import StrategicDomain
 
+    if isinstance(domain, StrategicDomain):
+        return ["mcns"] * domain.seats
     if isinstance(domain, SplitsChips):
         return ["tom:order=1", "tom:order=2"]
     return ["bayes", *["boulware"] * (domain.seats - 1)]

@@ -14,6 +14,7 @@ from accord.core.capabilities import Described
 from accord.core.domain import Domain
 from accord.core.events import Event, goal_beliefs
 from accord.domains.issues.domain import IssueDomain
+from accord.domains.strategic.domain import StrategicDomain
 from accord.domains.trails.board import Board, Trail
 from accord.domains.trails.game import TrailsGame
 from accord.protocols.mediation import settle
@@ -27,12 +28,15 @@ _LAST_MOVES = 6
 def show(result: Result) -> None:
     out, domain = common.console(), result.domain
     out.print(f"{printable(domain.name)}, seed {result.seed}", style="bold")
+    show_reasoning(out, domain)
     for seat, agent in enumerate(result.agents):
         start = ""
         if isinstance(domain, TrailsGame):
             start = f"goal {domain.goals[seat]}, chips {list(domain.splits.start[seat])}, "
         elif isinstance(domain, IssueDomain):
             start = f"as {printable(domain.profiles[seat].name)}, "
+        elif isinstance(domain, StrategicDomain):
+            start = f"as {printable(domain.game.roles[seat])}, "
         discount = f", discount {domain.discount(seat):g}" if domain.discount(seat) < 1 else ""
         out.print(
             f"Seat {seat}: {agent}, {start}{domain.reservation(seat):g} without a deal{discount}"
@@ -46,6 +50,14 @@ def show(result: Result) -> None:
     _show_outcome(out, result)
     if isinstance(domain, TrailsGame):
         _show_trails(out, domain, result.deal or domain.splits.start)
+
+
+def show_reasoning(out: Console, domain: Domain[Any]) -> None:
+    """Where a game's numbers come from."""
+    if isinstance(domain, StrategicDomain):
+        kind = "proven" if all(map(domain.is_proven, range(domain.seats))) else "estimated"
+        out.print(printable(f"Reasoner: {domain.game.reasoner}. {domain.game.reason}"))
+        out.print(f"The reservation values are {kind} {domain.stakes.rule} values.")
 
 
 def _show_moves(out: Console, result: Result) -> None:

@@ -66,6 +66,15 @@ class Hypothesised(Protocol):
 
 
 @runtime_checkable
+class Transparent(Protocol):
+    """Every seat's utility and reservation value, in the open."""
+
+    def utility_of(self, seat: int, deal: Any) -> float: ...
+
+    def reservation_of(self, seat: int) -> float: ...
+
+
+@runtime_checkable
 class HasGoals(Protocol):
     """Each seat's true goal, by its name among the hypotheses. Never on a view."""
 

@@ -59,6 +59,7 @@ class Game(ABC):
     """Where the rules stray from standard GDL in ways that leave their meaning clear."""
     goal_range: tuple[int, int] = (0, 100)
     """No goal lies outside it. It is 0 to 100 unless the rules can name a goal beyond that."""
+    has_negotiate_rule: bool = False
 
     @abstractmethod
     def legal(self, state: State, role: str) -> tuple[str, ...]:
@@ -82,9 +83,14 @@ class Game(ABC):
     def negotiates(self, state: State) -> bool:
         """Whether a `negotiate` rule holds."""
 
+    def has_move(self, role: str, move: str) -> bool:
+        """False if the rules show that the move is never legal for the role."""
+        return True
+
     def playouts(self, n: int, seed: int = 0, *, jobs: int = 1) -> Ints:
         """The goals of uniform random playouts from the start, indexed [playout, role]."""
-        return self.rollouts(self.pack([self.initial]), n, seed, jobs=jobs)[0]
+        goals: Ints = self.rollouts(self.pack([self.initial]), n, seed, jobs=jobs)[0]
+        return goals
 
     @abstractmethod
     def without(self, banned: Collection[tuple[str, str]]) -> "Game":

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 from accord.core.errors import InputError, quote, suggest
 from accord.core.files import StrPath, read_text
+from accord.gdl.defaults import MEGABYTES, SECONDS
 from accord.gdl.game import Game
 from accord.gdl.parser import MAX_BYTES, parse
 from accord.gdl.prover.game import ProverGame
@@ -13,9 +14,6 @@ from accord.gdl.rules import Description
 from accord.gdl.validation import Valid, validate
 
 Reasoner = Literal["auto", "circuit", "prover"]
-
-SECONDS = 10.0
-MEGABYTES = 2_000
 
 
 def load(
@@ -65,6 +63,7 @@ def build(
             raise InputError(f"The budget in {unit} must be above 0, not {quote(amount)}.")
     game = _choose(rules.description, reasoner, seconds, megabytes)
     game.warnings = rules.warnings
+    game.has_negotiate_rule = any(rule.head == "negotiate" for rule in rules.description.rules)
     return game
 
 

@@ -68,3 +68,11 @@ def binds(literal: Literal) -> bool:
 
 def renamed(atom: Term, name: str) -> Term:
     return name if isinstance(atom, str) else (name, *atom[1:])
+
+
+def may_match(first: Term, second: Term) -> bool:
+    if is_variable(first) or is_variable(second):
+        return True
+    if isinstance(first, str) or isinstance(second, str):
+        return first == second
+    return len(first) == len(second) and all(map(may_match, first, second))

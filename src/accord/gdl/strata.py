@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from accord.gdl.dependencies import Dependencies
-from accord.gdl.rules import Literal, Rule, Term, arguments, is_variable, relation, renamed
+from accord.gdl.rules import Literal, Rule, Term, arguments, may_match, relation, renamed
 
 MAX_SPLIT_RULES = 1_000
 """Splitting compares every condition with every head, so more rules than this are left alone."""
@@ -47,7 +47,7 @@ def split_cycles(rules: Sequence[Rule]) -> Sequence[Rule]:
     def narrowed(literal: Literal) -> Literal:
         if relation(literal.atom) not in tangled:
             return literal
-        sources = tuple(n for n, rule in enumerate(pieces) if _may_match(rule.head, literal.atom))
+        sources = tuple(n for n, rule in enumerate(pieces) if may_match(rule.head, literal.atom))
         if sources not in unions:
             unions[sources] = f"{relation(literal.atom)};union{len(unions)}"
             for number in sources:
@@ -64,11 +64,3 @@ def split_cycles(rules: Sequence[Rule]) -> Sequence[Rule]:
 def written_name(name: str) -> str:
     """The relation that a piece was split from."""
     return name.partition(";")[0]
-
-
-def _may_match(first: Term, second: Term) -> bool:
-    if is_variable(first) or is_variable(second):
-        return True
-    if isinstance(first, str) or isinstance(second, str):
-        return first == second
-    return len(first) == len(second) and all(map(_may_match, first, second))

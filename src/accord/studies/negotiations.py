@@ -25,6 +25,7 @@ VERSION = 1
 _WARM_UP_GAMES = {
     "tom": [("colored-trails", "tom:order=2"), ("energy-trails:boards=1", "tom:order=2")],
     "bayes": [("colored-trails", "bayes"), ("linear", "bayes")],
+    "mcns": [("prisoners-dilemma", "mcns")],
 }
 
 
@@ -82,7 +83,7 @@ class Negotiations(Trial):
     def _fixed_domain(self) -> Domain[Any] | None:
         """One that is read from files is the same for every seed, so it is solved only once."""
         text = self.config["domain"]
-        if is_path(text) or parse_spec(text).name.lower() == "genius":
+        if is_path(text) or parse_spec(text).name.lower() in ("genius", "gdl"):
             named = [text] if is_path(text) else parse_spec(text).parameters.values()
             return _read_domain(text, Path.cwd(), *map(_digest, named))
         return None

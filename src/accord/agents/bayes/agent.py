@@ -11,11 +11,11 @@ from accord.agents.bayes import planner
 from accord.agents.bayes.evidence import Codes
 from accord.agents.bayes.partner import Partner
 from accord.agents.bayes.shortlist import Shortlist
-from accord.agents.bayes.utilities import KnownGoals, SampledSums, Utilities
+from accord.agents.bayes.utilities import KnownGoals, KnownUtility, SampledSums, Utilities
 from accord.agents.menu import NEEDS_PARTS
 from accord.core.acts import Accept, Act, Propose, Withdraw
 from accord.core.arrays import Floats
-from accord.core.capabilities import Hypothesised
+from accord.core.capabilities import Hypothesised, Transparent
 from accord.core.domain import View
 from accord.core.negotiator import Context, Negotiator, Turn
 
@@ -55,6 +55,8 @@ class Bayes(Negotiator):
     def _utilities(self, seat: int) -> Utilities:
         if self._knows_goals:
             return KnownGoals(self.view, seat)
+        if isinstance(self.view, Transparent):
+            return KnownUtility(self.view, seat, self._shortlist.sample()[0])
         return SampledSums(self.view, *self._shortlist.sample(), self.context.rng)
 
     def observe(self, seat: int, act: Act) -> None:

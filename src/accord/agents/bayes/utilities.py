@@ -1,4 +1,4 @@
-"""Hypotheses about a partner's utility: a game's public goals, or a sample of additive ones."""
+"""Hypotheses about a partner's utility: the true one, public goals, or sampled additive ones."""
 
 from abc import ABC, abstractmethod
 from itertools import pairwise
@@ -48,7 +48,57 @@ class Utilities(ABC):
         return None
 
 
-class KnownGoals(Utilities):
+class _Tabled(Utilities):
+    """A fixed set of utilities, in which a cell is a deal's column."""
+
+    _values: Floats
+    _moments: tuple[Floats, Floats]
+
+    def values(self, cells: Ints) -> Floats:
+        return np.ascontiguousarray(self._values[:, cells])
+
+    def expected(self, cells: Ints, weights: Floats) -> Floats:
+        return np.asarray(weights @ self._values)[cells]
+
+    def weigh(self, cells: Ints, seen: Observed, rng: np.random.Generator) -> Floats:
+        table = log_posteriors(self.values(cells), *self._moments, self.bases, seen)
+        odds = np.exp(table - table.max())
+        return np.asarray(odds / odds.sum())
+
+
+class KnownUtility(_Tabled):
+    curves = concession.FROM_ANYWHERE
+
+    def __init__(self, view: Any, partner: int, sample: Ints) -> None:
+        self._view, self._partner = view, partner
+        self._cells = {codes: cell for cell, codes in enumerate(dict.fromkeys(_rows(sample)))}
+        utilities = self._utilities(list(self._cells))
+        self._worst, self._span = utilities.min(), max(np.ptp(utilities), 1e-12)
+        self._values = (utilities - self._worst) / self._span
+        self._moments = self._values.mean(axis=1), self._values.std(axis=1)
+        self.bases = np.array([(view.reservation_of(partner) - self._worst) / self._span])
+
+    def locate(self, codes: Ints) -> Ints:
+        rows = _rows(codes)
+        if new := [row for row in dict.fromkeys(rows) if row not in self._cells]:
+            self._cells |= {row: cell for cell, row in enumerate(new, len(self._cells))}
+            added = (self._utilities(new) - self._worst) / self._span
+            self._values = np.concatenate([self._values, added], axis=1)
+        return np.array([self._cells[row] for row in rows], dtype=np.int64)
+
+    def beliefs(self, weights: Floats) -> dict[str, Any]:
+        return {}
+
+    def _utilities(self, rows: list[tuple[int, ...]]) -> Floats:
+        deals = map(self._view.decode, rows)
+        return np.array([[self._view.utility_of(self._partner, deal) for deal in deals]])
+
+
+def _rows(codes: Ints) -> list[tuple[int, ...]]:
+    return list(map(tuple, codes.tolist()))
+
+
+class KnownGoals(_Tabled):
     curves = concession.FROM_ANYWHERE
 
     def __init__(self, view: Any, partner: int) -> None:
@@ -68,17 +118,6 @@ class KnownGoals(Utilities):
     def locate(self, codes: Ints) -> Ints:
         keys = np.ravel_multi_index(tuple(codes.T), self._sizes)
         return np.asarray(self._by_key[np.searchsorted(self._keys, keys)])
-
-    def values(self, cells: Ints) -> Floats:
-        return np.ascontiguousarray(self._values[:, cells])
-
-    def expected(self, cells: Ints, weights: Floats) -> Floats:
-        return np.asarray(weights @ self._values)[cells]
-
-    def weigh(self, cells: Ints, seen: Observed, rng: np.random.Generator) -> Floats:
-        table = log_posteriors(self.values(cells), *self._moments, self.bases, seen)
-        odds = np.exp(table - table.max())
-        return np.asarray(odds / odds.sum())
 
     def beliefs(self, weights: Floats) -> dict[str, Any]:
         return {"goals": dict(zip(self._names, weights.tolist(), strict=True))}

@@ -20,6 +20,8 @@ MAX_SEATS = 64
 
 
 class IssueView(View[IssueDeal]):
+    """Issues, with a linear or hypercube utility."""
+
     def __init__(self, seat: int, space: Space, profile: Profile) -> None:
         self.seat, self.space, self.profile = seat, space, profile
         self.reservation, self.discount = profile.reservation, profile.discount

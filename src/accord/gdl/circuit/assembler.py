@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from accord.gdl.circuit.budget import Budget
-from accord.gdl.circuit.kernels import GATES, HALT, LATCH, REPEAT, WORDS
+from accord.gdl.circuit.kernels import GATES, HALT, LATCH, REPEAT
+from accord.gdl.circuit.lanes import WORDS
 from accord.gdl.circuit.network import Loop, Network, Wire
 
 _WINDOW = 256
@@ -130,7 +131,7 @@ class _Assembler:
             levels: dict[int, int] = {}
             runs = defaultdict(list)
             for gate in gates[first : first + _WINDOW]:
-                plain, negated, level = [], [], 0
+                plain, negated, level = list[int](), list[int](), 0
                 for wire in operands[gate]:
                     node = wire >> 1
                     (negated if wire & 1 != (node in self._inverted) else plain).append(node)

@@ -44,7 +44,7 @@ def main(parent: str, seconds: str, wall_seconds: str, megabytes: str, *path: st
     limits = (watched, float(seconds), float(wall_seconds))
     threading.Thread(target=_watch, args=limits, daemon=True).start()
     _limit_memory(int(megabytes))
-    status = clingo_main(Application(), ["--mode=gringo", "--warn=none", "-"])  # type: ignore[abstract]
+    status = clingo_main(Application(), ["--mode=gringo", "--warn=none", "-"])
     print(f"\n{time.process_time()}", file=sys.stderr, flush=True)
     os._exit(status)
 

@@ -40,7 +40,14 @@ class CircuitGame(Game):
         """A caller asks about one state several times in a row."""
 
     def legal(self, state: State, role: str) -> tuple[str, ...]:
-        return self._legal(state, referee.role_index(self.roles, role))
+        index = referee.role_index(self.roles, role)
+        moves = self._legal(state, index)
+        if not moves and not self.is_terminal(state):
+            raise referee.no_legal_move(self._source, self.roles[index], self.facts(state))
+        return moves
+
+    def has_move(self, role: str, move: str) -> bool:
+        return referee.normalise(move) in self._numbers[referee.role_index(self.roles, role)]
 
     def next(self, state: State, moves: Sequence[str]) -> State:
         legal = self._status(state)[1]
@@ -49,7 +56,7 @@ class CircuitGame(Game):
         except (KeyError, TypeError, ValueError):
             made = -1
         if made & ~legal or not isinstance(moves, list | tuple):
-            choices = [self._legal(state, role) for role in range(len(self.roles))]
+            choices = [self.legal(state, role) for role in self.roles]
             return self.next(state, referee.joint_move(self.roles, moves, choices))
         move_bits = made.to_bytes(self._circuit.first_moves[-1] // 8, "little")
         return self._probe(kernels.NEXT, state, len(self._circuit.facts), move_bits)[1]

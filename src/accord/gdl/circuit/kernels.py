@@ -9,7 +9,8 @@ the transpose of a plain array with a word for each lane.
 Moves are numbered so that each role's start at a multiple of 64.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
@@ -73,12 +74,24 @@ _REFILL = LANES // 4
 """Scoring and refilling cost a pass over all lanes, so they wait until this many are idle."""
 
 # Nothing here allocates, and without its runtime Numba counts no references to arrays.
-_OPTIONS: dict[str, Any] = {"cache": True, "_nrt": False, "error_model": "numpy"}
-_inner = njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
-_entry = njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
+_OPTIONS: dict[str, Any] = {
+    "cache": True,
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+    "error_model": "numpy",
+}
+_Kernel = TypeVar("_Kernel", bound=Callable[..., Any])
 
 
-@njit(inline="always", **_OPTIONS)
+def _compiled(**options: Any) -> Callable[[_Kernel], _Kernel]:
+    return cast(Callable[[_Kernel], _Kernel], njit(**_OPTIONS, **options))
+
+
+_inner = _compiled(no_cpython_wrapper=True)
+_entry = _compiled(nogil=True)
+
+
+@_compiled(inline="always")
 def _bit(words: Ints, start: int, number: int) -> int:
     bit: int = at(words, start + (number >> 6)) >> (number & 63) & 1
     return bit
@@ -619,7 +632,7 @@ def advance(
         _unload(work, at(code, OUTPUTS_AT), at(code, N_FACTS), count, children, np.int64(0))
 
 
-@njit(no_cfunc_wrapper=True, **_OPTIONS)
+@_compiled()
 def probe(code: Code, work: Ints, program: int, n_outputs: int) -> bool:
     """Runs one state. The mail holds its facts, and for NEXT then a bit for each move made.
     The outputs replace them. Returns the flag."""

@@ -17,7 +17,7 @@ WORDS = 8
 LANES = 64 * WORDS
 
 Row = Any
-"""It has the operators & | ^ ~ and +, and << and >> by a number. The last three act on each word."""
+"""It has & | ^ ~ and +, and << and >> by a number. The last three act on each word."""
 
 _WORD = ir.IntType(64)
 _VECTOR = ir.VectorType(_WORD, WORDS)

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 from itertools import product
 from math import prod
-from pathlib import Path
 
 import numpy as np
 
@@ -13,9 +12,10 @@ from accord.core.errors import TooLargeError
 from accord.core.seeds import derive_seed, generator
 from accord.gdl import referee
 from accord.gdl.game import MAX_MOVES, Expansion, Game, Lines, Rows, RulesError, State
+from accord.gdl.parser import parse_term
 from accord.gdl.prover import workers
 from accord.gdl.prover.positions import Positions, not_a_state
-from accord.gdl.rules import Description, Term, kif
+from accord.gdl.rules import Description, Term, kif, may_match
 
 MAX_PLAYOUT_STEPS = 100_000_000
 """So that an endless game with slow rules is stopped long before `MAX_MOVES`."""
@@ -53,7 +53,7 @@ class _Numbering:
 class ProverGame(Game):
     def __init__(self, description: Description) -> None:
         """The description must come from `validate`."""
-        self.name = Path(description.source).stem
+        self.name = description.source
         self.roles = description.roles
         self.reasoner = "prover"
         self.goal_range = referee.goal_range(description)
@@ -74,6 +74,10 @@ class ProverGame(Game):
         if not moves and not self.is_terminal(state):
             raise referee.no_legal_move(self._source, self.roles[index], self.facts(state))
         return moves
+
+    def has_move(self, role: str, move: str) -> bool:
+        atom = ("legal", parse_term(role), parse_term(move))
+        return any(may_match(rule.head, atom) for rule in self._positions.description.rules)
 
     def next(self, state: State, moves: Sequence[str]) -> State:
         legal = self._legal(state) if self.is_terminal(state) else self._choices(state)

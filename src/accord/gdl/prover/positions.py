@@ -110,7 +110,9 @@ class Positions:
         if child is None:
             with self._lock:
                 engine = self._at(state)
-                engine.set_moves(zip(self._roles, map(self._move_terms.__getitem__, moves), strict=True))
+                engine.set_moves(
+                    zip(self._roles, map(self._move_terms.__getitem__, moves), strict=True)
+                )
                 child = children[moves] = self.state_of(engine.ask(("next", WANTED)))
             self._cached_bytes += 200 + len(child)
         return child

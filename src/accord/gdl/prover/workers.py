@@ -24,7 +24,9 @@ def run(function: Callable[..., _Result], calls: Sequence[tuple[Any, ...]]) -> l
             request = stack.enter_context(TemporaryFile())
             pickle.dump((function, call), request)
             request.seek(0)
-            child = subprocess.Popen(command, stdin=request, stdout=subprocess.PIPE, env=environment)
+            child = subprocess.Popen(
+                command, stdin=request, stdout=subprocess.PIPE, env=environment
+            )
             children.append(stack.enter_context(child))
             stack.callback(child.kill)
         results = []

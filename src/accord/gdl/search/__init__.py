@@ -2,7 +2,7 @@
 
 from accord.gdl.search.deal_tree import DealTree
 from accord.gdl.search.enumeration import Branches, Exploration, branches, explore
-from accord.gdl.search.frontiers import Frontier, frontier
+from accord.gdl.search.frontiers import Frontier, count_if_few, frontier
 from accord.gdl.search.outcomes import Branch, Outcome, Outcomes
 from accord.gdl.search.values import Method, Rule, Value, solve, solve_many
 
@@ -18,6 +18,7 @@ __all__ = [
     "Rule",
     "Value",
     "branches",
+    "count_if_few",
     "explore",
     "frontier",
     "solve",

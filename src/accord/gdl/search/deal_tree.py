@@ -11,15 +11,17 @@ from accord.core.seeds import derive_seed, generator
 from accord.gdl.game import Game, State
 from accord.gdl.search import endless
 from accord.gdl.search.archive import Archive
+from accord.gdl.search.blending import blended
 from accord.gdl.search.budget import Budget
 from accord.gdl.search.graph import Numbers, Records, StateGraph, start_row
-from accord.gdl.search.outcomes import Outcomes
+from accord.gdl.search.outcomes import Branch, Outcome, Outcomes
 from accord.gdl.search.table import grown
 from accord.gdl.search.turn_kernels import UCT
-from accord.gdl.search.values import Method, Rule, Value, Valuer, check_role
+from accord.gdl.search.values import check_role
 
 _WORK = 5_000_000
 _BATCH = {"circuit": 512, "prover": 8}
+_BLENDS = {"circuit": 32, "prover": 1}
 _PLAYOUTS_A_LEAF = {"circuit": 2, "prover": 1}
 _NODE = np.dtype(
     [
@@ -56,7 +58,6 @@ class DealTree:
             raise InputError(f"Name at least one role and none twice, not {list(self.roles)}.")
         self._game, self._seed, self._rng = game, seed, generator(seed, "deal tree")
         self._graph = StateGraph(game, start_row(game, state))
-        self._valuer = Valuer(self._graph)
         self._archive = Archive(game, len(self.roles))
         self._weightings = _weightings(len(self.roles))
         self._nodes = np.zeros(64, dtype=_NODE)
@@ -80,26 +81,14 @@ class DealTree:
         """One for each goal vector found, or with one role several, by falling sum of goals."""
         return self._archive.outcomes()
 
-    def reservation(
-        self,
-        rule: Rule,
-        role: int | None = None,
-        *,
-        method: Method = "auto",
-        effort: float = 1.0,
-        seconds: float | None = None,
-    ) -> Value:
-        """As `solve`, on the states of this tree. A second call refines an estimate."""
-        if role is None and len(self.roles) == 1:
-            role = self.roles[0]
-        if len(self.roles) < len(self._game.roles) and (
-            rule == "maximax" or role not in self.roles
-        ):
-            raise InputError(
-                f"This tree reads the goals of the roles {list(self.roles)} alone, "
-                "so it can give only the minimax value of one of those."
-            )
-        return self._valuer.values(rule, role, method, self._seed, effort, seconds)[0]
+    def blend(self, first: Branch, second: Branch, effort: float = 1.0) -> list[Outcome]:
+        """Branches that take each joint move from one of the two, and now and then from neither."""
+        game, root = self._game, self._game.unpack(self._graph.rows[0])
+        outcomes = []
+        for _ in range(max(1, round(_BLENDS[game.reasoner] * effort))):
+            branch, goals = blended(game, root, first, second, self._rng)
+            outcomes.append(Outcome(tuple(goals[role] for role in self.roles), branch))
+        return outcomes
 
     def _descend(self) -> int:
         graph, game = self._graph, self._game

@@ -55,6 +55,9 @@ class Branches:
     def branch(self, index: int) -> Branch:
         return named(self._game, self.move_numbers(np.array([index]))[0])
 
+    def every_branch(self) -> list[Branch]:
+        return [named(self._game, moves) for moves in self.move_numbers(np.arange(len(self)))]
+
     def move_numbers(self, indices: Ints) -> Ints:
         """Numbers for `Game.move_name`, indexed [branch, step, role]."""
         steps, origin, places = [], self._origin, self._places[indices]

@@ -1,6 +1,7 @@
 """The Pareto frontier of a game's branches, and how many branches there are."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,7 @@ from accord.gdl.search.outcomes import Outcome, Outcomes, named
 from accord.gdl.search.table import RowTable
 
 _WORK = 10_000_000
+_QUICK_WORK = 400_000
 _BATCH = {"circuit": 1 << 14, "prover": 32}
 _PROBES = {"circuit": 256, "prover": 8}
 _OVERFLOW = 1 << 62
@@ -31,22 +33,40 @@ class Frontier:
     exact: bool
     outcomes: Outcomes
     """If exact, one for every goal vector that can be reached. Otherwise those that were kept."""
+    counts: dict[tuple[int, ...], int]
+    """How many branches end in each goal vector. Estimates unless exact."""
 
 
 def frontier(
-    game: Game, state: State | None = None, *, effort: float = 1.0, seed: int = 0
+    game: Game,
+    state: State | None = None,
+    *,
+    effort: float = 1.0,
+    seed: int = 0,
+    seconds: float | None = None,
 ) -> Frontier:
     """Exact if the distinct states fit the budget, and otherwise what a `DealTree` finds."""
     root = start_row(game, state)
     rng = generator(seed, "branch count")
-    outcomes = _every_outcome(StateGraph(game, root), Budget(game, _WORK, effort))
+    half = None if seconds is None else seconds / 2
+    outcomes = _every_outcome(StateGraph(game, root), Budget(game, _WORK, effort, half))
     if outcomes is not None:
-        return Frontier(outcomes.pareto(), sum(outcomes.counts or ()), True, outcomes)
+        counts = dict(zip(map(tuple, outcomes.goals.tolist()), outcomes.counts or (), strict=True))
+        return Frontier(outcomes.pareto(), sum(counts.values()), True, outcomes, counts)
     tree = DealTree(game, state, seed=seed)
-    tree.grow(effort)
-    outcomes = tree.deals()
-    count = max(len(outcomes), _estimate_count(game, root, rng))
-    return Frontier(outcomes.pareto(), count, False, outcomes)
+    tree.grow(effort, seconds=half)
+    outcomes, counts = tree.deals(), _estimate_counts(game, root, rng)
+    return Frontier(
+        outcomes.pareto(), max(len(outcomes), sum(counts.values())), False, outcomes, counts
+    )
+
+
+def count_if_few(game: Game, state: State | None = None) -> int | None:
+    """The number of branches, or None if a quick look cannot cover the game's states."""
+    outcomes = _every_outcome(
+        StateGraph(game, start_row(game, state)), Budget(game, _QUICK_WORK, 1)
+    )
+    return None if outcomes is None else sum(outcomes.counts or ())
 
 
 def _every_outcome(graph: StateGraph, budget: Budget) -> Outcomes | None:
@@ -127,19 +147,20 @@ def _count_paths(states: Records, children: Numbers, order: Ints, ways: Ints) ->
     return True
 
 
-def _estimate_count(game: Game, root: Rows, rng: np.random.Generator) -> int:
+def _estimate_counts(game: Game, root: Rows, rng: np.random.Generator) -> Counter[tuple[int, ...]]:
     """Random plays, weighted by the product of their numbers of choices (Knuth's estimator).
     They are resampled at each step, so that rare long plays, which have most branches, count."""
     probes = _PROBES[game.reasoner]
-    rows, total = root, 0
+    rows, counts = root, Counter[tuple[int, ...]]()
     numerator = denominator = 1  # Their ratio is the number of nodes at this depth.
     for _ in range(MAX_MOVES + 1):
         expansion = game.expand(rows)
         denominator *= len(rows)
-        total += numerator * int(expansion.terminal.sum()) // denominator
+        for goals in expansion.goals[expansion.terminal].tolist():
+            counts[tuple(goals)] += numerator // denominator
         n_children = len(expansion.children)
         if not n_children:
-            return total
+            return counts
         numerator *= n_children
         common = math.gcd(numerator, denominator)
         numerator, denominator = numerator // common, denominator // common

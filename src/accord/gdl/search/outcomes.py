@@ -53,6 +53,11 @@ class Outcomes(Sequence[Outcome]):
         count = None if self.counts is None else self.counts[index]
         return Outcome(tuple(self.goals[index].tolist()), self._branch(index), count)
 
+    def spread(self, most: int) -> list[Outcome]:
+        """The first half of that many, and an even sample of the rest."""
+        half = most // 2
+        return self[:half] + self[half :: max(1, -(-(len(self) - half) // half))]
+
     def pareto(self) -> list[Outcome]:
         """One for each undominated goal vector, by rising goal of the first role."""
         return [self[index] for index in pareto_indices(self.goals)]

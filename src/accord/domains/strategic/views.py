@@ -1,0 +1,81 @@
+"""What one seat knows of a game: its rules, its own goals, and perhaps the others' goals."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from accord.core.arrays import Floats, Ints
+from accord.core.capabilities import Part
+from accord.core.domain import View
+from accord.core.errors import InputError, quote
+from accord.domains.strategic.agreements import Agreement, Stakes
+from accord.domains.strategic.catalogue import Catalogue
+from accord.gdl.search import DealTree
+
+
+class StrategicView(View[Agreement]):
+    """A game in GDL, whose moves are the deals."""
+
+    def __init__(self, seat: int, stakes: Stakes, catalogue: Callable[[], Catalogue]) -> None:
+        self.seat, self._stakes, self._catalogue = seat, stakes, catalogue
+        self.reservation = self.utility(Agreement())
+        self._met: dict[tuple[int, ...], Agreement] = {}
+        """Deals from outside the catalogue, so that their codes lead back to them."""
+
+    def utility(self, deal: Any) -> float:
+        return self._stakes.value(self.seat, deal)[0]
+
+    def deal_tree(self, seed: int) -> DealTree:
+        """A new search, which reads only the goals that this seat may know."""
+        roles = [self.seat] if self._stakes.rule == "minimax" else None
+        return DealTree(self._stakes.game, self._stakes.state, seed=seed, roles=roles)
+
+    @property
+    def parts(self) -> Sequence[Part]:
+        return self._catalogue().parts
+
+    def encode(self, deal: Any) -> tuple[int, ...]:
+        agreement = self._stakes.parse(deal)
+        codes = self._catalogue().encode(agreement)
+        self._met.setdefault(codes, agreement)
+        return codes
+
+    def decode(self, codes: Sequence[int]) -> Agreement:
+        key = tuple(codes)
+        deal = self._catalogue().by_codes.get(key) or self._met.get(key)
+        if deal is None:
+            raise InputError(f"{quote(key)} are not the codes of a deal that this seat has seen.")
+        return deal
+
+    def search(
+        self, rng: np.random.Generator, guide: Sequence[Floats] | None = None
+    ) -> tuple[Ints, Floats]:
+        """Always the same branches, since the parts are made from them."""
+        catalogue = self._catalogue()
+        return catalogue.codes, catalogue.goals[self.seat]
+
+
+class OpenView(StrategicView):
+    def utility_of(self, seat: int, deal: Any) -> float:
+        return self._stakes.value(seat, deal)[0]
+
+    def reservation_of(self, seat: int) -> float:
+        return self.utility_of(seat, Agreement())
+
+
+class ListedView(StrategicView):
+    @property
+    def deals(self) -> Sequence[Agreement]:
+        return self._catalogue().deals
+
+    @property
+    def utilities(self) -> Floats:
+        return np.asarray(self._catalogue().goals[self.seat])
+
+    def listed_codes(self, indices: Ints) -> Ints:
+        return self._catalogue().codes[indices]
+
+
+class OpenListedView(OpenView, ListedView):
+    pass
