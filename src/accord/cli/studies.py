@@ -98,10 +98,18 @@ def export(
 
 
 def reproduce(
-    name: Annotated[str, typer.Argument(help="energy-trails or colored-trails.")],
+    name: Annotated[str, typer.Argument(help="energy-trails, colored-trails or gdl.")],
     quick: Annotated[bool, typer.Option("--quick", help="Few games: about a minute.")] = False,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="[default: accord-reproduce/NAME]")
+    ] = None,
+    data: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="For gdl: ANAC's Genius domains, in 2012/ and 2014/. "
+            "[default: ACCORD_CORPUS/anac, or generated domains]",
+        ),
     ] = None,
     seed: common.Seed = 0,
     jobs: _Jobs = None,
@@ -118,7 +126,7 @@ def reproduce(
     folder = out or Path("accord-reproduce", f"{name}-quick" if quick else name)
     options = RunOptions(jobs, scheduler, retry_failed, rerun_changed)
     with _resumable(), progress_bar() as show:
-        written = reproduction.reproduce(name, folder, seed, quick, options, show)
+        written = reproduction.reproduce(name, folder, seed, quick, options, show, data)
     if as_json:
         common.print_json(written)
         return

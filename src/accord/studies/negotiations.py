@@ -33,7 +33,7 @@ class Negotiations(Trial):
     def version(self) -> dict[str, Any]:
         """Users' classes may have a `version` attribute. Files count by their content."""
         classes, possible_files = self._sources
-        files = {file: digest for file in possible_files if (digest := _digest(file))}
+        files = {file: found for file in possible_files if (found := digest(file))}
         return {"Accord's rules": VERSION, **classes, **files}
 
     @cached_property
@@ -85,7 +85,7 @@ class Negotiations(Trial):
         text = self.config["domain"]
         if is_path(text) or parse_spec(text).name.lower() in ("genius", "gdl"):
             named = [text] if is_path(text) else parse_spec(text).parameters.values()
-            return _read_domain(text, Path.cwd(), *map(_digest, named))
+            return _read_domain(text, Path.cwd(), *map(digest, named))
         return None
 
     def _game(self, players: list[Player], seed: int) -> Game:
@@ -106,7 +106,7 @@ def _compile_kernels(agent: str) -> None:
         negotiate(domain, [spec, spec])
 
 
-def _digest(path: str) -> str | None:
+def digest(path: str) -> str | None:
     """A Genius domain is every XML file of its folder, whether the folder or one file is named."""
     folder = Path(path).parent if path.lower().endswith(".xml") else Path(path)
     try:

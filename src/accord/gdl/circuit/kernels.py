@@ -87,6 +87,9 @@ def _compiled(**options: Any) -> Callable[[_Kernel], _Kernel]:
     return cast(Callable[[_Kernel], _Kernel], njit(**_OPTIONS, **options))
 
 
+# Numba compiles a function again for each literal argument, unless it is cast.
+_int: Any = np.int64
+_bool: Any = np.bool_
 _inner = _compiled(no_cpython_wrapper=True)
 _entry = _compiled(nogil=True)
 
@@ -170,7 +173,7 @@ def _load(code: Code, work: Ints, rows: Ints, count: int, lanes: Row) -> None:
     for word in range((n_facts + 63) >> 6):
         for lane in range(count):
             store(work, _STAGE + lane, at(rows, at(work, _SOURCE + lane) * width + word))
-        _transpose(work, np.int64(_STAGE))
+        _transpose(work, _int(_STAGE))
         for bit in range(min(64, n_facts - 64 * word)):
             fact = at(code, FACTS_AT) + (64 * word + bit) * WORDS
             put(work, fact, get(work, fact) & ~lanes | get(work, _STAGE + bit * WORDS) & lanes)
@@ -518,20 +521,20 @@ def survey(
     """Fills in the last four, which start as zeros. `legal` has a bit for each move."""
     n_roles, width = at(code, N_ROLES), legal.shape[1]
     for first in range(0, len(rows), LANES):
-        count, _ = _gather(code, work, rows, terminal, np.bool_(False), first)
+        count, _ = _gather(code, work, rows, terminal, _bool(False), first)
         _run(code, work, at(code, TERMINAL))
         for lane in range(count):
             terminal[first + lane] = at(work, FLAG + lane % WORDS) >> (lane // WORDS) & 1
 
-    start = np.int64(0)
+    start = _int(0)
     while start < len(rows):
-        count, start = _gather(code, work, rows, terminal, np.bool_(True), start)
+        count, start = _gather(code, work, rows, terminal, _bool(True), start)
         if count and not _score(code, work, values, get(work, _LIVE), goals):
             return BAD_GOAL
 
-    start = np.int64(0)
+    start = _int(0)
     while start < len(rows):
-        count, start = _gather(code, work, rows, terminal, np.bool_(False), start)
+        count, start = _gather(code, work, rows, terminal, _bool(False), start)
         if not count:
             break
         _run(code, work, at(code, STATUS))
@@ -629,7 +632,7 @@ def advance(
                 store(work, word, at(work, word) | 1 << (lane // WORDS))
         _load(code, work, rows, count, splat(-1))
         _run(code, work, at(code, NEXT))
-        _unload(work, at(code, OUTPUTS_AT), at(code, N_FACTS), count, children, np.int64(0))
+        _unload(work, at(code, OUTPUTS_AT), at(code, N_FACTS), count, children, _int(0))
 
 
 @_compiled()

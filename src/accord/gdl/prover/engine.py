@@ -12,7 +12,7 @@ from accord.gdl.prover.program import Lifetime, Program
 from accord.gdl.prover.terms import Terms
 from accord.gdl.rules import Description, Term, is_variable, relation
 
-MAX_STEPS = 50_000_000
+MAX_STEPS = 15_000_000
 """For one question. A step is about one fact looked at."""
 MAX_ANSWERS = 3_000_000
 """In the tables at one time."""

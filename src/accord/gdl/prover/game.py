@@ -17,7 +17,7 @@ from accord.gdl.prover import workers
 from accord.gdl.prover.positions import Positions, not_a_state
 from accord.gdl.rules import Description, Term, kif, may_match
 
-MAX_PLAYOUT_STEPS = 100_000_000
+MAX_PLAYOUT_STEPS = 30_000_000
 """So that an endless game with slow rules is stopped long before `MAX_MOVES`."""
 MAX_PACKED_BYTES = 1_000_000_000
 """A row is a state's number, so every state that has had a row is kept."""

@@ -9,6 +9,9 @@ from accord.gdl.rules import Literal, Rule, binds, relation, variables
 
 _VALUES_PER_VARIABLE = 4.0
 """A guess, for derived relations, whose answers cannot be counted beforehand."""
+_LEAST_DERIVED = 1.2
+_LEAST_IN_A_STATE = 1.5
+"""Values per variable. A plan is made once, perhaps on a board that is still empty."""
 
 
 class Step(NamedTuple):
@@ -42,12 +45,14 @@ def plan(
     def cost(literal: Literal) -> float:
         free = len(needs[literal] - bound)
         if _derived(literal, is_derived):
-            return _VALUES_PER_VARIABLE ** min(free + (free == len(needs[literal])), 100)
+            known = len(needs[literal]) - free
+            return max(_VALUES_PER_VARIABLE ** min(free - (known or -1), 100), _LEAST_DERIVED)
         if relation(literal.atom) == "does":
             return 0
         if (literal, free) not in costs:
             costs[literal, free] = count_answers(question(literal.atom, bound, ignored))
-        return costs[literal, free]
+        is_state = relation(literal.atom) == "true"
+        return max(costs[literal, free], is_state * _LEAST_IN_A_STATE ** min(free, 100))
 
     steps: list[Step] = []
     pending = list(needs)

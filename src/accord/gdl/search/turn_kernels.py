@@ -26,7 +26,8 @@ EVERY_ROLE = -1
 UCT = 0.4
 """The constant of UCT, as a share of the range of goals."""
 CAUTION = 0.2
-"""A child is trusted to be worth its estimate less this share, over the root of its visits."""
+"""A child is trusted to be worth its estimate less this share of the range, times its doubt."""
+_LONGEST_FOLLOWED = 64
 
 NODE = np.dtype(
     [
@@ -40,6 +41,7 @@ NODE = np.dtype(
         ("cursor", np.int32),
         ("alpha", np.float64),  # Under minimax, only values between these matter to that walk.
         ("beta", np.float64),
+        ("inherited", np.float32),  # The doubt of the child whose estimate it has taken over.
         ("solved", np.bool_),
         ("estimated", np.bool_),
         ("settled", np.bool_),  # The estimate is the end of a line of best moves, and no mean.
@@ -303,6 +305,34 @@ def _select(
 
 
 @njit(cache=True)
+def _line_length(nodes: Records, scores: Floats, links: Numbers, number: int, scale: float) -> int:
+    for length in range(_LONGEST_FOLLOWED):
+        link = -1 if nodes[number].solved else _trusted(nodes, scores, links, number, scale)
+        if link < 0:
+            return max(length - 1, 0)
+        number = links[link]
+    return _LONGEST_FOLLOWED
+
+
+@njit(cache=True)
+def _follow(
+    nodes: Records,
+    scores: Floats,
+    links: Numbers,
+    number: int,
+    minimax: bool,
+    stamp: int,
+    scale: float,
+) -> int:
+    """The trusted child, or 0 if it has no leaf to give."""
+    link = -1 if nodes[number].mover == LEADERS else _trusted(nodes, scores, links, number, scale)
+    if link < 0 or not _matters(nodes, scores, links, number, link, minimax):
+        return 0
+    child = nodes[links[link]]
+    return 0 if child.entered == stamp and child.exhausted else int(links[link])
+
+
+@njit(cache=True)
 def promising_leaves(
     nodes: Records,
     scores: Floats,
@@ -314,7 +344,11 @@ def promising_leaves(
     scale: float,
 ) -> int:
     """Distinct unsampled nodes, by descents from each root in turn. A visit counts at once, which
-    spreads the descents. Returns how many, or minus a node on a cycle."""
+    spreads the descents. Returns how many, or minus a node on a cycle.
+
+    Every second descent first follows the best line for some steps. UCT alone seldom gets deep
+    into that line, where one refutation that it has missed would change the value.
+    """
     found, before = 0, -1
     while found > before:
         before = found
@@ -322,9 +356,17 @@ def promising_leaves(
             if nodes[root].solved or (nodes[root].entered == stamp and nodes[root].exhausted):
                 continue
             _enter(nodes, scores, root, 0, stamp)
-            number = root
+            number, following = root, 0
+            if found % 2:
+                following = (stamp + found // 2) % (
+                    _line_length(nodes, scores, links, root, scale) + 1
+                )
             while number and (nodes[number].sampled or nodes[number].state < 0):
-                child = _select(nodes, scores, links, number, minimax, stamp, UCT * scale)
+                child = (
+                    _follow(nodes, scores, links, number, minimax, stamp, scale) if following else 0
+                )
+                following = following - 1 if child else 0
+                child = child or _select(nodes, scores, links, number, minimax, stamp, UCT * scale)
                 if not child:
                     nodes[number].exhausted, nodes[number].on_path = True, False
                     number = nodes[number].parent
@@ -347,6 +389,13 @@ def promising_leaves(
 
 
 @njit(cache=True, inline="always")
+def _doubt(nodes: Records, number: int) -> Any:
+    """It adds up along a line, since a better move may have been missed at each step."""
+    node = nodes[number]
+    return 0.0 if node.solved else node.inherited + 1 / np.sqrt(max(1, node.visits))
+
+
+@njit(cache=True, inline="always")
 def _trusted(nodes: Records, scores: Floats, links: Numbers, number: int, scale: float) -> int:
     """The link to the child that the mover can best rely on, or -1 if none has an estimate."""
     node = nodes[number]
@@ -356,8 +405,7 @@ def _trusted(nodes: Records, scores: Floats, links: Numbers, number: int, scale:
     for link in range(node.first, node.first + node.width):
         child = links[link]
         if nodes[child].estimated:
-            doubt = CAUTION * scale / np.sqrt(max(1, nodes[child].visits))
-            score = sign * scores[child, VALUE, column] - doubt
+            score = sign * scores[child, VALUE, column] - CAUTION * scale * _doubt(nodes, child)
             score = max(score, sign * scores[child, sure, column])
             if score > best_score:
                 best, best_score = link, score
@@ -383,6 +431,7 @@ def _estimate(nodes: Records, scores: Floats, links: Numbers, number: int, scale
         node.settled = all_settled
     else:
         node.settled = all_estimated and best >= 0 and nodes[links[best]].settled
+        node.inherited = _doubt(nodes, links[best]) if node.settled else 0.0
     for column in range(columns):
         if node.mover == LEADERS and nodes[links[first + column]].estimated:
             value = scores[links[first + column], VALUE, column]

@@ -1,18 +1,20 @@
 """Run a paper's experiment and judge its claims."""
 
+import os
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from accord.core.errors import AccordError, InputError, quote, suggest
-from accord.studies.papers import colored_trails, energy_trails
+from accord.studies.papers import colored_trails, energy_trails, gdl
+from accord.studies.plan import Plan
 from accord.studies.reporting.page import Table, write_report
 from accord.studies.reporting.summary import StudyRows, load_study
 from accord.studies.runner import Progress, RunOptions, run_plan
 from accord.studies.spec import plan_study
 
-_PAPERS = {"energy-trails": energy_trails, "colored-trails": colored_trails}
+_PAPERS = {"energy-trails": energy_trails, "colored-trails": colored_trails, "gdl": gdl}
 
 
 def reproduce(
@@ -22,29 +24,35 @@ def reproduce(
     quick: bool,
     options: RunOptions,
     show: Callable[[Progress], None] | None = None,
+    data: Path | None = None,
 ) -> dict[str, Any]:
     if name not in _PAPERS:
         raise InputError(f"No experiment is named {quote(name)}. {suggest(name, _PAPERS)}")
     paper = _PAPERS[name]
-    plans = [plan_study(part) for part in paper.studies(seed, quick)]
     title = paper.TITLE + (" (quick run)" if quick else "")
-    plan = replace(
-        plans[0],
-        name=name,
-        cells=tuple(cell for part in plans for cell in part.cells),
-        spec={
-            "title": title,
-            "paper": name,
-            "quick": quick,
-            "parts": [part.spec for part in plans],
-        },
-    )
+    spec: dict[str, Any] = {"title": title, "paper": name, "quick": quick}
+    if paper is gdl:
+        cells = gdl.cells(quick, data or _anac_in_corpus())
+        if options.scheduler is None:  # Trials that are timed should not share the machine.
+            options = replace(options, jobs=options.jobs or 1)
+    elif data is not None:
+        raise InputError(f"{name} reads no data. Leave out --data.")
+    else:
+        parts = [plan_study(part) for part in paper.studies(seed, quick)]
+        cells = [cell for part in parts for cell in part.cells]
+        spec["parts"] = [part.spec for part in parts]
+    plan = Plan(name, seed, tuple(cells), spec, Path.cwd())
     if failed := run_plan(plan, folder, options, show).failed:
         raise AccordError(
             f"{failed} trials failed, so no claim is judged. `accord report {folder}` shows why, "
             "and --retry-failed runs them again."
         )
     return report_claims(load_study(folder), folder)
+
+
+def _anac_in_corpus() -> Path | None:
+    corpus = os.environ.get("ACCORD_CORPUS")
+    return Path(corpus, "anac") if corpus and Path(corpus, "anac").is_dir() else None
 
 
 def report_claims(study: StudyRows, folder: Path) -> dict[str, Any]:

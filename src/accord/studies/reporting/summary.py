@@ -38,6 +38,11 @@ class StudyRows:
     failures: list[Failure]
     package_versions: list[str]
 
+    @property
+    def negotiations(self) -> list[CellRows]:
+        """A paper's experiment may have other kinds of trial."""
+        return [cell for cell in self.cells if "agents" in cell.config]
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -90,8 +95,8 @@ def load_study(folder: StrPath) -> StudyRows:
 def summarise(study: StudyRows, baseline: Sequence[str] | None = None) -> list[Condition]:
     """Without a baseline here or in the study, each condition's first pairing is its baseline."""
     chosen = list(baseline or study.spec.get("baseline") or [])
-    if chosen and all(cell.agents != chosen for cell in study.cells):
-        played = dict.fromkeys(" ".join(cell.agents) for cell in study.cells)
+    if chosen and all(cell.agents != chosen for cell in study.negotiations):
+        played = dict.fromkeys(" ".join(cell.agents) for cell in study.negotiations)
         raise InputError(
             f"--baseline: no pairing is {json.dumps(chosen)}. {suggest(' '.join(chosen), played)}"
         )
@@ -101,7 +106,7 @@ def summarise(study: StudyRows, baseline: Sequence[str] | None = None) -> list[C
 
 def _by_condition(study: StudyRows) -> dict[str, list[CellRows]]:
     groups = defaultdict(list)
-    for cell in study.cells:
+    for cell in study.negotiations:
         groups[_condition_name(cell.config)].append(cell)
     return groups
 

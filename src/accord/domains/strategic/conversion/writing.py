@@ -48,15 +48,6 @@ _ARITHMETIC = """
 ; A parity gate and a majority gate on the same three wires give their sum and their carry.
 (wire w0 0)
 (wire w1 1)
-(<= (sensed ?wire) (sensor ?wire ?issue) (true (chosen ?issue ?value)) (trips ?wire ?value))
-(<= (wire ?wire 1) (sensor ?wire ?issue) (sensed ?wire))
-(<= (wire ?wire 0) (sensor ?wire ?issue) (not (sensed ?wire)))
-(<= (wire ?wire ?bit) (inverse ?wire ?a) (wire ?a ?x) (odd ?x 1 0 ?bit))
-(<= (wire ?wire ?bit)
-    (parity ?wire ?a ?b ?c) (wire ?a ?x) (wire ?b ?y) (wire ?c ?z) (odd ?x ?y ?z ?bit))
-(<= (wire ?wire ?bit) (majority ?wire ?a ?b ?c) (wire ?a ?bit) (wire ?b ?bit))
-(<= (wire ?wire ?bit) (majority ?wire ?a ?b ?c) (wire ?a ?bit) (wire ?c ?bit))
-(<= (wire ?wire ?bit) (majority ?wire ?a ?b ?c) (wire ?b ?bit) (wire ?c ?bit))
 
 ; Four wires make a digit, and a numeral turns a seat's digits into its goal.
 (<= (shows ?seat ?place ?digit)
@@ -64,10 +55,32 @@ _ARITHMETIC = """
     (digit ?w ?x ?y ?z ?digit))
 """
 
+_GATES = {
+    "sensor": """
+(<= (sensed ?wire) (sensor ?wire ?issue) (true (chosen ?issue ?value)) (trips ?wire ?value))
+(<= (wire ?wire 1) (sensor ?wire ?issue) (sensed ?wire))
+(<= (wire ?wire 0) (sensor ?wire ?issue) (not (sensed ?wire)))
+""",
+    "inverse": """
+(<= (wire ?wire ?bit) (inverse ?wire ?a) (wire ?a ?x) (odd ?x 1 0 ?bit))
+""",
+    "parity": """
+(<= (wire ?wire ?bit)
+    (parity ?wire ?a ?b ?c) (wire ?a ?x) (wire ?b ?y) (wire ?c ?z) (odd ?x ?y ?z ?bit))
+""",
+    "majority": """
+(<= (wire ?wire ?bit) (majority ?wire ?a ?b ?c) (wire ?a ?bit) (wire ?b ?bit))
+(<= (wire ?wire ?bit) (majority ?wire ?a ?b ?c) (wire ?a ?bit) (wire ?c ?bit))
+(<= (wire ?wire ?bit) (majority ?wire ?a ?b ?c) (wire ?b ?bit) (wire ?c ?bit))
+""",
+}
+
 _DIGIT_BITS = 4
 _LONGEST_SYMBOL = 40
 _RESERVED = frozenset(
-    re.findall(r"(?<![?\w])[a-z]\w*", re.sub(";.*", "", _DILEMMA + _ARITHMETIC))
+    re.findall(
+        r"(?<![?\w])[a-z]\w*", re.sub(";.*", "", "".join([_DILEMMA, _ARITHMETIC, *_GATES.values()]))
+    )
 ) | {"and", "base", "distinct", "input", "negotiate", "numeral", "or", "random", "sees"}
 
 
@@ -175,7 +188,10 @@ def _goal_rules(seats: int, scores: Mapping[int, Score], scale: int) -> Iterator
 
 
 def _network_facts(network: Network, scores: Iterable[Score], symbols: Symbols) -> Iterator[str]:
-    for wire, source in network.feeding(wire for score in scores for wire in score.bits):
+    used = network.feeding(wire for score in scores for wire in score.bits)
+    kinds = {"sensor" if isinstance(source, Sensor) else source.kind for _, source in used}
+    yield from (rules for kind, rules in _GATES.items() if kind in kinds)
+    for wire, source in used:
         if isinstance(source, Sensor):
             values = symbols.values[source.issue]
             trips = (fact("trips", f"w{wire}", values[code]) for code in source.codes)
