@@ -18,7 +18,7 @@ Method = Literal["auto", "exact", "mcts"]
 
 _AUTO_PROOF_WORK = 4_000_000
 _EXACT_WORK = 400_000_000
-_MCTS_WORK = 5_000_000
+_MCTS_WORK = 3_000_000
 _PROOF_SHARE_OF_TIME = 0.4
 
 
