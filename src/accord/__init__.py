@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from accord.analysis.summary import Analysis as Analysis
     from accord.api.analysis import analyze as analyze
     from accord.api.analysis import isomorphic as isomorphic
+    from accord.api.arguments import interpret as interpret
     from accord.api.conversion import to_gdl as to_gdl
     from accord.api.interop import to_negmas as to_negmas
     from accord.api.interop import to_negmas_domain as to_negmas_domain
@@ -25,9 +26,12 @@ if TYPE_CHECKING:
     from accord.api.names import negotiator as negotiator
     from accord.api.negotiation import Result as Result
     from accord.api.negotiation import negotiate as negotiate
+    from accord.api.production import play_queue_stack as play_queue_stack
     from accord.core.acts import Accept as Accept
     from accord.core.acts import Act as Act
+    from accord.core.acts import Inform as Inform
     from accord.core.acts import Propose as Propose
+    from accord.core.acts import Reject as Reject
     from accord.core.acts import Withdraw as Withdraw
     from accord.core.capabilities import Listed as Listed
     from accord.core.domain import Domain as Domain
@@ -48,11 +52,13 @@ _EXPORTS = {
     "analysis.summary": ("Analysis",),
     "api.analysis": ("analyze", "isomorphic"),
     "api.interop": ("to_negmas", "to_negmas_domain"),
+    "api.arguments": ("interpret",),
     "api.conversion": ("to_gdl",),
     "api.matches": ("Match", "play"),
     "api.names": ("load", "negotiator"),
     "api.negotiation": ("Result", "negotiate"),
-    "core.acts": ("Accept", "Act", "Propose", "Withdraw"),
+    "api.production": ("play_queue_stack",),
+    "core.acts": ("Accept", "Act", "Inform", "Propose", "Reject", "Withdraw"),
     "core.capabilities": ("Listed",),
     "core.domain": ("Domain", "View"),
     "core.errors": ("AccordError", "IllegalActError", "InputError"),

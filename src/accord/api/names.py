@@ -1,7 +1,7 @@
 """The built-in names, and the step from a spec or path to a domain or negotiator."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeGuard
 
@@ -29,6 +29,7 @@ DOMAINS: Registry[Domain[Any]] = Registry(
         "hypercube": "accord.domains.issues.generators:hypercube",
         "linear": "accord.domains.issues.generators:linear",
         "prisoners-dilemma": "accord.domains.strategic.named:prisoners_dilemma",
+        "queue-stack": "accord.domains.queue_stack.domain:queue_stack",
     },
 )
 NEGOTIATORS: Registry[Negotiator] = Registry(
@@ -38,6 +39,8 @@ NEGOTIATORS: Registry[Negotiator] = Registry(
         "tom": "accord.agents.tom.agent:TheoryOfMind",
         "bayes": "accord.agents.bayes.agent:Bayes",
         "mcns": "accord.agents.mcns.agent:MonteCarloNegotiationSearch",
+        "arguing": "accord.agents.arguing.arguing:Arguing",
+        "proposing": "accord.agents.arguing.proposing:Proposing",
         "boulware": "accord.agents.classic.agent:boulware",
         "linear": "accord.agents.classic.agent:linear",
         "conceder": "accord.agents.classic.agent:conceder",
@@ -121,6 +124,12 @@ def as_player(agent: str | Negotiator) -> Player:
     if isinstance(agent, Negotiator):
         return Player(type(agent).__name__, agent)
     raise InputError(f"{quote(agent)} is not a spec string or an instance of accord.Negotiator.")
+
+
+def as_players(agents: Iterable[str | Negotiator]) -> list[Player]:
+    if isinstance(agents, str) or not isinstance(agents, Iterable):
+        raise InputError('Give a list with an agent for each seat, such as ["bayes", "boulware"].')
+    return list(map(as_player, agents))
 
 
 def is_path(text: str) -> bool:

@@ -1,19 +1,28 @@
 """One negotiation from start to result."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from accord.api.names import DomainLike, as_player, load
+from accord.api.names import DomainLike, as_players, load
+from accord.core.acts import Inform
 from accord.core.domain import Domain
-from accord.core.errors import InputError
+from accord.core.errors import IncompatibleError, InputError, quote, suggest
 from accord.core.events import Event, EventLog, to_json
 from accord.core.negotiator import Negotiator
 from accord.core.play import Game, Player
 from accord.core.protocol import Outcome
 from accord.protocols.alternating import AlternatingOffers
+from accord.protocols.argumentation import Argumentation
 from accord.protocols.mediation import Settlement, mediate, settle
+from accord.protocols.offers import OfferProtocol
+
+MOST_ARGUED_OFFERS = 100_000
+
+_PROTOCOLS: dict[str, type[OfferProtocol]] = {
+    kind.name: kind for kind in (AlternatingOffers, Argumentation)
+}
 
 
 @dataclass(frozen=True)
@@ -33,11 +42,25 @@ class Result:
     """Over the reservation value, discounted likewise, before the cost of the offers."""
     cost: float
     """What the offers cost each seat."""
+    protocol: str
     _log: EventLog = field(repr=False, compare=False)
 
     @cached_property
     def events(self) -> tuple[Event, ...]:
         return tuple(self._log)
+
+    @cached_property
+    def communication(self) -> dict[str, int] | None:
+        """Under argumentation: the turns taken, and the statements in proposals and arguments."""
+        if self.protocol != Argumentation.name:
+            return None
+        said = [act.argument for _, _, act in self._log.entries() if type(act) is Inform]
+        return {
+            "steps": len(self.offers) + (self.outcome != "timeout"),
+            "proposal_units": len(self.offers) * len(getattr(self.domain.view(0), "parts", [0])),
+            "arguments": len(said),
+            "argument_units": sum(argument.units for argument in said),
+        }
 
     @property
     def undiscounted_utilities(self) -> tuple[float, ...]:
@@ -65,6 +88,7 @@ class Result:
                 "domain": self.domain.name,
                 "agents": self.agents,
                 "seed": self.seed,
+                "protocol": self.protocol,
                 "outcome": self.outcome,
                 "offers": self.offers,
                 "deal": self.deal,
@@ -74,6 +98,7 @@ class Result:
                 "gains": self.gains,
                 "cost": self.cost,
                 "net_gains": self.net_gains,
+                "communication": self.communication,
                 "mediator": self.mediator and vars(self.mediator),
                 "share_of_mediator": self.share_of_mediator,
             }
@@ -88,16 +113,16 @@ def negotiate(
     rounds: int | None = None,
     *,
     offer_cost: float | None = None,
+    protocol: str | None = None,
 ) -> Result:
-    """Play alternating offers, with the first agent opening.
+    """Play one negotiation, with the first agent opening.
 
+    The `protocol` is "alternating-offers", unless it is "argumentation" or an agent needs that.
     `rounds` limits the number of offers, and each costs every seat `offer_cost`. Both default
     to the domain's own. An agent's exception, or IllegalActError, ends the call.
     """
-    if isinstance(agents, str) or not isinstance(agents, Iterable):
-        raise InputError('Give a list with an agent for each seat, such as ["tom", "tom"].')
-    players = [as_player(agent) for agent in agents]
-    game = set_up(load(domain, seed), players, seed, rounds, offer_cost, EventLog())
+    players = as_players(agents)
+    game = set_up(load(domain, seed), players, seed, rounds, offer_cost, EventLog(), protocol)
     return play_out(game, seed)
 
 
@@ -108,12 +133,28 @@ def set_up(
     rounds: int | None,
     offer_cost: float | None,
     log: EventLog,
+    protocol: str | None = None,
+    opener: int = 0,
 ) -> Game:
-    protocol = AlternatingOffers(
-        domain.default_rounds if rounds is None else rounds,
-        domain.default_offer_cost if offer_cost is None else offer_cost,
-    )
-    return Game(domain, players, protocol, seed, log)
+    kind = protocol_for(players, protocol)
+    if rounds is None:
+        rounds = domain.default_rounds
+        if kind is Argumentation and (deals := getattr(domain.view(0), "deals", None)):
+            # Enough for each seat to offer every deal.
+            rounds = max(rounds, min(2 * len(deals) + 2, MOST_ARGUED_OFFERS))
+    cost = domain.default_offer_cost if offer_cost is None else offer_cost
+    return Game(domain, players, kind(rounds, cost, opener), seed, log)
+
+
+def protocol_for(players: Sequence[Player], asked: str | None = None) -> type[OfferProtocol]:
+    needs = {player.name: need for player in players if (need := player.negotiator.protocol)}
+    name = next(iter(needs.values()), AlternatingOffers.name) if asked is None else asked
+    if not isinstance(name, str) or name not in _PROTOCOLS:
+        raise InputError(f"There is no protocol {quote(name)}. {suggest(str(name), _PROTOCOLS)}")
+    for player, need in needs.items():
+        if need != name:
+            raise IncompatibleError(f"{player} cannot play {name}: it needs the protocol {need}.")
+    return _PROTOCOLS[name]
 
 
 def play_out(game: Game, seed: int) -> Result:
@@ -130,5 +171,6 @@ def play_out(game: Game, seed: int) -> Result:
         utilities=settlement.utilities,
         gains=settlement.gains,
         cost=game.protocol.offer_cost * len(game.offers),
+        protocol=game.protocol.name,
         _log=game.log,
     )

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from accord._version import __version__
-from accord.cli import analyze, energy, gdl, listing, negotiate, studies
+from accord.cli import analyze, arguing, energy, gdl, listing, negotiate, studies
 from accord.core.errors import AccordError, InputError, StoppedError
 
 app = typer.Typer(
@@ -22,6 +22,8 @@ app.command("demo")(energy.demo)
 app.command("energy")(energy.energy)
 app.command("negotiate")(negotiate.negotiate)
 app.command("analyze")(analyze.analyze)
+app.command("queue-stack")(arguing.queue_stack)
+app.command("interpret")(arguing.interpret)
 app.command("run")(studies.run)
 app.command("report")(studies.report)
 app.command("export")(studies.export)

@@ -1,7 +1,7 @@
 """`accord negotiate`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -24,7 +24,7 @@ def negotiate(
         typer.Option(
             metavar="A B [C ...]",
             help="A negotiator for each seat. The first opens.",
-            show_default="tom on Trails, mcns on GDL games, and otherwise bayes against boulware",
+            show_default="those made for the domain, and otherwise bayes against boulware",
         ),
     ] = None,
     profiles: common.Profiles = None,
@@ -33,6 +33,12 @@ def negotiate(
     offer_cost: Annotated[
         float | None,
         typer.Option(min=0, help="What an offer costs each seat.", show_default="the domain's own"),
+    ] = None,
+    protocol: Annotated[
+        Literal["alternating-offers", "argumentation"] | None,
+        typer.Option(
+            help="Who may do what.", show_default="alternating-offers, unless an agent argues"
+        ),
     ] = None,
     plot: Annotated[
         Path | None,
@@ -53,7 +59,9 @@ def negotiate(
             utility_space.check_path(plot)
         loaded = load(domain, seed, profiles=common.split(profiles))
         seated = seated or _usual_agents(loaded)
-        result = negotiation.negotiate(loaded, seated, seed, rounds, offer_cost=offer_cost)
+        result = negotiation.negotiate(
+            loaded, seated, seed, rounds, offer_cost=offer_cost, protocol=protocol
+        )
         if plot is not None:
             extras["plot"] = str(utility_space.plot(result, plot, seed))
     if as_json:
@@ -66,8 +74,11 @@ def negotiate(
 
 def _usual_agents(domain: "Domain[Any]") -> list[str]:
     from accord.core.capabilities import SplitsChips
+    from accord.domains.queue_stack.domain import QueueStack
     from accord.domains.strategic.domain import StrategicDomain
 
+    if isinstance(domain, QueueStack):
+        return ["arguing", "arguing"]
     if isinstance(domain, StrategicDomain):
         return ["mcns"] * domain.seats
     if isinstance(domain, SplitsChips):

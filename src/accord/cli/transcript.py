@@ -14,6 +14,7 @@ from accord.core.capabilities import Described
 from accord.core.domain import Domain
 from accord.core.events import Event, goal_beliefs
 from accord.domains.issues.domain import IssueDomain
+from accord.domains.queue_stack.domain import QueueStack
 from accord.domains.strategic.domain import StrategicDomain
 from accord.domains.trails.board import Board, Trail
 from accord.domains.trails.game import TrailsGame
@@ -37,6 +38,12 @@ def show(result: Result) -> None:
             start = f"as {printable(domain.profiles[seat].name)}, "
         elif isinstance(domain, StrategicDomain):
             start = f"as {printable(domain.game.roles[seat])}, "
+        elif isinstance(domain, QueueStack):
+            held, names = domain.holdings[seat], domain.bundles.type_names
+            stack, queue = (
+                " ".join(names[each] for each in row) for row in (held.stack, held.queue)
+            )
+            start = f"stack [{stack}], queue [{queue}], "
         discount = f", discount {domain.discount(seat):g}" if domain.discount(seat) < 1 else ""
         out.print(
             f"Seat {seat}: {agent}, {start}{domain.reservation(seat):g} without a deal{discount}"
@@ -75,9 +82,12 @@ def _show_moves(out: Console, result: Result) -> None:
     for number in shown:
         event, guess = moves[number]
         move, gains = f"{event.kind}s", ""
-        if event.kind == "propose":
+        if event.kind == "inform":
+            move = printable(f'says: "{event.payload["argument"]["sentence"]}"')
+        elif "deal" in event.payload:
             deal = result.domain.parse_deal(event.payload["deal"])
-            move = f"offers: {_described(result.domain, deal)}"
+            verb = "offers" if event.kind == "propose" else move
+            move = f"{verb}: {_described(result.domain, deal)}"
             gains = _signed(settle(result.domain, deal).gains)
         table.add_row(*(str(number + 1), str(event.actor), move, gains, guess)[:columns])
     out.print(table, "")
@@ -104,6 +114,9 @@ def _show_outcome(out: Console, result: Result) -> None:
         f"{result.outcome.capitalize()} after {offers}. Gains: {_signed(result.gains)}{cost}.",
         style="bold",
     )
+    if result.communication:
+        units = "{proposal_units:,} in offers and {argument_units:,} in {arguments:,} arguments"
+        out.print(f"Units of communication: {units.format(**result.communication)}.")
     if result.utilities != result.undiscounted_utilities:
         utilities = " / ".join(f"{utility:.3f}" for utility in result.utilities)
         out.print(

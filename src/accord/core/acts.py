@@ -1,7 +1,7 @@
 """What a negotiator can do. Each protocol allows some of these."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,7 +13,9 @@ class Propose:
 
 @dataclass(frozen=True, slots=True)
 class Accept:
-    """Agree to the standing offer."""
+    """Agree to the standing offer, or to an earlier one where the protocol allows it."""
+
+    deal: Any = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,7 @@ class Inform:
     """State an argument."""
 
     argument: Any
+    purpose: Literal["justification", "critique"] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -62,11 +62,16 @@ class EventLog:
     def __iter__(self) -> Iterator[Event]:
         return map(self._event, range(len(self._entries)))
 
+    def entries(self) -> Iterator[tuple[int | None, str, Any]]:
+        """Each event's actor, kind and payload. An act has no kind, and is its own payload."""
+        return ((actor, kind, payload) for actor, _, _, kind, payload in self._entries)
+
     def _event(self, sequence: int) -> Event:
         actor, audience, parent, kind, payload = self._entries[sequence]
         if not kind:
             kind = type(payload).__name__.lower()
-            payload = {key.name: to_json(getattr(payload, key.name)) for key in fields(payload)}
+            values = ((key.name, getattr(payload, key.name)) for key in fields(payload))
+            payload = {name: to_json(value) for name, value in values if value is not None}
         return Event(sequence, actor, audience, parent, kind, payload)
 
 
@@ -91,4 +96,6 @@ def to_json(value: Any) -> Any:
         return value.tolist()
     if isinstance(value, str | int | float):
         return value
+    if hasattr(value, "to_json"):
+        return value.to_json()
     raise TypeError(f"A {type(value).__name__} cannot be recorded: use JSON values.")

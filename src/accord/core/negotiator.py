@@ -56,6 +56,8 @@ class Negotiator(ABC):
 
     needs: tuple[type | tuple[type, ...], ...] = ()
     """The capabilities that its view must have. Of those in a nested tuple, one is enough."""
+    protocol: str | None = None
+    """The name of the only protocol that it can play, if it needs more than alternating offers."""
 
     view: Any
     context: Context

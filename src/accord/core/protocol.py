@@ -1,4 +1,4 @@
-"""Who may do what, when. A protocol is pure rules: `play` drives negotiators through them."""
+"""Who may do what, when. A protocol is only rules: `play` drives negotiators through them."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass

@@ -1,0 +1,1 @@
+"""The negotiators of Först, Rettinger and Nickles, with a liar and a wary listener."""

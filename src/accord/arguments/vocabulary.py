@@ -1,0 +1,81 @@
+"""What the statements of an argument mean in one domain."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, Protocol, runtime_checkable
+
+from accord.arguments.formulas import Atom
+from accord.core.capabilities import Factored, Part
+from accord.core.errors import IncompatibleError, InputError, quote, suggest
+
+Term = tuple[int, int]
+"""A part's position, and the code of one of its values."""
+
+
+class Vocabulary(ABC):
+    @abstractmethod
+    def atom(self, term: Term) -> Atom: ...
+
+    @abstractmethod
+    def term(self, atom: Atom) -> Term | None:
+        """None for a statement that makes sense but is true of no deal. Otherwise InputError."""
+
+    @abstractmethod
+    def phrase(self, atom: Atom, speaker: int | None, holds: bool) -> tuple[str, str, str]:
+        """The statement or its denial in words: before its value, the value, and after it."""
+
+
+@runtime_checkable
+class Argued(Protocol):
+    """Statements of its own for arguments, and terms that a seat is unable to meet."""
+
+    @property
+    def vocabulary(self) -> Vocabulary: ...
+
+    def impossible(self, deal: Any) -> Sequence[Term]:
+        """Every term that fails for the same reason as this deal, if the seat cannot meet it."""
+
+
+class PartVocabulary(Vocabulary):
+    """is(part, value), for any deals that are made of parts."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        self._parts = parts
+        self._positions = {part.name: position for position, part in enumerate(parts)}
+        self._codes: dict[int, dict[str, int]] = {}
+
+    def atom(self, term: Term) -> Atom:
+        part = self._parts[term[0]]
+        return Atom("is", (part.name, str(part.values[term[1]])))
+
+    def term(self, atom: Atom) -> Term:
+        if atom.name != "is" or len(atom.arguments) != 2:
+            raise InputError(f"{quote(str(atom))}: in this domain, write is(part, value).")
+        name, value = atom.arguments
+        if name not in self._positions:
+            hint = suggest(name, self._positions)
+            raise InputError(f"{quote(str(atom))}: a deal has no part {quote(name)}. {hint}")
+        position = self._positions[name]
+        if position not in self._codes:
+            values = enumerate(self._parts[position].values)
+            self._codes[position] = {str(each): code for code, each in values}
+        codes = self._codes[position]
+        # A real issue's 200.0 may be written 200.
+        code = codes.get(value, codes.get(f"{value}.0"))
+        if code is None:
+            hint = suggest(value, list(codes)[:30])
+            raise InputError(f"{quote(str(atom))}: {quote(name)} is never {quote(value)}. {hint}")
+        return position, code
+
+    def phrase(self, atom: Atom, speaker: int | None, holds: bool) -> tuple[str, str, str]:
+        name, value = atom.arguments
+        return f"{name.strip()} is{'' if holds else ' not'} ", value, ""
+
+
+def vocabulary_of(view: Any) -> Vocabulary:
+    if hasattr(view, "vocabulary"):
+        own: Vocabulary = view.vocabulary
+        return own
+    if not isinstance(view, Factored):
+        raise IncompatibleError("Arguments need deals that are made of named parts.")
+    return PartVocabulary(view.parts)

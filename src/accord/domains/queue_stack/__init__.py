@@ -1,0 +1,1 @@
+"""The Queue-Stack game of Först, Rettinger and Nickles."""
