@@ -43,18 +43,18 @@ class Result:
     cost: float
     """What the offers cost each seat."""
     protocol: str
-    _log: EventLog = field(repr=False, compare=False)
+    log: EventLog = field(repr=False, compare=False)
 
     @cached_property
     def events(self) -> tuple[Event, ...]:
-        return tuple(self._log)
+        return tuple(self.log)
 
     @cached_property
     def communication(self) -> dict[str, int] | None:
         """Under argumentation: the turns taken, and the statements in proposals and arguments."""
         if self.protocol != Argumentation.name:
             return None
-        said = [act.argument for _, _, act in self._log.entries() if type(act) is Inform]
+        said = [act.argument for _, _, act in self.log.entries() if type(act) is Inform]
         return {
             "steps": len(self.offers) + (self.outcome != "timeout"),
             "proposal_units": len(self.offers) * len(getattr(self.domain.view(0), "parts", [0])),
@@ -172,5 +172,5 @@ def play_out(game: Game, seed: int) -> Result:
         gains=settlement.gains,
         cost=game.protocol.offer_cost * len(game.offers),
         protocol=game.protocol.name,
-        _log=game.log,
+        log=game.log,
     )

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 from accord.arguments.formulas import Atom
 from accord.core.capabilities import Factored, Part
@@ -23,17 +23,6 @@ class Vocabulary(ABC):
     @abstractmethod
     def phrase(self, atom: Atom, speaker: int | None, holds: bool) -> tuple[str, str, str]:
         """The statement or its denial in words: before its value, the value, and after it."""
-
-
-@runtime_checkable
-class Argued(Protocol):
-    """Statements of its own for arguments, and terms that a seat is unable to meet."""
-
-    @property
-    def vocabulary(self) -> Vocabulary: ...
-
-    def impossible(self, deal: Any) -> Sequence[Term]:
-        """Every term that fails for the same reason as this deal, if the seat cannot meet it."""
 
 
 class PartVocabulary(Vocabulary):
@@ -73,6 +62,7 @@ class PartVocabulary(Vocabulary):
 
 
 def vocabulary_of(view: Any) -> Vocabulary:
+    """A view may bring its own."""
     if hasattr(view, "vocabulary"):
         own: Vocabulary = view.vocabulary
         return own

@@ -98,7 +98,9 @@ def export(
 
 
 def reproduce(
-    name: Annotated[str, typer.Argument(help="energy-trails, colored-trails or gdl.")],
+    name: Annotated[
+        str, typer.Argument(help="energy-trails, colored-trails, gdl or argumentation.")
+    ],
     quick: Annotated[bool, typer.Option("--quick", help="Few games: about a minute.")] = False,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="[default: accord-reproduce/NAME]")
@@ -107,7 +109,7 @@ def reproduce(
         Path | None,
         typer.Option(
             metavar="DIR",
-            help="For gdl: ANAC's Genius domains, in 2012/ and 2014/. "
+            help="For gdl and argumentation: ANAC's domains, in 2012/ and 2014/. "
             "[default: ACCORD_CORPUS/anac, or generated domains]",
         ),
     ] = None,

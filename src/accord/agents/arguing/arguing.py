@@ -7,7 +7,7 @@ from pydantic import Field
 
 from accord.agents.arguing.proposing import Proposing
 from accord.arguments.formulas import And, Formula, Not, joined
-from accord.arguments.vocabulary import Argued, Term, vocabulary_of
+from accord.arguments.vocabulary import Term, vocabulary_of
 from accord.arguments.worlds import Worlds
 from accord.core.acts import Accept, Act, Inform, Propose
 from accord.core.capabilities import ListedByParts
@@ -44,7 +44,7 @@ class Arguing(Proposing):
     def start(self, view: View[Any], context: Context) -> None:
         super().start(view, context)
         self._worlds = Worlds(self.view.listed_codes(self._order), vocabulary_of(view))
-        self._has_limits = isinstance(view, Argued)
+        self._has_limits = hasattr(view, "impossible")
         self._said: set[Term] = set()
         best = -self._losses[0]
         pretended = view.reservation + self._lying * (best - view.reservation)

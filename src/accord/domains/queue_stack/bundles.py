@@ -96,17 +96,19 @@ class Giving(Vocabulary):
 
     def __init__(self, bundles: Bundles, round_number: int) -> None:
         self._bundles, self._round = bundles, round_number
-        self._terms: dict[Atom, Term | None] = {}
+        self._atoms = {
+            (seat, code): Atom("give", (str(seat), str(1 - seat), name, str(round_number)))
+            for seat in (0, 1)
+            for code, name in enumerate(bundles.names)
+        }
+        self._terms = {atom: term for term, atom in self._atoms.items()}
 
     def atom(self, term: Term) -> Atom:
-        seat, code = term
-        atom = Atom("give", (str(seat), str(1 - seat), self._bundles.names[code], str(self._round)))
-        self._terms[atom] = term
-        return atom
+        return self._atoms[term]
 
     def term(self, atom: Atom) -> Term | None:
-        if atom in self._terms:
-            return self._terms[atom]
+        if term := self._terms.get(atom):
+            return term
         try:
             giver, bundle, number = self._read(atom)
         except InputError as error:
@@ -132,3 +134,8 @@ class Giving(Vocabulary):
         if not _NUMBER.fullmatch(number):
             raise InputError("the round is a whole number.")
         return int(giver), self._bundles.read(resources), int(number)
+
+
+@lru_cache(maxsize=64)
+def giving(bundles: Bundles, round_number: int) -> Giving:
+    return Giving(bundles, round_number)

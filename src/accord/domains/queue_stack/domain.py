@@ -15,7 +15,7 @@ from accord.core.capabilities import Part
 from accord.core.domain import Domain, View, check_seat
 from accord.core.errors import InputError, TooLargeError
 from accord.core.seeds import generator
-from accord.domains.queue_stack.bundles import Bundles, Exchange, Giving, bundles_of
+from accord.domains.queue_stack.bundles import Bundles, Exchange, bundles_of, giving
 from accord.domains.queue_stack.rules import Holdings, Rules
 from accord.domains.queue_stack.valuation import Valuation, Weights
 
@@ -31,7 +31,7 @@ class QueueStackView(View[Exchange]):
         self, seat: int, holdings: Holdings, table: Floats, bundles: Bundles, number: int
     ) -> None:
         self.seat, self.queue, self.stack = seat, holdings.queue, holdings.stack
-        self._bundles, self.vocabulary = bundles, Giving(bundles, number)
+        self._bundles, self.vocabulary = bundles, giving(bundles, number)
         self.reservation = float(table[0, 0])
         self._can_give = np.isfinite(table[:, 0]).tolist()
         self._table = np.where(np.isfinite(table), table, self.reservation - 1)

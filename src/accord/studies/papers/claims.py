@@ -1,9 +1,10 @@
 """What the reproductions share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from accord.studies.reporting.page import Table
+from accord.studies.reporting.page import Illustration, Table
 from accord.studies.reporting.summary import Condition
 
 
@@ -20,6 +21,7 @@ class Verdict:
     conditions: list[Condition]
     claims: list[Claim]
     tables: list[Table]
+    illustrations: Sequence[Illustration] = ()
 
 
 def tom_pairing(orders: str, options: str = "") -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from accord.core.errors import InputError
+from accord.studies.papers.anac import anac_folder
 from accord.studies.papers.claims import Claim, Verdict
 from accord.studies.plan import Cell
 from accord.studies.reporting.page import Table
@@ -48,7 +48,7 @@ def cells(quick: bool, anac: Path | None) -> list[Cell]:
         )
 
     for name, (folder, stand_in, _) in _LINEAR.items():
-        add("IssueExploration", "2", name, _folder(anac, "2012", folder) or stand_in)
+        add("IssueExploration", "2", name, anac_folder(anac, "2012", folder) or stand_in)
     for issues in _HYPERCUBE_SECONDS:
         variants = _HYPERCUBE_VARIANTS[: 1 if quick else None]
         if anac is None:
@@ -58,23 +58,13 @@ def cells(quick: bool, anac: Path | None) -> list[Cell]:
                 "IssueExploration",
                 "3",
                 str(issues),
-                _folder(anac, "2014", f"{issues}issues{variant}"),
+                anac_folder(anac, "2014", f"{issues}issues{variant}"),
             )
     for size, chips in _BOARDS:
         group, spec = f"{size} x {size}, {chips} chips", f"gdl-trails:size={size},chips={chips}"
         add("BoardExploration", "4", group, spec, 1 if quick else 5, exact=False)
     add("BoardExploration", "small", "4 x 4, 4 chips", _SMALL_BOARD, 6 if quick else 30, exact=True)
     return result
-
-
-def _folder(anac: Path | None, year: str, name: str) -> str:
-    if anac is None:
-        return ""
-    if not (folder := anac / year / name).is_dir():
-        raise InputError(
-            f"{folder}: no such folder. --data takes the folder that holds ANAC's 2012 and 2014."
-        )
-    return str(folder.absolute())
 
 
 def judge(study: StudyRows) -> Verdict:

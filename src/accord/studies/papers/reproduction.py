@@ -1,20 +1,25 @@
 """Run a paper's experiment and judge its claims."""
 
-import os
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from accord.core.errors import AccordError, InputError, quote, suggest
-from accord.studies.papers import colored_trails, energy_trails, gdl
+from accord.studies.papers import argumentation, colored_trails, energy_trails, gdl
+from accord.studies.papers.anac import anac_in_corpus
 from accord.studies.plan import Plan
 from accord.studies.reporting.page import Table, write_report
 from accord.studies.reporting.summary import StudyRows, load_study
 from accord.studies.runner import Progress, RunOptions, run_plan
 from accord.studies.spec import plan_study
 
-_PAPERS = {"energy-trails": energy_trails, "colored-trails": colored_trails, "gdl": gdl}
+_PAPERS = {
+    "energy-trails": energy_trails,
+    "colored-trails": colored_trails,
+    "gdl": gdl,
+    "argumentation": argumentation,
+}
 
 
 def reproduce(
@@ -31,10 +36,10 @@ def reproduce(
     paper = _PAPERS[name]
     title = paper.TITLE + (" (quick run)" if quick else "")
     spec: dict[str, Any] = {"title": title, "paper": name, "quick": quick}
-    if paper is gdl:
-        cells = gdl.cells(quick, data or _anac_in_corpus())
-        if options.scheduler is None:  # Trials that are timed should not share the machine.
-            options = replace(options, jobs=options.jobs or 1)
+    if paper is gdl and options.scheduler is None:  # Timed trials should not share the machine.
+        options = replace(options, jobs=options.jobs or 1)
+    if paper in (gdl, argumentation):
+        cells = list(paper.cells(quick, data or anac_in_corpus()))
     elif data is not None:
         raise InputError(f"{name} reads no data. Leave out --data.")
     else:
@@ -48,11 +53,6 @@ def reproduce(
             "and --retry-failed runs them again."
         )
     return report_claims(load_study(folder), folder)
-
-
-def _anac_in_corpus() -> Path | None:
-    corpus = os.environ.get("ACCORD_CORPUS")
-    return Path(corpus, "anac") if corpus and Path(corpus, "anac").is_dir() else None
 
 
 def report_claims(study: StudyRows, folder: Path) -> dict[str, Any]:
@@ -71,5 +71,5 @@ def report_claims(study: StudyRows, folder: Path) -> dict[str, Any]:
         "quick": quick,
         "claims": list(map(asdict, verdict.claims)),
         "tables": list(map(asdict, verdict.tables)),
-        **write_report(study, verdict.conditions, folder, tables),
+        **write_report(study, verdict.conditions, folder, tables, verdict.illustrations),
     }

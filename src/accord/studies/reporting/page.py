@@ -2,10 +2,12 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
+
+from matplotlib.figure import Figure
 
 from accord.core.files import replacing, write_text
 from accord.rendering.figures import data_uri, styled, to_pdf, to_svg
@@ -27,26 +29,44 @@ class Table:
     rows: list[list[str]]
 
 
+@dataclass(frozen=True)
+class Illustration:
+    """A figure of an experiment's own."""
+
+    name: str
+    title: str
+    draw: Callable[[], Figure]
+
+
 def write_report(
-    study: StudyRows, conditions: list[Condition], folder: Path, tables: Sequence[Table] = ()
+    study: StudyRows,
+    conditions: list[Condition],
+    folder: Path,
+    tables: Sequence[Table] = (),
+    illustrations: Sequence[Illustration] = (),
 ) -> dict[str, Any]:
     """Returns the report's numbers and paths as JSON values."""
     drawn = charts.drawable(conditions)
-    images: dict[charts.Chart, list[str]] = {}
     paths = []
+
+    def saved(figure: Figure, name: str) -> str:
+        svg = to_svg(figure)
+        for suffix, content in (("svg", svg), ("pdf", to_pdf(figure))):
+            paths.append(folder / "figures" / f"{name}.{suffix}")
+            with replacing(paths[-1]) as file:
+                file.write(content)
+        return data_uri(svg)
+
     with styled():
-        for chart in charts.CHARTS:
-            if not _has_data(chart, conditions):
-                continue
-            images[chart] = []
-            for number, figure in enumerate(charts.draw(chart, drawn), 1):
-                name = chart.name if number == 1 else f"{chart.name}-{number}"
-                svg = to_svg(figure)
-                images[chart].append(data_uri(svg))
-                for suffix, content in (("svg", svg), ("pdf", to_pdf(figure))):
-                    paths.append(folder / "figures" / f"{name}.{suffix}")
-                    with replacing(paths[-1]) as file:
-                        file.write(content)
+        pictures = {each.title: saved(each.draw(), each.name) for each in illustrations}
+        images = {
+            chart: [
+                saved(figure, chart.name if number == 1 else f"{chart.name}-{number}")
+                for number, figure in enumerate(charts.draw(chart, drawn), 1)
+            ]
+            for chart in charts.CHARTS
+            if _has_data(chart, conditions)
+        }
     failed = sum(failure.count for failure in study.failures)
     ranking = standings(study)
     html = render_page(
@@ -59,6 +79,7 @@ def write_report(
         conditions=conditions,
         standings=ranking,
         undrawn=len(conditions) - len(drawn),
+        pictures=pictures,
         images=images,
         tables=tables,
         measures=MEASURES,

@@ -1,0 +1,22 @@
+"""Where an experiment finds ANAC's domains, which Accord does not ship."""
+
+import os
+from pathlib import Path
+
+from accord.core.errors import InputError
+
+
+def anac_in_corpus() -> Path | None:
+    corpus = os.environ.get("ACCORD_CORPUS")
+    return Path(corpus, "anac") if corpus and Path(corpus, "anac").is_dir() else None
+
+
+def anac_folder(anac: Path | None, year: str, name: str) -> str:
+    """Empty if there is no data."""
+    if anac is None:
+        return ""
+    if not (folder := anac / year / name).is_dir():
+        raise InputError(
+            f"{folder}: no such folder. --data takes the folder that holds ANAC's 2012 and 2014."
+        )
+    return str(folder.absolute())
