@@ -194,6 +194,12 @@ def test_a_broken_file_never_shifts_the_seats(folder):
     assert names(accord.load(folder, profiles=["guest", "host"])) == ["guest", "host"]
 
 
+def test_an_uncertain_profile_gives_its_true_utility(folder, tmp_path):
+    start = '<utility_space type="UNCERTAIN"><comparisons>10</comparisons><errors>0</errors>'
+    uncertain = save(tmp_path / "uncertain", guest=("<utility_space>", start))
+    assert accord.load(uncertain) == accord.load(folder)
+
+
 def test_paths_that_are_no_domain(folder):
     with pytest.raises(InputError, match=r"one profile.*genius:folder="):
         accord.load(folder / "host.xml")
@@ -230,7 +236,6 @@ BROKEN = [
     ("guest", (LINE, ""), "Price.*no <evaluator>"),
     ("guest", ('ftype="linear" p', 'ftype="faratin" p'), "ftype is 'faratin'"),
     ("guest", ("<utility_space>", '<utility_space type="constraint">'), "not supported"),
-    ("guest", ("<utility_space>", '<utility_space type="uncertain">'), "not supported"),
     ("guest", ("utility_space", "utilityspace"), "a profile <utility_space>"),
     ("guest", ("café", "R&D"), "line 9: broken XML.*&amp;"),
     ("guest", GUEST[:300], "broken XML"),

@@ -42,7 +42,8 @@ class Template:
 
     def profile(self, root: Element) -> Profile:
         kind = root.word("type", "")
-        if kind in ("constraint", "uncertain"):
+        # An uncertain profile is an additive one, of which Genius shows its agent only a ranking.
+        if kind == "constraint":
             raise root.error(
                 f"profiles of type {kind!r} are not supported. "
                 'Give an additive one (no type) or a hypercube one (type="nonlinear").'
