@@ -28,6 +28,12 @@ def test_time_dependent_offers_follow_the_published_curve(agent, exponent):
     assert offers_against(agent, [0] * 25, domain, rounds=50) == list(np.ceil(targets - 1e-9))
 
 
+@pytest.mark.parametrize("agent", ["boulware", "linear", "conceder"])
+def test_time_dependent_agents_reach_their_worst_rational_deal(agent):
+    domain = TableDomain([[9, 5, 1], [1, 5, 9]], (3, 3))
+    assert accord.negotiate(domain, [agent, agent], rounds=50).deal == 1
+
+
 def test_the_hardliner_never_moves():
     assert offers_against("hardliner", [99] * 5, rounds=10) == [100] * 5
 

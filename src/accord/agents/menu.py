@@ -24,6 +24,8 @@ class Menu(ABC):
     def __init__(self, view: Any, utilities: Floats) -> None:
         self._view = view
         self._order, self.utilities = _ranked(utilities)
+        self.floor = max(view.reservation, float(self.utilities[-1]))
+        """The reservation value, or the worst deal's utility if that is more."""
         self.utilities = self.utilities[: np.count_nonzero(self.utilities >= view.reservation)]
         # Bisection over a memoryview is several times quicker than NumPy's for one value.
         self._losses = (-self.utilities).data

@@ -33,13 +33,14 @@ class Bidding(ABC):
 class TimeDependent(Bidding):
     """Faratin, Sierra and Jennings, "Negotiation decision functions for autonomous agents".
 
-    It has conceded the share time ** (1 / exponent) of the way to its worst rational deal.
+    It has conceded the share time ** (1 / exponent) of the way to the menu's floor. A target that
+    only neared its worst rational deal would never meet it, and that may be the one agreement.
     """
 
     def __init__(self, *arguments: Any, exponent: float) -> None:
         super().__init__(*arguments)
         self._power = 1 / exponent if exponent else float("inf")
-        self._span = self._best - self._least
+        self._span = self._best - self.menu.floor
 
     def limit(self, turn: Turn) -> int:
         conceded = (turn.offers_made / turn.rounds) ** self._power
