@@ -72,9 +72,10 @@ def test_small_domains_are_counted_and_solved_exactly(kinds):
         assert analysis.n_rational == plain_rational(points, reservation(domain)), seed
 
 
-def test_two_linear_seats_are_counted_without_listing(unlisted):
-    for seed in range(200):
-        domain = random_domain(seed, "ll", constraints=0)
+@pytest.mark.parametrize(("kinds", "seeds"), [("l", 20), ("ll", 200), ("lll", 100)])
+def test_linear_seats_are_counted_without_listing(unlisted, kinds, seeds):
+    for seed in range(seeds):
+        domain = random_domain(seed, kinds, constraints=0)
         census = domain.census()
         assert census.rational_exact
         assert census.rational == plain_rational(every_point(domain), reservation(domain)), seed

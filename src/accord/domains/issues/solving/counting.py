@@ -56,7 +56,7 @@ def _count_rational(
         steps = [(table - table.min(axis=1, keepdims=True))[can_gain] for table in tables]
         if not any(((step > 0) & (step <= 2 * TOLERANCE)).any() for step in steps):
             return diagram.count() - diagram.count([~step.any(axis=0) for step in steps])
-    if len(profiles) != 2 or space.forbidden or not (halves := pairs.split(tables)):
+    if space.forbidden or not (halves := pairs.split(tables)):
         return None
     high = np.where(most > TOLERANCE, np.nextafter(reservation + TOLERANCE, np.inf), np.inf)
     return pairs.count_rational(*halves, reservation - TOLERANCE, high)

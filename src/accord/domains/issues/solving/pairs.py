@@ -1,4 +1,4 @@
-"""Counting two linear seats' deals above given utilities, by meeting in the middle."""
+"""Counting linear seats' deals above given utilities, by meeting in the middle."""
 
 import math
 from collections.abc import Sequence
@@ -8,20 +8,27 @@ import numpy as np
 from accord.core.arrays import Floats, Ints
 
 MAX_HALF = 1_000_000
+MAX_PAIRS = 100_000_000
+"""With three seats or more, every pair is compared."""
 
 
 def split(tables: Sequence[Floats]) -> tuple[Floats, Floats] | None:
-    """Every sum over each of two like halves of the issues. None if one would pass MAX_HALF."""
+    """Every sum over each of two like halves of the issues. None if that passes a limit."""
     halves: tuple[list[Floats], list[Floats]] = ([], [])
     for table in sorted(tables, key=lambda table: -table.shape[1]):
         min(halves, key=_size).append(table)
     if max(map(_size, halves)) > MAX_HALF:
         return None
-    return _sums(halves[0]), _sums(halves[1])
+    seats = len(tables[0])
+    if seats != 2 and _size(tables) > MAX_PAIRS:
+        return None
+    return _sums(halves[0], seats), _sums(halves[1], seats)
 
 
 def count_rational(first: Floats, second: Floats, low: Floats, high: Floats) -> int:
-    """The pairs of a point from each whose sum reaches both low floors and either high one."""
+    """The pairs of a point from each whose sum reaches every low floor and any high one."""
+    if len(first) != 2:
+        return _compare_each(first, second, low, high)
     first, second = (half[:, np.argsort(-half[0])] for half in (first, second))
     starts, ends = (_reaching(first, second, floors) for floors in (high, low))
     if (ends - starts).sum() <= MAX_HALF:
@@ -36,6 +43,18 @@ def count_rational(first: Floats, second: Floats, low: Floats, high: Floats) -> 
         for floors in ((high[0], low[1]), (low[0], high[1]), high)
     )
     return first_gains + second_gains - both_gain
+
+
+def _compare_each(first: Floats, second: Floats, low: Floats, high: Floats) -> int:
+    total, step = 0, max(MAX_HALF // second.shape[1], 1)
+    for start in range(0, first.shape[1], step):
+        block = first[:, start : start + step, None]
+        none_loses, some_gains = np.ones(1, dtype=bool), np.zeros(1, dtype=bool)
+        for own, other, level, above in zip(block, second, low, high, strict=True):
+            none_loses = none_loses & (other >= level - own)
+            some_gains = some_gains | (other >= above - own)
+        total += int(np.count_nonzero(none_loses & some_gains))
+    return total
 
 
 def _reaching(first: Floats, second: Floats, floors: Floats) -> Ints:
@@ -70,8 +89,8 @@ def _size(tables: Sequence[Floats]) -> int:
     return math.prod(table.shape[1] for table in tables)
 
 
-def _sums(tables: Sequence[Floats]) -> Floats:
-    sums = np.zeros((2, 1))
+def _sums(tables: Sequence[Floats], seats: int) -> Floats:
+    sums = np.zeros((seats, 1))
     for table in tables:
-        sums = (sums[:, :, None] + table[:, None]).reshape(2, -1)
+        sums = (sums[:, :, None] + table[:, None]).reshape(seats, -1)
     return sums
