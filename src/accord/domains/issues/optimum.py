@@ -59,8 +59,10 @@ def frontier(
     codes = _by_sums(space, profiles, start + allowed / 2)
     if codes is None and is_small:
         deals = DealList(space)
-        codes = deals.codes(pareto_frontier(listed_utilities(deals, space, profiles)))
-    elif codes is None:
+        listed = listed_utilities(deals, space, profiles)
+        kept = pareto_frontier(listed)
+        return Frontier(_Decoded(space, deals.codes(kept)), frozen(listed[:, kept]), exact)
+    if codes is None:
         reservation = np.array([profile.reservation for profile in profiles])
         rng, exact = generator(seed, "frontier"), False
         codes = search_frontier(land, reservation, rng, start + allowed * _SEARCH_SHARE)
