@@ -148,10 +148,7 @@ def test_it_waits_for_a_partner_that_is_conceding():
     assert accord.negotiate(pie(), ["bayes", "linear"]).utilities[0] >= 0.8
 
 
-HOPES_TOO_LONG = pytest.mark.xfail(strict=True, reason="It keeps expecting the hardliner to yield.")
-
-
-@pytest.mark.parametrize("reservation", [0.8, pytest.param(0.6, marks=HOPES_TOO_LONG)])
+@pytest.mark.parametrize("reservation", [0.8, 0.6])
 def test_it_leaves_early_when_waiting_costs_more_than_it_can_win(reservation):
     result = accord.negotiate(pie(reservation, discount=0.3), ["bayes", "hardliner"])
     assert (result.outcome, result.time < 0.1) == ("withdrawal", True)

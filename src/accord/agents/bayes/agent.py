@@ -82,11 +82,12 @@ class Bayes(Negotiator):
             self._plan()
         elif self._tried is not None:
             self._learn_from_refusal(self._tried)
-        choice, worth = self._best_offer()
+        choice, worth, foreseen = self._best_offer()
         is_enough = offered >= self._own[choice] or self._payoffs(offered, made) >= worth - 1e-9
         if offered >= reservation and is_enough:
             return Accept()
-        if self._payoffs(reservation, made) > worth:
+        # Hope alone would keep it at the table while the discount eats its reservation value.
+        if self._payoffs(reservation, made) > foreseen:
             return Withdraw()
         self._tried, self._tried_at = choice, (made + 1) / turn.rounds
         self._is_new[choice] = False
@@ -162,16 +163,17 @@ class Bayes(Negotiator):
         self._weights[was_wrong] *= _SURPRISED
         self._weights /= self._weights.sum()
 
-    def _best_offer(self) -> tuple[int, float]:
-        """The deal to offer now, and what going on is worth."""
+    def _best_offer(self) -> tuple[int, float, float]:
+        """The deal to offer now, and what going on is worth, with optimism and without."""
         number, rounds = self._made + 1, self.context.rounds
         later = self._yields[bisect_right(self._steps, number)]
         payoffs: Floats = self._payoffs(self._own, number)
         gains = planner.gains(self._when, self._weights, number / rounds, payoffs, later)
-        best, waiting = payoffs.max(), self._weights @ later
-        waiting += _OPTIMISM * math.sqrt(1 - number / rounds) * max(best - waiting, 0)
+        best, planned = payoffs.max(), self._weights @ later
+        waiting = planned + _OPTIMISM * math.sqrt(1 - number / rounds) * max(best - planned, 0)
         span = self._own.max() - self.view.reservation
         # Between offers that gain the same, show the partner the one that it should like more.
         scores = gains + _NOVELTY * (span * (self._is_new + self._appeal / 4) + self._own)
         choice = int(np.argmax(np.where(payoffs >= min(waiting, best), scores, -np.inf)))
-        return choice, min(waiting + max(gains[choice], 0.0), best)
+        gain = max(gains[choice], 0.0)
+        return choice, min(waiting + gain, best), min(planned + gain, best)
