@@ -136,7 +136,7 @@ def set_up(
     protocol: str | None = None,
     opener: int = 0,
 ) -> Game:
-    kind = protocol_for(players, protocol)
+    kind = _protocol_for(players, protocol)
     if rounds is None:
         rounds = domain.default_rounds
         if kind is Argumentation and (deals := getattr(domain.view(0), "deals", None)):
@@ -146,7 +146,7 @@ def set_up(
     return Game(domain, players, kind(rounds, cost, opener), seed, log)
 
 
-def protocol_for(players: Sequence[Player], asked: str | None = None) -> type[OfferProtocol]:
+def _protocol_for(players: Sequence[Player], asked: str | None = None) -> type[OfferProtocol]:
     needs = {player.name: need for player in players if (need := player.negotiator.protocol)}
     name = next(iter(needs.values()), AlternatingOffers.name) if asked is None else asked
     if not isinstance(name, str) or name not in _PROTOCOLS:

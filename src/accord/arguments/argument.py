@@ -26,12 +26,14 @@ class Argument:
 
     @property
     def sentence(self) -> str:
-        verb = "can carry out" if self._purpose == "justification" else "will agree to"
+        verb, to = (
+            ("can carry out", "") if self._purpose == "justification" else ("will agree", " to")
+        )
         normal, denial = normal_form(self.formula), normal_form(self.formula, negated=True)
         is_plain = isinstance(denial, Or) and all(isinstance(part, Atom) for part in denial.parts)
         if is_plain or isinstance(denial, Atom):
-            return f"I {verb} no deal in which {self._clause(denial)}."
-        return f"I {verb} only deals in which {self._clause(normal)}."
+            return f"I {verb}{to} no deal in which {self._clause(denial)}."
+        return f"I {verb} only{to} deals in which {self._clause(normal)}."
 
     def to_json(self) -> dict[str, str | int]:
         return {"formula": str(self), "sentence": self.sentence, "units": self.units}

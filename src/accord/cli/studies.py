@@ -105,6 +105,12 @@ def reproduce(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="[default: accord-reproduce/NAME]")
     ] = None,
+    scale: Annotated[
+        int,
+        typer.Option(
+            min=1, max=1000, help="Run this many times the trials, to narrow the intervals."
+        ),
+    ] = 1,
     data: Annotated[
         Path | None,
         typer.Option(
@@ -128,7 +134,7 @@ def reproduce(
     folder = out or Path("accord-reproduce", f"{name}-quick" if quick else name)
     options = RunOptions(jobs, scheduler, retry_failed, rerun_changed)
     with _resumable(), progress_bar() as show:
-        written = reproduction.reproduce(name, folder, seed, quick, options, show, data)
+        written = reproduction.reproduce(name, folder, seed, quick, options, show, data, scale)
     if as_json:
         common.print_json(written)
         return

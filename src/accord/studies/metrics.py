@@ -11,9 +11,10 @@ from accord.core.events import EventLog, goal_beliefs
 from accord.core.trial import ColumnType
 
 _FOR_EACH_SEAT = ("utility", "gain", "mediator_gain", "belief_correct")
+_COMMUNICATION = ("steps", "proposal_units", "arguments", "argument_units")
 
 
-def columns(seats: int) -> dict[str, ColumnType]:
+def columns(seats: int, is_argued: bool) -> dict[str, ColumnType]:
     by_seat = (f"{name}_{seat}" for name in _FOR_EACH_SEAT for seat in range(seats))
     numbers = (*by_seat, "belief_chance", "cost", "frontier_distance", "share_of_mediator")
     return {
@@ -21,6 +22,7 @@ def columns(seats: int) -> dict[str, ColumnType]:
         "outcome": "text",
         "rounds": "int",
         **dict.fromkeys(numbers, "float"),
+        **dict.fromkeys(_COMMUNICATION if is_argued else (), "int"),
     }
 
 
@@ -34,6 +36,7 @@ def measure(result: Result, log: EventLog) -> dict[str, Any]:
         "belief_chance": _chance(result) if goals else None,
         "frontier_distance": _frontier_distance(result),
         "share_of_mediator": result.share_of_mediator,
+        **(result.communication or {}),
     }
     for seat, gain in enumerate(result.gains):
         measured[f"utility_{seat}"] = result.utilities[seat]

@@ -17,6 +17,7 @@ from accord.core.registry import Registry
 from accord.core.seeds import derive_seed
 from accord.core.specs import parse_spec
 from accord.core.trial import ColumnType, Record, Trial
+from accord.protocols.argumentation import Argumentation
 from accord.studies import metrics
 
 VERSION = 1
@@ -50,7 +51,9 @@ class Negotiations(Trial):
         return classes, files
 
     def columns(self) -> dict[str, ColumnType]:
-        return metrics.columns(len(self.config["agents"]))
+        kinds = (NEGOTIATORS.factory(parse_spec(agent).name) for agent in self.config["agents"])
+        is_argued = any(getattr(kind, "protocol", None) == Argumentation.name for kind in kinds)
+        return metrics.columns(len(self.config["agents"]), is_argued)
 
     def warm_up(self) -> None:
         for agent in self.config["agents"]:

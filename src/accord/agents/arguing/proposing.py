@@ -1,6 +1,7 @@
 """Algorithm 1 of Först, Rettinger and Nickles, without its arguments."""
 
 import math
+from bisect import bisect_right
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,8 @@ class Proposing(Negotiator):
         utilities = np.asarray(self.view.utilities, dtype=float)
         shuffled = context.rng.permutation(len(utilities))
         self._order = shuffled[np.argsort(-utilities[shuffled], kind="stable")]
-        self._losses = -utilities[self._order]
+        # Python reads one number from a memoryview several times faster than from an array.
+        self._losses, self._indices = (-utilities[self._order]).data, self._order.data
         self._deals = self.view.deals
         self._rational = self._worth_at_least(view.reservation + 2 * TOLERANCE)
         self._unrejected = self._unoffered = self._rational
@@ -70,7 +72,7 @@ class Proposing(Negotiator):
             return [Accept(self._best)]
         self._unoffered ^= world
         self._last_offered = world
-        acts: list[Act] = [Propose(self._deals[int(self._order[rank])])]
+        acts: list[Act] = [Propose(self._deals[self._indices[rank]])]
         if self._latest_worth < self._best_worth - TOLERANCE:
             acts.append(_REJECT)
         if turn.offers_made and (argument := self._argue(turn.offer)):
@@ -81,4 +83,4 @@ class Proposing(Negotiator):
         return None
 
     def _worth_at_least(self, utility: float) -> int:
-        return (1 << int(self._losses.searchsorted(TOLERANCE - utility, "right"))) - 1
+        return (1 << bisect_right(self._losses, TOLERANCE - utility)) - 1

@@ -35,7 +35,10 @@ def _ufun(domain: Domain[Any], seat: int, space: Any) -> Any:
     if linear and _is_plain_sum(view):
         ufun = LinearAdditiveUtilityFunction(*linear, **common)
     elif isinstance(domain, Listed):
-        table = zip(listed_outcomes(view, view.parts), domain.utilities[seat].tolist(), strict=True)
+        utilities = domain.utilities[seat].tolist()
+        if len(utilities) < len(view.deals):  # A seat may not know which deals are impossible.
+            utilities = [domain.utility(seat, deal) for deal in view.deals]
+        table = zip(listed_outcomes(view, view.parts), utilities, strict=True)
         ufun = MappingUtilityFunction(dict(table), **common)
     else:
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from numbers import Integral
 from typing import Any
@@ -36,7 +36,6 @@ class Bundles:
             for chosen in combinations_with_replacement(range(types), size)
         ]
         self.codes = {bundle: code for code, bundle in enumerate(self.all)}
-        self._own = set(map(id, self.all))
         self.counts: Ints = frozen(np.array(self.all))
         self.sizes: Ints = self.counts.sum(axis=1)
         more = self.counts[:, None] + np.eye(types, dtype=np.int64)
@@ -46,10 +45,12 @@ class Bundles:
         """Codes indexed [code, type], and -1 past the largest size."""
         self.names = tuple(map(self.name, self.all))
         self.parts = tuple(Part(f"seat {seat} gives", self.names, False) for seat in (0, 1))
+        self.exchanges: Sequence[Exchange] = tuple(product(self.all, self.all))
+        self._places = {id(exchange): place for place, exchange in enumerate(self.exchanges)}
 
-    @cached_property
-    def exchanges(self) -> Sequence[Exchange]:
-        return tuple(product(self.all, self.all))
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy would not know its exchanges by their identity."""
+        return bundles_of, (len(self.type_names), self.most)
 
     def name(self, bundle: Bundle) -> str:
         amounts = zip(bundle, self.type_names, strict=True)
@@ -68,16 +69,20 @@ class Bundles:
         return tuple(counts)
 
     def parse(self, deal: Any) -> Exchange:
-        if type(deal) is tuple and len(deal) == 2 and {id(deal[0]), id(deal[1])} <= self._own:
-            return deal
+        return self.exchanges[self.index(deal)]
+
+    def index(self, deal: Any) -> int:
+        """Its place in `exchanges`."""
+        if (known := self._places.get(id(deal))) is not None:
+            return known
         try:
-            first, second = (self.all[self.codes[_whole(counts)]] for counts in deal)
+            first, second = (self.codes[_whole(counts)] for counts in deal)
         except (TypeError, ValueError, KeyError):
             raise InputError(
                 f"{quote(deal)} is not a deal. Write [what seat 0 gives, what seat 1 gives], each "
                 f"as {len(self.type_names)} counts that add up to at most {self.most}."
             ) from None
-        return first, second
+        return first * len(self.all) + second
 
 
 def _whole(counts: Any) -> Bundle:

@@ -34,9 +34,8 @@ class QueueStackView(View[Exchange]):
         self._bundles, self.vocabulary = bundles, giving(bundles, number)
         self.reservation = float(table[0, 0])
         self._can_give = np.isfinite(table[:, 0]).tolist()
-        self._table = np.where(np.isfinite(table), table, self.reservation - 1)
-        self._table = self._table.T.copy() if seat else self._table
-        self.utilities = frozen(self._table.ravel())
+        table = np.where(np.isfinite(table), table, self.reservation - 1)
+        self.utilities = frozen((table.T if seat else table).ravel())
 
     @property
     def deals(self) -> Sequence[Exchange]:
@@ -47,14 +46,13 @@ class QueueStackView(View[Exchange]):
         return self._bundles.parts
 
     def utility(self, deal: Any) -> float:
-        return float(self._table[self.encode(deal)])
+        return self.utilities.item(self._bundles.index(deal))
 
     def encode(self, deal: Any) -> tuple[int, ...]:
-        first, second = self._bundles.parse(deal)
-        return self._bundles.codes[first], self._bundles.codes[second]
+        return divmod(self._bundles.index(deal), len(self._bundles.all))
 
     def decode(self, codes: Sequence[int]) -> Exchange:
-        return self._bundles.all[codes[0]], self._bundles.all[codes[1]]
+        return self._bundles.exchanges[codes[0] * len(self._bundles.all) + codes[1]]
 
     def listed_codes(self, indices: Ints) -> Ints:
         return np.stack(np.divmod(indices, len(self._bundles.all)), axis=1)

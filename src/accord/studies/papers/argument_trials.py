@@ -56,6 +56,8 @@ class QueueStackGame(_Comparison):
         for key in dict.fromkeys(key for talk in talks for key in talk):
             values = [talk[key] for talk in talks if key in talk]
             measured[key] = sum(values) / len(values)
+        if talks:
+            measured["caught"] = max(talk["caught"] for talk in talks)
         yield Record(measured)
 
 

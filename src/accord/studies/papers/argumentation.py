@@ -55,15 +55,15 @@ def cells(quick: bool, anac: Path | None) -> Iterator[Cell]:
             count = max(games // 10, 4) if quick else games
             yield Cell(f"{_TRIALS}:{trial}", {**labels, "seats": seats}, labels, count)
 
-    yield from some("main", "Queue-Stack", "queue-stack", _WITH_FIRM, 1000)
-    yield from some("main", "Queue-Stack", "queue-stack", {**_LIARS}, 300)
+    yield from some("main", "Queue-Stack", "queue-stack", _SEATS, 1000)
+    yield from some("main", "Queue-Stack", "queue-stack", {FIRM: _WITH_FIRM[FIRM], **_LIARS}, 100)
     for change in _SWEEP:
-        yield from some("sweep", change, f"queue-stack:{change}", _SEATS, 60)
+        yield from some("sweep", change, f"queue-stack:{change}", _SEATS, 40)
     trails = "energy-trails:boards=2"
-    yield from some("other", "Energy Trails", trails, {**_WITH_FIRM, **_LIARS}, 300)
+    yield from some("other", "Energy Trails", trails, {**_WITH_FIRM, **_LIARS}, 200)
     for seed, name in enumerate(_ANAC):
         domain = anac_folder(anac, "2012", name) or f"linear:issues=4,reservation=0.5,seed={seed}"
-        yield from some("other", name if anac else f"Generated {seed}", domain, _WITH_FIRM, 20)
+        yield from some("other", name if anac else f"Generated {seed}", domain, _WITH_FIRM, 10)
 
 
 def judge(study: StudyRows) -> Verdict:
@@ -104,7 +104,8 @@ def _main_table(games: Settings) -> Table:
     return Table(
         "The Queue-Stack game",
         f"{len(games[MEDIATOR]):,} games of 10 rounds in each setting. Rewards and welfare are for "
-        "a game, and the rest for a round. bar=offer is our own variant, with stronger critiques.",
+        "a game, and the rest for a round. bar=offer is our own variant with stronger critiques, "
+        f"in {len(games[FIRM]):,} games.",
         ["Measure", *(setting.capitalize() for setting in _WITH_FIRM), "Arguments less proposals"],
         rows,
     )
@@ -162,7 +163,7 @@ def _lying_table(domains: dict[str, Settings]) -> Table:
                 number(games.difference(setting, ARGUMENTS, column), column == "agreed", True)
                 for column in ("payoff_0", "payoff_1", "agreed")
             ),
-            f"{games.mean(setting, 'caught').mean * (10 if name == 'Queue-Stack' else 1):.0%}",
+            f"{games.mean(setting, 'caught').mean:.0%}",
         ]
         for name, games in domains.items()
         for setting in _LIARS
@@ -171,6 +172,6 @@ def _lying_table(domains: dict[str, Settings]) -> Table:
         "What lying gains",
         "Seat 0 lies. Changes are from the same games with an honest seat 0, in products sold or "
         "in points gained. A wary listener treats an honest partner as a trusting one does.",
-        ["Domain", "Listener", "Lying", "Liar", "Listener's change", "Agreements", "Games caught"],
+        ["Domain", "Listener", "Lying", "Liar's gain", "Listener's", "Agreements", "Games caught"],
         rows,
     )

@@ -30,6 +30,7 @@ def reproduce(
     options: RunOptions,
     show: Callable[[Progress], None] | None = None,
     data: Path | None = None,
+    scale: int = 1,
 ) -> dict[str, Any]:
     if name not in _PAPERS:
         raise InputError(f"No experiment is named {quote(name)}. {suggest(name, _PAPERS)}")
@@ -46,6 +47,7 @@ def reproduce(
         parts = [plan_study(part) for part in paper.studies(seed, quick)]
         cells = [cell for part in parts for cell in part.cells]
         spec["parts"] = [part.spec for part in parts]
+    cells = [replace(cell, repetitions=scale * cell.repetitions) for cell in cells]
     plan = Plan(name, seed, tuple(cells), spec, Path.cwd())
     if failed := run_plan(plan, folder, options, show).failed:
         raise AccordError(
