@@ -26,9 +26,9 @@ def columns(seats: int, is_argued: bool) -> dict[str, ColumnType]:
     }
 
 
-def measure(result: Result, log: EventLog) -> dict[str, Any]:
+def measure(result: Result) -> dict[str, Any]:
     goals = result.domain.goals if isinstance(result.domain, HasGoals) else None
-    beliefs = _final_beliefs(log) if goals else {}
+    beliefs = _final_beliefs(result.log) if goals else {}
     measured: dict[str, Any] = {
         "outcome": result.outcome,
         "rounds": len(result.offers),

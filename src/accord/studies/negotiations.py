@@ -77,7 +77,7 @@ class Negotiations(Trial):
                 if number:
                     error.add_note(f"In game {number} of the series, whose seed is {game_seed}.")
                 raise
-            yield Record({"game": number, **metrics.measure(result, game.log)}, game.log)
+            yield Record({"game": number, **metrics.measure(result)}, game.log)
 
     def _players(self) -> list[Player]:
         return [as_player(agent) for agent in self.config["agents"]]

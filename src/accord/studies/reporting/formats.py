@@ -8,7 +8,7 @@ MISSING = "\u2013"
 
 
 def number(estimate: Estimate, percent: bool = False, signed: bool = False) -> str:
-    """The mean, and its interval in brackets, to the digits that the interval supports."""
+    """The mean, and any interval in brackets, to the digits that the interval supports."""
     if math.isnan(estimate.mean):
         return MISSING
     scale = 100 if percent else 1
@@ -17,7 +17,7 @@ def number(estimate: Estimate, percent: bool = False, signed: bool = False) -> s
     digits = min(max(1 - math.floor(math.log10(spread)), 0), 6)
     form = f"{'+' if signed else ''}z,.{digits}f"
     text = f"{mean:{form}}{'%' if percent else ''}"
-    return text if math.isnan(low) else f"{text} [{low:{form}}, {high:{form}}]"
+    return f"{text} [{low:{form}}, {high:{form}}]" if high - low > 1e-9 else text
 
 
 def p_value(p: float) -> str:
