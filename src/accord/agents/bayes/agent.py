@@ -27,6 +27,8 @@ _NOVELTY = 0.001
 _OPTIMISM = 0.18
 """A plan cannot foresee what it will learn. At the start, this share of the gap to the best deal
 is credited to going on. It fades with the root of the time left."""
+_BENEFIT_OF_THE_DOUBT = 0.08
+"""For this share of the time, and at least two turns, optimism is reason enough to stay."""
 _IMPATIENCE = 0.5
 """Where goals are public, partners leave: one is still there after n offers with chance n^-this."""
 
@@ -87,7 +89,8 @@ class Bayes(Negotiator):
         if offered >= reservation and is_enough:
             return Accept()
         # Hope alone would keep it at the table while the discount eats its reservation value.
-        if self._payoffs(reservation, made) > foreseen:
+        is_early = made < max(_BENEFIT_OF_THE_DOUBT * turn.rounds, 2 * self.context.seats)
+        if self._payoffs(reservation, made) > (worth if is_early else foreseen):
             return Withdraw()
         self._tried, self._tried_at = choice, (made + 1) / turn.rounds
         self._is_new[choice] = False
