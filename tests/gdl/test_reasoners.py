@@ -204,3 +204,15 @@ def test_a_rule_is_not_planned_as_if_the_board_stayed_empty():
     game = gdl.loads(text, reasoner="prover")
     game.playouts(1)
     assert game.steps < 100_000
+
+
+def test_building_a_large_term_counts_toward_the_limit_of_steps(monkeypatch):
+    monkeypatch.setattr("accord.gdl.prover.engine.MAX_STEPS", 200_000)
+    rules = f"""
+        (role a) (legal a go) (goal a 0) (<= terminal (true over))
+        {" ".join(f"(init (n {n}))" for n in range(100))} (load (cart {"x " * 500}))
+        (<= (next (pair ?x ?y ?z)) (true (n ?x)) (true (n ?y)) (load ?z))
+    """
+    game = gdl.loads(rules, reasoner="prover")
+    with pytest.raises(gdl.RulesError, match="200,000 steps"):
+        game.next(game.initial, ["go"])

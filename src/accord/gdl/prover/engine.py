@@ -36,7 +36,7 @@ class Engine:
         self._tables: list[Table] = []
         self._tables_by_lifetime: list[list[Table]] = [[] for _ in Lifetime]
         self._stored = [0 for _ in Lifetime]
-        self._terms = Terms(description.source)
+        self._terms = Terms(description.source, partial(self._charge, answers=0))
         self._steps = 0
         self._step_limit = MAX_STEPS
         self._asked = ""

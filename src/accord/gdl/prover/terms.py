@@ -1,5 +1,7 @@
 """Terms that rules build, kept once each and within limits."""
 
+from collections.abc import Callable
+
 from accord.gdl.game import RulesError
 from accord.gdl.rules import Term, kif
 
@@ -10,9 +12,9 @@ MAX_TERM_SYMBOLS = 2_000
 class Terms(dict[Term, Term]):
     """Maps a term to its one kept copy. A new term is measured on the way in."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, charge: Callable[[int], None]) -> None:
         super().__init__()
-        self._source = source
+        self._source, self._charge = source, charge
 
     def __missing__(self, term: Term) -> Term:
         level, depth, symbols = [term], 0, 0
@@ -26,5 +28,6 @@ class Terms(dict[Term, Term]):
                     f"limit of {MAX_TERM_DEPTH} levels or {MAX_TERM_SYMBOLS:,} symbols. "
                     "Count with a finite table of facts, such as (succ 1 2)."
                 )
+        self._charge(symbols)  # Or large terms would take minutes to reach the limit of steps.
         self[term] = term
         return term
