@@ -83,3 +83,18 @@ def random_rules(seed):
         "(<= (goal ?r 90) (wins ?r)) (<= (goal ?r 10) (role ?r) (not (wins ?r)))",
     ]
     return "\n".join([*(f"(role {role})" for role in roles), *rng.permutation(lines)])
+
+
+def all_at_once(roles, numbers, rounds):
+    """Each role names a number in every round, and wins if its last one is 0."""
+    return f"""
+    {" ".join(f"(role r{n})" for n in range(roles))}
+    {" ".join(f"(number {n})" for n in range(numbers))}
+    {" ".join(f"(after {n} {n + 1})" for n in range(rounds))}
+    (init (round 0)) (<= (next (round ?n)) (true (round ?m)) (after ?m ?n))
+    (<= (legal ?r (say ?n)) (role ?r) (number ?n))
+    (<= (next (said ?r ?n)) (does ?r (say ?n)))
+    (<= terminal (true (round {rounds})))
+    (<= (goal ?r 100) (true (said ?r 0)))
+    (<= (goal ?r 0) (role ?r) (not (true (said ?r 0))))
+    """

@@ -17,6 +17,8 @@ Rows = NDArray[np.uint64]
 
 MAX_MOVES = 10_000
 """A playout that passes this length is taken never to end."""
+MAX_JOINT_MOVES = 1_000_000
+"""In a state that is expanded. Playouts have no such limit."""
 
 
 class RulesError(InputError):

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from numbers import Integral
 
-from accord.core.errors import InputError, quote, suggest
-from accord.gdl.game import MAX_MOVES, RulesError
+from accord.core.errors import InputError, TooLargeError, quote, suggest
+from accord.gdl.game import MAX_JOINT_MOVES, MAX_MOVES, RulesError
 from accord.gdl.parser import parse_term
 from accord.gdl.rules import Description, Term, binds, is_variable, kif, relation
 
@@ -107,6 +107,13 @@ def never_ends(source: str) -> RulesError:
     return RulesError(
         f"{source}: the game never ends: a playout did not reach a terminal state within "
         f"{MAX_MOVES:,} moves. Add a step counter, and a terminal rule for its last step."
+    )
+
+
+def too_wide(source: str) -> TooLargeError:
+    return TooLargeError(
+        f"{source}: a state has more than the limit of {MAX_JOINT_MOVES:,} joint moves, too many "
+        "to search. Let the roles take turns, or play at random: playouts, or --moves random."
     )
 
 

@@ -14,7 +14,7 @@ from accord.gdl import referee
 from accord.gdl.circuit import kernels
 from accord.gdl.circuit.lanes import LANES, WORDS
 from accord.gdl.circuit.machine import Circuit, words_for, workspace
-from accord.gdl.game import MAX_MOVES, Expansion, Lines
+from accord.gdl.game import MAX_JOINT_MOVES, MAX_MOVES, Expansion, Lines
 
 MAX_BYTES = 2**30
 """Of the children that one call of `expand` returns."""
@@ -66,10 +66,14 @@ class Batches:
 
         starts = np.empty(count + 1, dtype=np.int64)
         most = MAX_BYTES // (8 * (width + n_roles))
-        if not kernels.tally(choices, most, starts):
+        fits = kernels.tally(choices, most, starts)
+        is_large = not fits or starts[-1] > MAX_JOINT_MOVES
+        if is_large and choices.prod(axis=1, dtype=np.float64).max() > MAX_JOINT_MOVES:
+            raise referee.too_wide(source)
+        if not fits:
             raise TooLargeError(
-                f"{source}: {count:,} states have more than {most:,} joint moves, which is all "
-                "that can be listed at once. Expand fewer states, or use playouts instead."
+                f"{source}: the states of one batch have more than {most:,} joint moves, too many "
+                "to search. Give the roles fewer moves at a time, or let them take turns."
             )
         total = int(starts[-1])
         moves = np.empty((total, n_roles), dtype=np.int64)

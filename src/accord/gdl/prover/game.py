@@ -11,7 +11,16 @@ from accord.core.arrays import Ints
 from accord.core.errors import TooLargeError
 from accord.core.seeds import derive_seed, generator
 from accord.gdl import referee
-from accord.gdl.game import MAX_MOVES, Expansion, Game, Lines, Rows, RulesError, State
+from accord.gdl.game import (
+    MAX_JOINT_MOVES,
+    MAX_MOVES,
+    Expansion,
+    Game,
+    Lines,
+    Rows,
+    RulesError,
+    State,
+)
 from accord.gdl.parser import parse_term
 from accord.gdl.prover import workers
 from accord.gdl.prover.positions import Positions, not_a_state
@@ -21,7 +30,6 @@ MAX_PLAYOUT_STEPS = 30_000_000
 """So that an endless game with slow rules is stopped long before `MAX_MOVES`."""
 MAX_PACKED_BYTES = 1_000_000_000
 """A row is a state's number, so every state that has had a row is kept."""
-MAX_JOINT_MOVES = 1_000_000
 
 _BLOCK = 8
 """Playouts that share a random stream, and so a process."""
@@ -125,10 +133,7 @@ class ProverGame(Game):
                 legal = self._choices(state)
                 choices[index] = list(map(len, legal))
                 if prod(map(len, legal)) > MAX_JOINT_MOVES:
-                    raise TooLargeError(
-                        f"{self._source}: a state has more than the limit of {MAX_JOINT_MOVES:,} "
-                        "joint moves, too many to list. Use playouts instead."
-                    )
+                    raise referee.too_wide(self._source)
                 for joint in product(*legal):
                     moves.append(joint)
                     children.append(self._numbering.number(self._positions.next(state, joint)))

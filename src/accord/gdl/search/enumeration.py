@@ -35,6 +35,8 @@ class _Level:
     rows: Rows
     origin: _Origin | None
     taken: int = 0
+    was_terminal: bool = False
+    """Whether every state of its last batch was."""
 
 
 class Branches:
@@ -83,17 +85,22 @@ def _chunks(game: Game, root: Rows, left: int | None) -> Iterator[Branches]:
     # A depth's batches start small and grow, as the upper levels of a vast tree are hardly used.
     sizes: dict[int, int] = {}
     first, most = _FIRST_BATCH[game.reasoner], _CHILDREN_AT_ONCE[game.reasoner]
+    widest = 1
     while waiting and left != 0:
         while stack[-1].taken == len(stack[-1].rows):
             stack.pop()
         level, depth = stack[-1], len(stack) - 1
         if depth > MAX_MOVES:
             raise endless.too_long(game)
-        size = sizes.get(depth, first) if waiting < _MOST_WAITING else 1
+        # States that are terminal add none, so a level of them need not slow down.
+        may_grow = waiting < _MOST_WAITING or level.was_terminal
+        size = sizes.get(depth, min(first, max(1, most // widest))) if may_grow else 1
         offset, rows = level.taken, level.rows[level.taken : level.taken + size]
         expansion = game.expand(rows)
         n_children = len(expansion.children)
         level.taken += len(rows)
+        level.was_terminal = not n_children
+        widest = max(widest, n_children // len(rows))
         waiting += n_children - len(rows)
         sizes[depth] = max(1, min(8 * size, most, most * len(rows) // max(1, n_children)))
         if n_children:

@@ -3,11 +3,13 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
 from accord.core.arrays import Ints
+from accord.core.errors import TooLargeError
 from accord.core.seeds import generator
 from accord.gdl.game import MAX_MOVES, Game, Rows, State
 from accord.gdl.search import endless
@@ -21,6 +23,8 @@ _WORK = 10_000_000
 _QUICK_WORK = 400_000
 _BATCH = {"circuit": 1 << 14, "prover": 32}
 _PROBES = {"circuit": 256, "prover": 8}
+_WIDE = {"circuit": 512, "prover": 0}
+"""With more joint moves than this, making one child costs less than making them all."""
 _OVERFLOW = 1 << 62
 
 
@@ -63,9 +67,11 @@ def frontier(
 
 def count_if_few(game: Game, state: State | None = None) -> int | None:
     """The number of branches, or None if a quick look cannot cover the game's states."""
-    outcomes = _every_outcome(
-        StateGraph(game, start_row(game, state)), Budget(game, _QUICK_WORK, 1)
-    )
+    graph = StateGraph(game, start_row(game, state))
+    try:
+        outcomes = _every_outcome(graph, Budget(game, _QUICK_WORK, 1))
+    except TooLargeError:
+        return None
     return None if outcomes is None else sum(outcomes.counts or ())
 
 
@@ -150,19 +156,58 @@ def _count_paths(states: Records, children: Numbers, order: Ints, ways: Ints) ->
 def _estimate_counts(game: Game, root: Rows, rng: np.random.Generator) -> Counter[tuple[int, ...]]:
     """Random plays, weighted by the product of their numbers of choices (Knuth's estimator).
     They are resampled at each step, so that rare long plays, which have most branches, count."""
-    probes = _PROBES[game.reasoner]
     rows, counts = root, Counter[tuple[int, ...]]()
     numerator = denominator = 1  # Their ratio is the number of nodes at this depth.
     for _ in range(MAX_MOVES + 1):
-        expansion = game.expand(rows)
         denominator *= len(rows)
-        for goals in expansion.goals[expansion.terminal].tolist():
-            counts[tuple(goals)] += numerator // denominator
-        n_children = len(expansion.children)
+        step = _step_singly if _is_wide(game, rows) else _step_together
+        ends, n_children, rows = step(game, rows, rng)
+        for goals in ends:
+            counts[goals] += numerator // denominator
         if not n_children:
             return counts
         numerator *= n_children
         common = math.gcd(numerator, denominator)
         numerator, denominator = numerator // common, denominator // common
-        rows = expansion.children[rng.choice(n_children, min(probes, n_children), replace=False)]
     raise endless.too_long(game)
+
+
+class _Step(NamedTuple):
+    ends: list[tuple[int, ...]]
+    """The goals of the states that are terminal."""
+    n_children: int
+    sample: Rows
+    """Of the children, each as likely as any other."""
+
+
+def _is_wide(game: Game, rows: Rows) -> bool:
+    """By the first state that is not terminal."""
+    widths = (math.prod(map(len, _choices(game, game.unpack(row)))) for row in rows)
+    return next(filter(None, widths), 0) > _WIDE[game.reasoner]
+
+
+def _choices(game: Game, state: State) -> list[tuple[str, ...]]:
+    is_over = game.is_terminal(state)
+    return [() if is_over else game.legal(state, role) for role in game.roles]
+
+
+def _step_together(game: Game, rows: Rows, rng: np.random.Generator) -> _Step:
+    expansion = game.expand(rows)
+    ends = list(map(tuple, expansion.goals[expansion.terminal].tolist()))
+    count = len(expansion.children)
+    drawn = rng.choice(count, min(_PROBES[game.reasoner], count), replace=False)
+    return _Step(ends, count, expansion.children[drawn])
+
+
+def _step_singly(game: Game, rows: Rows, rng: np.random.Generator) -> _Step:
+    states = list(map(game.unpack, rows))
+    choices = [_choices(game, state) for state in states]
+    widths = [math.prod(map(len, legal)) for legal in choices]
+    ends = [game.goals(state) for state, width in zip(states, widths, strict=True) if not width]
+    count, children = sum(widths), []
+    if count:
+        shares = [width / count for width in widths]
+        for parent in rng.choice(len(states), _PROBES[game.reasoner], p=shares):
+            joint = [moves[rng.integers(len(moves))] for moves in choices[parent]]
+            children.append(game.next(states[parent], joint))
+    return _Step(ends, count, game.pack(children))
