@@ -1,5 +1,5 @@
 from collections import Counter
-from itertools import product
+from itertools import permutations, product
 
 import numpy as np
 import pytest
@@ -216,3 +216,19 @@ def test_building_a_large_term_counts_toward_the_limit_of_steps(monkeypatch):
     game = gdl.loads(rules, reasoner="prover")
     with pytest.raises(gdl.RulesError, match="200,000 steps"):
         game.next(game.initial, ["go"])
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_arithmetic_is_asked_last_wherever_it_is_written(order):
+    conditions = ["(held left ?x)", "(held right ?y)", "(gap ?x ?y ?z)"]
+    text = f"""
+        (role a) (legal a go) (<= terminal) (init (has left 30)) (init (has right 42))
+        {" ".join(f"(after {n} {n + 1})" for n in range(300))}
+        (<= (held ?hand ?n) (true (has ?hand ?n)))
+        (<= (gap ?x ?x 0) (after ?x ?y))
+        (<= (gap ?x ?y ?z) (after ?b ?y) (gap ?x ?b ?c) (after ?c ?z))
+        (<= (goal a ?z) {" ".join(conditions[index] for index in order)})
+    """
+    game = gdl.loads(text, reasoner="prover")
+    assert game.goals(game.initial) == (12,)
+    assert game.steps < 20_000

@@ -191,7 +191,7 @@ class _RuleWriter:
             given = [next(remaining) for _ in range(count(slot, GIVEN))]
             self._match_head(function, term, slot, given)
         program = self._linker.program
-        steps = plan(self._rule, self._scope.names, program.is_derived, self._linker.count_answers)
+        steps = plan(self._rule, self._scope.names, program, self._linker.count_answers)
         self._write_steps(function, steps)
         function.leave(1)
         function.line("break")

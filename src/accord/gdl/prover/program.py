@@ -31,6 +31,9 @@ class Program:
         self.graph = Dependencies(rule for rules in self.rules.values() for rule in rules)
         self._lifetimes = dict.fromkeys(self.graph.above("true"), Lifetime.STATE)
         self._lifetimes.update(dict.fromkeys(self.graph.above("does"), Lifetime.MOVE))
+        recursive = set(filter(self.graph.is_recursive, self.rules))
+        self.broad = recursive | (self.graph.above(*recursive).keys() - self._lifetimes.keys())
+        """Those that tend to have many answers: recursive ones, and arithmetic built on them."""
 
     def is_derived(self, name: str) -> bool:
         return name in self.rules
