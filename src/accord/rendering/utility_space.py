@@ -15,10 +15,12 @@ from accord.api.analysis import analyze, sample_utilities
 from accord.api.names import DomainLike, load
 from accord.api.negotiation import Result
 from accord.core.arrays import Floats
+from accord.core.capabilities import Listed
 from accord.core.domain import Domain
 from accord.core.errors import InputError
 from accord.core.files import StrPath, replacing
 from accord.domains.issues.domain import IssueDomain
+from accord.domains.strategic.domain import StrategicDomain
 from accord.rendering.figures import COLOURS, INK, shortened, styled, to_pdf, to_svg
 from accord.rendering.words import SOLUTION_NAMES, amount, printable
 
@@ -119,7 +121,9 @@ def _draw_pair(
 def _domain_layers(domain: Domain[Any], analysis: Analysis, seed: int) -> list[_Layer]:
     sample, layers = sample_utilities(domain, _SAMPLE, seed), []
     if count := sample.shape[1]:
-        label = "Deals" if count >= analysis.n_deals else f"{count:,} random deals"
+        is_searched = isinstance(domain, StrategicDomain) and not isinstance(domain, Listed)
+        some = "outcomes that search found" if is_searched else "random deals"
+        label = "Deals" if count >= analysis.n_deals else f"{count:,} {some}"
         layers.append(_Layer(label, sample, _dots("#d0d0d0", 3 if count > 300 else 6)))
     frontier = np.array(analysis.pareto).T
     style = _dots(INK, 6 if frontier.shape[1] < 100 else 3)
