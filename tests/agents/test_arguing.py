@@ -184,3 +184,14 @@ def test_the_reproduction(run, monkeypatch):
     assert rows["steps"][0] == pytest.approx(sum(steps) / 10)
     shares = rows["accepted_0"] + rows["accepted_1"]
     assert shares.to_list() == pytest.approx(rows["agreed"].to_list())
+
+
+def test_a_world_that_is_denied_and_rejected_is_counted_off_once():
+    greedy = Propose({"share": 9})
+    partner = Script(
+        *(greedy, Inform("not is(share, 0) and not is(share, 7)"), accord.Reject(), greedy),
+        *(accord.Reject(), greedy, Propose({"share": 7}), accord.Withdraw()),
+    )
+    events = accord.negotiate(PIE, [partner, "arguing:wary=true"]).events
+    # Once it distrusts, share 7 is back, and the rejected shares 0 and 1 are not.
+    assert [event.payload["count"] for event in events if event.kind == "worlds"] == [9, 7, 6, 7]

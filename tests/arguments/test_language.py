@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import accord
+from accord.arguments import worlds
 from accord.arguments.argument import checked
 from accord.arguments.formulas import And, Atom, Not, Or, normal_form
 from accord.arguments.parser import parse
@@ -128,3 +130,11 @@ def test_what_the_domain_lacks_is_refused(text, domain, message):
 )
 def test_an_argument_reads_as_a_sentence(text, purpose, sentence):
     assert checked(text, SMALL.view(0).vocabulary, 0, purpose).sentence == sentence
+
+
+def test_the_sets_kept_for_an_issue_with_many_values_are_bounded(monkeypatch):
+    monkeypatch.setattr(worlds, "_MOST_KEPT_BITS", 1000)
+    many = worlds.Worlds(np.arange(100)[:, None], None)
+    assert [many.with_term((0, code)) for code in range(100)] == [1 << n for n in range(100)]
+    assert len(many._by_term) <= 11
+    assert [many.first_with((0, code)) for code in (0, 7, 200)] == [0, 7, 100]

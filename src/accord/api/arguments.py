@@ -9,7 +9,7 @@ from accord.api.names import DomainLike, load
 from accord.arguments.argument import checked
 from accord.arguments.formulas import normal_form
 from accord.arguments.vocabulary import vocabulary_of
-from accord.arguments.worlds import Worlds
+from accord.arguments.worlds import Worlds, flags
 from accord.core.capabilities import ListedByParts, purpose
 from accord.core.errors import IncompatibleError
 
@@ -35,8 +35,7 @@ def interpret(formula: str, domain: DomainLike = "queue-stack", seed: int = 0) -
     vocabulary, count = vocabulary_of(view), len(view.deals)
     argument = checked(formula, vocabulary)
     worlds = Worlds(view.listed_codes(np.arange(count)), vocabulary).where(argument.formula)
-    packed = np.frombuffer(worlds.to_bytes(count // 8 + 1, "little"), dtype=np.uint8)
-    left = np.flatnonzero(np.unpackbits(packed, bitorder="little")).tolist()
+    left = np.flatnonzero(flags(worlds, count)).tolist()
     return Interpretation(
         str(argument),
         str(normal_form(argument.formula)),

@@ -8,7 +8,7 @@ from pydantic import Field
 from accord.agents.arguing.proposing import Proposing
 from accord.arguments.formulas import And, Formula, Not, joined
 from accord.arguments.vocabulary import Term, vocabulary_of
-from accord.arguments.worlds import Worlds
+from accord.arguments.worlds import Worlds, flags
 from accord.core.acts import Accept, Act, Inform, Propose
 from accord.core.capabilities import ListedByParts
 from accord.core.domain import View
@@ -48,7 +48,8 @@ class Arguing(Proposing):
         self._said: set[Term] = set()
         best = -self._losses[0]
         pretended = view.reservation + self._lying * (best - view.reservation)
-        self._admitted = self._rational & self._worth_at_least(pretended)
+        self._n_admitted = min(self._n_rational, self._n_worth(pretended))
+        self._believed = self._worlds.every
 
     def observe(self, seat: int, act: Act) -> None:
         super().observe(seat, act)
@@ -56,10 +57,12 @@ class Arguing(Proposing):
             return
         if isinstance(act, Inform):
             self._believed &= self._worlds.where(act.argument.formula)
+            self._keep(flags(self._believed, self._n_rational))
         elif self._is_wary and isinstance(act, Propose | Accept):
             world = self._worlds.of_deal(self.view.encode(act.deal))
             if world and not world & self._believed:
-                self._trusts, self._believed = False, -1
+                self._trusts, self._rank = False, 0
+                self._keep(flags(self._worlds.every, self._n_rational))
                 self.context.emit("distrust", {"partner": seat, "deal": act.deal})
 
     def _argue(self, offer: Any) -> Inform | None:
@@ -68,10 +71,10 @@ class Arguing(Proposing):
         impossible = self.view.impossible(offer) if self._has_limits else ()
         if denial := self._deny(impossible):
             return Inform(denial, "justification")
-        wanted = self._admitted
+        n_wanted = self._n_admitted
         if self._follows_offers:
-            wanted &= self._worth_at_least(self._best_worth)
-        unwanted = (term for term in enumerate(codes) if not self._worlds.with_term(term) & wanted)
+            n_wanted = min(n_wanted, self._n_worth(self._best_worth))
+        unwanted = (term for term in enumerate(codes) if self._worlds.first_with(term) >= n_wanted)
         denial = self._deny(unwanted)
         return Inform(denial, "critique") if denial else None
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from accord.analysis.bargaining import TOLERANCE
 from accord.core.acts import Accept, Act, Inform, Propose, Reject, Withdraw
+from accord.core.arrays import Bools
 from accord.core.capabilities import Listed
 from accord.core.domain import View
 from accord.core.negotiator import Context, Negotiator, Turn
@@ -21,7 +22,8 @@ class Proposing(Negotiator):
     needs: tuple[type, ...] = (Listed,)
     protocol = "argumentation"
 
-    # A set of worlds has a bit for each listed deal, with the best in the lowest place.
+    # A world is a deal's rank, from the best. A turn without an argument never passes over them
+    # all, since there can be a million of them and 100,000 turns.
 
     def start(self, view: View[Any], context: Context) -> None:
         super().start(view, context)
@@ -31,11 +33,12 @@ class Proposing(Negotiator):
         # Python reads one number from a memoryview several times faster than from an array.
         self._losses, self._indices = (-utilities[self._order]).data, self._order.data
         self._deals = self.view.deals
-        self._rational = self._worth_at_least(view.reservation + 2 * TOLERANCE)
-        self._unrejected = self._unoffered = self._rational
-        self._believed = -1
-        """The worlds that the partner's arguments leave."""
-        self._last_offered = 0
+        self._n_rational = self._n_worth(view.reservation + 2 * TOLERANCE)
+        self._is_rejected = np.zeros(self._n_rational, dtype=bool)
+        self._keep(np.ones(self._n_rational, dtype=bool))
+        self._offered: set[int] = set()
+        self._rank = 0
+        """Of its last offer. Each possible world before it has been offered."""
         self._latest_worth = self._best_worth = -math.inf
         self._best: Any = None
         self._pending: list[Act] = []
@@ -49,7 +52,8 @@ class Proposing(Negotiator):
             if self._latest_worth > self._best_worth:
                 self._best, self._best_worth = act.deal, self._latest_worth
         elif isinstance(act, Reject):
-            self._unrejected &= ~self._last_offered
+            self._n_possible -= self._is_possible[self._rank]
+            self._is_possible[self._rank], self._is_rejected[self._rank] = False, True
 
     def act(self, turn: Turn) -> Act:
         if not self._pending:
@@ -58,20 +62,19 @@ class Proposing(Negotiator):
 
     def _respond(self, turn: Turn) -> list[Act]:
         """The acts of this turn, the last first."""
-        count = (self._unrejected & self._believed).bit_count()
-        if count != self._reported:
-            self._reported = count
-            self.context.emit("worlds", {"count": count})
-        left = self._unoffered & self._believed if turn.offers_made + 1 < turn.rounds else 0
-        if not left:
+        if self._n_possible != self._reported:
+            self._reported = self._n_possible
+            self.context.emit("worlds", {"count": self._n_possible})
+        rank = self._is_possible.find(True, self._rank)
+        while rank in self._offered:
+            rank = self._is_possible.find(True, rank + 1)
+        if rank < 0 or turn.offers_made + 1 >= turn.rounds:
             is_gain = self._best_worth > self.view.reservation + TOLERANCE
             return [Accept(self._best) if is_gain else Withdraw()]
-        world = left & -left
-        rank = world.bit_length() - 1
         if -self._losses[rank] < self._best_worth - TOLERANCE:
             return [Accept(self._best)]
-        self._unoffered ^= world
-        self._last_offered = world
+        self._offered.add(rank)
+        self._rank = rank
         acts: list[Act] = [Propose(self._deals[self._indices[rank]])]
         if self._latest_worth < self._best_worth - TOLERANCE:
             acts.append(_REJECT)
@@ -82,5 +85,12 @@ class Proposing(Negotiator):
     def _argue(self, offer: Any) -> Inform | None:
         return None
 
-    def _worth_at_least(self, utility: float) -> int:
-        return (1 << bisect_right(self._losses, TOLERANCE - utility)) - 1
+    def _keep(self, is_believed: Bools) -> None:
+        """Of the worlds that beat the default, those that the partner's arguments leave."""
+        is_possible = is_believed & ~self._is_rejected
+        self._is_possible = bytearray(is_possible.data)
+        self._n_possible = int(np.count_nonzero(is_possible))
+
+    def _n_worth(self, utility: float) -> int:
+        """How many deals are worth at least this."""
+        return bisect_right(self._losses, TOLERANCE - utility)
