@@ -1,4 +1,5 @@
 import pickle
+import tracemalloc
 from dataclasses import replace
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import accord
+from accord.domains.queue_stack.bundles import Bundles
 from accord.domains.queue_stack.rules import Holdings
 from tests.reference import queue_stack as plain
 
@@ -155,3 +157,15 @@ def test_there_can_be_many_types():
 def test_a_wrong_deal_is_refused(deal):
     with pytest.raises(accord.InputError, match="is not a deal"):
         accord.load("queue-stack").utility(0, deal)
+
+
+def test_the_most_types_that_are_allowed_take_little_memory():
+    tracemalloc.start()
+    try:
+        bundles = Bundles(499, 1)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 100e6
+    assert bundles.with_one_more[0].tolist() == list(range(1, 500))
+    assert (bundles.with_one_more[1:] == -1).all()

@@ -38,11 +38,11 @@ class Bundles:
         self.codes = {bundle: code for code, bundle in enumerate(self.all)}
         self.counts: Ints = frozen(np.array(self.all))
         self.sizes: Ints = self.counts.sum(axis=1)
-        more = self.counts[:, None] + np.eye(types, dtype=np.int64)
-        self.with_one_more: Ints = np.array(
-            [[self.codes.get(tuple(bundle), -1) for bundle in row] for row in more.tolist()]
-        )
+        self.with_one_more: Ints = np.full(self.counts.shape, -1)
         """Codes indexed [code, type], and -1 past the largest size."""
+        for code in np.flatnonzero(self.sizes < most):
+            more = self.counts[code] + np.eye(types, dtype=np.int64)
+            self.with_one_more[code] = [self.codes[tuple(bundle)] for bundle in more.tolist()]
         self.names = tuple(map(self.name, self.all))
         self.parts = tuple(Part(f"seat {seat} gives", self.names, False) for seat in (0, 1))
         self.exchanges: Sequence[Exchange] = tuple(product(self.all, self.all))

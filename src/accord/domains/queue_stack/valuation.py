@@ -102,19 +102,23 @@ def _keeping(
     n_bundles, types = with_one_more.shape
     values = np.full((n_bundles, len(stacks)), -np.inf)
     removals = np.zeros((n_bundles, len(stacks)), np.int64)
-    # For each bundle, last type (or none), height and number of blocks: its place in the list.
-    places = np.full((n_bundles, types + 1, capacity, len(queue) + 2), -1, np.int32)
+    # Types are numbered anew, since most may be absent. Those, and an empty stack's -1, share 0.
+    present = np.unique(queue)
+    labels = np.zeros(types + 1, np.int64)
+    labels[present] = np.arange(1, len(present) + 1)
+    # For each bundle, last type, height and number of blocks: its place in the list.
+    places = np.full((n_bundles, len(present) + 1, capacity, len(queue) + 2), -1, np.int32)
     for index in range(len(stacks)):
         last, height = stacks[index]
         # Bundle given, last type, height, blocks, resources kept, places removed, future sales.
-        choices = [(0, last, height, int(height > 0), 0, 0, 0.0)]
+        choices = [(0, labels[last], height, int(height > 0), 0, 0, 0.0)]
         for place, resource in enumerate(queue):
-            following = choices[:0]
+            following, label = choices[:0], labels[resource]
             for given, last, filled, blocks, kept, removed, sales in choices:
-                grown = filled + 1 if resource == last else 1
+                grown = filled + 1 if label == last else 1
                 sale = patience ** (kept // push + 1) if grown == capacity else 0.0
-                more = blocks + int(resource != last)
-                keep = (given, resource, grown % capacity, more, kept + 1, removed, sales + sale)
+                more = blocks + int(label != last)
+                keep = (given, label, grown % capacity, more, kept + 1, removed, sales + sale)
                 larger = with_one_more[given, resource]
                 give = (larger, last, filled, blocks, kept, removed | 1 << place, sales)
                 for choice in (keep, give):
