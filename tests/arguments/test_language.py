@@ -138,3 +138,13 @@ def test_the_sets_kept_for_an_issue_with_many_values_are_bounded(monkeypatch):
     assert [many.with_term((0, code)) for code in range(100)] == [1 << n for n in range(100)]
     assert len(many._by_term) <= 11
     assert [many.first_with((0, code)) for code in (0, 7, 200)] == [0, 7, 100]
+
+
+@pytest.mark.parametrize("written", ["0.3", ".30", "3e-1", "0.30000000000000004"])
+def test_a_number_matches_however_it_is_written(written):
+    profiles = {name: {"points": {"x": {"ends": [0, 1]}}} for name in "ab"}
+    domain = accord.issue_domain({"x": {"real": [0, 1], "steps": 11}}, profiles)
+    assert accord.interpret(f"is(x, {written})", domain).deals == ({"x": pytest.approx(0.3)},)
+    for other in ("0.31", "nan", "inf"):
+        with pytest.raises(accord.InputError, match="is never"):
+            accord.interpret(f"is(x, {other})", domain)

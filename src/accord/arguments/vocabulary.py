@@ -1,7 +1,9 @@
 """What the statements of an argument mean in one domain."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Sequence
+from numbers import Real
 from typing import Any
 
 from accord.arguments.formulas import Atom
@@ -49,8 +51,7 @@ class PartVocabulary(Vocabulary):
             values = enumerate(self._parts[position].values)
             self._codes[position] = {str(each): code for code, each in values}
         codes = self._codes[position]
-        # A real issue's 200.0 may be written 200.
-        code = codes.get(value, codes.get(f"{value}.0"))
+        code = codes[value] if value in codes else _number_among(self._parts[position], value)
         if code is None:
             hint = suggest(value, list(codes)[:30])
             raise InputError(f"{quote(str(atom))}: {quote(name)} is never {quote(value)}. {hint}")
@@ -59,6 +60,20 @@ class PartVocabulary(Vocabulary):
     def phrase(self, atom: Atom, speaker: int | None, holds: bool) -> tuple[str, str, str]:
         name, value = atom.arguments
         return f"{name.strip()} is{'' if holds else ' not'} ", value, ""
+
+
+def _number_among(part: Part, text: str) -> int | None:
+    """A real issue's 200.0 may be written 200, and its 0.30000000000000004 may be written 0.3."""
+    values = part.values
+    if not part.ordered or not isinstance(values[0], Real):
+        return None
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    slack = 1e-6 * (values[-1] - values[0]) / len(values)
+    code = bisect_left(values, number - slack)
+    return code if code < len(values) and abs(values[code] - number) <= slack else None
 
 
 def vocabulary_of(view: Any) -> Vocabulary:
