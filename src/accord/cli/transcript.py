@@ -96,15 +96,20 @@ def _show_moves(out: Console, result: Result) -> None:
 
 
 def _worth_showing(moves: list[Event]) -> list[int]:
-    """In a long game: the last moves, and a spread of those that a seat had not made before."""
+    """In a long game: the last moves, some arguments, and a spread of the other new moves."""
     if len(moves) <= _MOST_MOVES:
         return list(range(len(moves)))
     firsts: dict[tuple[int | None, str], int] = {}
     for number, event in enumerate(moves[:-_LAST_MOVES]):
         firsts.setdefault((event.actor, repr(event.payload)), number)
-    new, room = list(firsts.values()), _MOST_MOVES - _LAST_MOVES
-    spread = dict.fromkeys(new[place * len(new) // room] for place in range(room))
-    return [*spread, *range(len(moves) - _LAST_MOVES, len(moves))]
+    room = _MOST_MOVES - _LAST_MOVES
+    said = _spread([n for n in firsts.values() if moves[n].kind == "inform"], room // 3)
+    rest = _spread([n for n in firsts.values() if moves[n].kind != "inform"], room - len(said))
+    return [*sorted(said | rest), *range(len(moves) - _LAST_MOVES, len(moves))]
+
+
+def _spread(numbers: list[int], room: int) -> set[int]:
+    return {numbers[place * len(numbers) // room] for place in range(room) if numbers}
 
 
 def _show_outcome(out: Console, result: Result) -> None:
@@ -115,8 +120,9 @@ def _show_outcome(out: Console, result: Result) -> None:
         style="bold",
     )
     if result.communication:
-        units = "{proposal_units:,} in offers and {argument_units:,} in {arguments:,} arguments"
-        out.print(f"Units of communication: {units.format(**result.communication)}.")
+        units = "{proposal_units:,} in offers and {argument_units:,} in {arguments:,} argument"
+        plural = "" if result.communication["arguments"] == 1 else "s"
+        out.print(f"Units of communication: {units.format(**result.communication)}{plural}.")
     if result.utilities != result.undiscounted_utilities:
         utilities = " / ".join(f"{utility:.3f}" for utility in result.utilities)
         out.print(
