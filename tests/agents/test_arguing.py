@@ -195,3 +195,35 @@ def test_a_world_that_is_denied_and_rejected_is_counted_off_once():
     events = accord.negotiate(PIE, [partner, "arguing:wary=true"]).events
     # Once it distrusts, share 7 is back, and the rejected shares 0 and 1 are not.
     assert [event.payload["count"] for event in events if event.kind == "worlds"] == [9, 7, 6, 7]
+
+
+COARSE = accord.issue_domain(
+    {"price": {"real": [0, 10], "steps": 3}},
+    {
+        "a": {"points": {"price": {"ends": [10, 0]}}},
+        "b": {"reservation": 1, "points": {"price": {"ends": [0, 10]}}},
+    },
+)
+
+
+def test_it_does_not_criticise_an_unlisted_offer_that_it_would_accept():
+    result = accord.negotiate(COARSE, [Script(*[Propose({"price": 2})] * 3), "arguing"])
+    assert (result.deal, result.communication["arguments"]) == ({"price": 2}, 0)
+
+
+def test_an_offer_that_only_lies_near_a_denied_value_is_no_contradiction():
+    partner = Script(Inform("not is(price, 5)"), *[Propose({"price": 4})] * 3)
+    result = accord.negotiate(COARSE, [partner, "arguing:wary=true"])
+    assert [deal["price"] for deal in result.offers] == [4, 10, 4]
+
+
+def test_a_shortened_transcript_keeps_the_arguments(run):
+    output = run("negotiate", "queue-stack:round=3", "--agents", "arguing", "arguing", "--seed", 1)[
+        1
+    ]
+    assert "This shows 40 of" in output
+    assert output.count("says:") == 4
+    assert (
+        "in 1 argument."
+        in run("negotiate", "queue-stack:get=1", "--agents", "arguing", "arguing")[1]
+    )

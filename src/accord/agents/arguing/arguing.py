@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from accord.agents.arguing.proposing import Proposing
+from accord.analysis.bargaining import TOLERANCE
 from accord.arguments.formulas import And, Formula, Not, joined
 from accord.arguments.vocabulary import Term, vocabulary_of
 from accord.arguments.worlds import Worlds, flags
@@ -48,7 +49,7 @@ class Arguing(Proposing):
         self._said: set[Term] = set()
         best = -self._losses[0]
         pretended = view.reservation + self._lying * (best - view.reservation)
-        self._n_admitted = min(self._n_rational, self._n_worth(pretended))
+        self._bar = max(view.reservation + 2 * TOLERANCE, pretended)
         self._believed = self._worlds.every
 
     def observe(self, seat: int, act: Act) -> None:
@@ -59,8 +60,9 @@ class Arguing(Proposing):
             self._believed &= self._worlds.where(act.argument.formula)
             self._keep(flags(self._believed, self._n_rational))
         elif self._is_wary and isinstance(act, Propose | Accept):
-            world = self._worlds.of_deal(self.view.encode(act.deal))
-            if world and not world & self._believed:
+            denied = self._worlds.of_deal(self.view.encode(act.deal)) & ~self._believed
+            # A real value between two steps has the codes of a deal that it is not.
+            if denied and self._deals[self._indices[denied.bit_length() - 1]] == act.deal:
                 self._trusts, self._rank = False, 0
                 self._keep(flags(self._worlds.every, self._n_rational))
                 self.context.emit("distrust", {"partner": seat, "deal": act.deal})
@@ -71,9 +73,10 @@ class Arguing(Proposing):
         impossible = self.view.impossible(offer) if self._has_limits else ()
         if denial := self._deny(impossible):
             return Inform(denial, "justification")
-        n_wanted = self._n_admitted
-        if self._follows_offers:
-            n_wanted = min(n_wanted, self._n_worth(self._best_worth))
+        bar = max(self._bar, self._best_worth) if self._follows_offers else self._bar
+        if self._latest_worth >= bar - TOLERANCE:
+            return None  # It may be an unlisted deal, whose terms are in no world.
+        n_wanted = self._n_worth(bar)
         unwanted = (term for term in enumerate(codes) if self._worlds.first_with(term) >= n_wanted)
         denial = self._deny(unwanted)
         return Inform(denial, "critique") if denial else None
