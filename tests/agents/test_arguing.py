@@ -153,6 +153,14 @@ def test_it_plays_negotiators_that_do_not_argue(partner, seat):
     assert len(result.offers) > 1
 
 
+def test_a_negmas_seat_does_not_take_an_argument_for_the_end():
+    assert (
+        accord.negotiate("linear:issues=4", ["arguing", "negmas:Atlas3"], 1).outcome == "agreement"
+    )
+    with pytest.raises(accord.InputError, match="which NegMAS lacks"):
+        accord.to_negmas("proposing")
+
+
 def test_a_study_counts_the_communication(tmp_path):
     study = {"domains": ["queue-stack:round=3"], "pairings": [["arguing"] * 2, ["bayes", "linear"]]}
     rows = accord.studies.run({**study, "repetitions": 1}, tmp_path, jobs=1, progress=False)

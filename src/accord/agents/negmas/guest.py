@@ -11,7 +11,12 @@ from negmas.sao import ResponseType, SAOCallNegotiator, SAOResponse
 from accord.agents.negmas.outcomes import Outcome
 from accord.agents.negmas.views import Translation, view_of
 from accord.core.acts import Accept, Act, Propose, Withdraw
-from accord.core.errors import IllegalActError, IncompatibleError, InputError, quote
+from accord.core.errors import (
+    IllegalActError,
+    IncompatibleError,
+    InputError,
+    quote,
+)
 from accord.core.negotiator import Context, Turn
 from accord.core.play import Player, check_needs
 from accord.core.seeds import derive_seed
@@ -27,6 +32,10 @@ class AccordNegotiator(SAOCallNegotiator):  # type: ignore[misc]
     """The kind and payload of each event that it emitted in its latest game."""
 
     def __init__(self, player: Player, seed: int, **options: Any) -> None:
+        if needed := player.negotiator.protocol:
+            raise IncompatibleError(
+                f"{player.name} needs the protocol {needed}, which NegMAS lacks."
+            )
         super().__init__(**{"name": player.name, **options})
         self.negotiator, self.events = player.negotiator, []
         self._player, self._seed = player, seed

@@ -9,7 +9,7 @@ from accord.agents.negmas.isolation import Isolation
 from accord.agents.negmas.session import Session, seat_id
 from accord.agents.negmas.shortcuts import with_quick_ufun
 from accord.agents.negmas.valuation import valuation_of
-from accord.core.acts import Accept, Act, Propose, Withdraw
+from accord.core.acts import Accept, Act, Inform, Propose, Reject, Withdraw
 from accord.core.capabilities import ListedByParts
 from accord.core.domain import View
 from accord.core.errors import IllegalActError, IncompatibleError, InputError
@@ -48,6 +48,8 @@ class NegmasSeat(Negotiator):
         self._isolation = Isolation(context.seed)
 
     def observe(self, seat: int, act: Act) -> None:
+        if isinstance(act, Inform | Reject):
+            return  # NegMAS has no arguments, and takes the counter-offer as the rejection.
         # Acts wait for this seat's turn, so that the generators are swapped once a step.
         self._unheard.append((seat, act))
         if isinstance(act, Propose):

@@ -93,7 +93,8 @@ class TheoryOfMind(Negotiator):
             self._count(seat, act.deal, accepted=0, total=1)
             self._count(1 - seat, act.deal, accepted=1, total=1)
         elif isinstance(act, Accept):
-            self._count(*self._offers[-1], accepted=1, total=0)
+            deal = self._offers[-1][1] if act.deal is None else act.deal
+            self._count(1 - seat, deal, accepted=1, total=0)
 
     def act(self, turn: Turn) -> Act:
         self._digest_offers()
