@@ -56,14 +56,14 @@ def cells(quick: bool, anac: Path | None) -> Iterator[Cell]:
             yield Cell(f"{_TRIALS}:{trial}", {**labels, "seats": seats}, labels, count)
 
     yield from some("main", "Queue-Stack", "queue-stack", _SEATS, 1000)
-    yield from some("main", "Queue-Stack", "queue-stack", {FIRM: _WITH_FIRM[FIRM], **_LIARS}, 100)
+    yield from some("main", "Queue-Stack", "queue-stack", {FIRM: _WITH_FIRM[FIRM], **_LIARS}, 50)
     for change in _SWEEP:
-        yield from some("sweep", change, f"queue-stack:{change}", _SEATS, 40)
+        yield from some("sweep", change, f"queue-stack:{change}", _SEATS, 20)
     trails = "energy-trails:boards=2"
-    yield from some("other", "Energy Trails", trails, {**_WITH_FIRM, **_LIARS}, 200)
+    yield from some("other", "Energy Trails", trails, {**_WITH_FIRM, **_LIARS}, 100)
     for seed, name in enumerate(_ANAC):
         domain = anac_folder(anac, "2012", name) or f"linear:issues=4,reservation=0.5,seed={seed}"
-        yield from some("other", name if anac else f"Generated {seed}", domain, _WITH_FIRM, 10)
+        yield from some("other", name if anac else f"Generated {seed}", domain, _WITH_FIRM, 5)
 
 
 def judge(study: StudyRows) -> Verdict:
@@ -124,7 +124,7 @@ def _sweep_table(sweep: dict[str, Settings]) -> Table:
         "Where the claims hold",
         f"One parameter at a time, in {len(sweep[_SWEEP[0]][MEDIATOR])} games each. A cell has the "
         "paired difference, and says whether its interval lies on the paper's side, on the other, "
-        "or on neither.",
+        "or on neither. --scale runs more games.",
         ["Parameter", *columns],
         rows,
     )
