@@ -148,3 +148,8 @@ def test_a_number_matches_however_it_is_written(written):
     for other in ("0.31", "nan", "inf"):
         with pytest.raises(accord.InputError, match="is never"):
             accord.interpret(f"is(x, {other})", domain)
+
+
+def test_without_a_speaker_the_seats_are_named():
+    sentence = accord.interpret("not give(0, 1, 4 white, 1)").sentence
+    assert sentence == "I will agree to no deal in which seat 0 gives 4 white to seat 1 in round 1."

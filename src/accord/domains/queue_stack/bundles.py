@@ -123,12 +123,12 @@ class Giving(Vocabulary):
 
     def phrase(self, atom: Atom, speaker: int | None, holds: bool) -> tuple[str, str, str]:
         giver, bundle, number = self._read(atom)
+        what, when = self._bundles.name(bundle), f" in round {number}"
         if speaker is None:
-            before = f"seat {giver} {'gives' if holds else 'does not give'} seat {1 - giver} "
-        else:
-            who, whom = ("I", "you") if giver == speaker else ("you", "me")
-            before = f"{who} {'give' if holds else 'do not give'} {whom} "
-        return before, self._bundles.name(bundle), f" in round {number}"
+            verb = "gives" if holds else "does not give"
+            return f"seat {giver} {verb} ", what, f" to seat {1 - giver}{when}"
+        who, whom = ("I", "you") if giver == speaker else ("you", "me")
+        return f"{who} {'give' if holds else 'do not give'} {whom} ", what, when
 
     def _read(self, atom: Atom) -> tuple[int, Bundle, int]:
         if atom.name != "give" or len(atom.arguments) != 4:
