@@ -38,7 +38,7 @@ class TabledGame(Game):
         return False
 
     def without(self, banned):
-        raise NotImplementedError
+        raise AssertionError("Search takes a game as it is, and must ban no moves.")
 
     def pack(self, states):
         return np.array(states, dtype=np.uint64).reshape(-1, 1)

@@ -1,15 +1,15 @@
 """A game from its first move to its last, with negotiations on the way."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 import numpy as np
 
-from accord.api.names import DomainLike, as_player, load
+from accord.api.names import DomainLike, as_players, load
 from accord.api.negotiation import Result, play_out, set_up
 from accord.core.errors import IncompatibleError, InputError, quote, suggest
-from accord.core.events import EventLog, to_json
+from accord.core.events import to_json
 from accord.core.negotiator import Negotiator
 from accord.core.play import Player
 from accord.core.seeds import derive_seed, generator
@@ -48,10 +48,8 @@ class Match:
             }
             for step, result in self.negotiations.items()
         ]
-        return {
-            key: to_json(value)
-            for key, value in {**vars(self), "negotiations": negotiations}.items()
-        }
+        fields: dict[str, Any] = to_json({**vars(self), "negotiations": negotiations})
+        return fields
 
 
 def play(
@@ -73,9 +71,7 @@ def play(
         if given not in get_args(choices):
             hint = suggest(str(given), get_args(choices))
             raise InputError(f"{name} cannot be {quote(given)}. {hint}")
-    if isinstance(agents, str) or not isinstance(agents, Iterable):
-        raise InputError('Give a list with an agent for each role, such as ["mcns", "mcns"].')
-    players, domain = [as_player(agent) for agent in agents], load(game, seed)
+    players, domain = as_players(agents), load(game, seed)
     if not isinstance(domain, StrategicDomain):
         raise IncompatibleError(f"{domain.name} is not a GDL game. Use `negotiate` for it.")
     if when == "auto":
@@ -113,9 +109,11 @@ class _Table:
         state, line = game.initial, list[tuple[str, ...]]()
         agreed: list[bool] = []
         negotiations: dict[int, Result] = {}
-        for step in self._steps():
+        for step in range(MAX_MOVES + 1):
             if game.is_terminal(state):
-                break
+                return Match(
+                    game.roles, tuple(line), tuple(agreed), game.goals(state), negotiations
+                )
             if self._is_time_to_talk(step, state):
                 result = negotiations[step] = self._negotiate(step)
                 if result.deal is not None:
@@ -127,11 +125,7 @@ class _Table:
                 agreed.append(False)
                 self._rest = self._rest.after(Agreement((line[-1],)))
             state = game.next(state, line[step])
-        return Match(game.roles, tuple(line), tuple(agreed), game.goals(state), negotiations)
-
-    def _steps(self) -> Iterator[int]:
-        yield from range(MAX_MOVES + 1)
-        raise referee.never_ends(self._first.game.name)
+        raise referee.never_ends(game.name)
 
     def _is_time_to_talk(self, step: int, state: State) -> bool:
         game = self._first.game
@@ -144,7 +138,7 @@ class _Table:
     def _negotiate(self, step: int) -> Result:
         domain = self._first if self._rest is self._first.stakes else domain_at(self._rest)
         seed = derive_seed(self._seed, "negotiation", step) if step else self._seed
-        return play_out(set_up(domain, self._players, seed, self._rounds, None, EventLog()), seed)
+        return play_out(set_up(domain, self._players, seed, self._rounds, None), seed)
 
     def _free_moves(self, step: int) -> tuple[str, ...]:
         rest = self._rest

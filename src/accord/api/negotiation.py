@@ -8,7 +8,7 @@ from typing import Any
 from accord.api.names import DomainLike, as_players, load
 from accord.core.acts import Inform
 from accord.core.domain import Domain
-from accord.core.errors import IncompatibleError, InputError, quote, suggest
+from accord.core.errors import IncompatibleError, check_choice
 from accord.core.events import Event, EventLog, to_json
 from accord.core.negotiator import Negotiator
 from accord.core.play import Game, Player
@@ -122,7 +122,7 @@ def negotiate(
     to the domain's own. An agent's exception, or IllegalActError, ends the call.
     """
     players = as_players(agents)
-    game = set_up(load(domain, seed), players, seed, rounds, offer_cost, EventLog(), protocol)
+    game = set_up(load(domain, seed), players, seed, rounds, offer_cost, protocol)
     return play_out(game, seed)
 
 
@@ -132,7 +132,6 @@ def set_up(
     seed: int,
     rounds: int | None,
     offer_cost: float | None,
-    log: EventLog,
     protocol: str | None = None,
     opener: int = 0,
 ) -> Game:
@@ -143,14 +142,13 @@ def set_up(
             # Enough for each seat to offer every deal.
             rounds = max(rounds, min(2 * len(deals) + 2, MOST_ARGUED_OFFERS))
     cost = domain.default_offer_cost if offer_cost is None else offer_cost
-    return Game(domain, players, kind(rounds, cost, opener), seed, log)
+    return Game(domain, players, kind(rounds, cost, opener), seed, EventLog())
 
 
 def _protocol_for(players: Sequence[Player], asked: str | None = None) -> type[OfferProtocol]:
     needs = {player.name: need for player in players if (need := player.negotiator.protocol)}
     name = next(iter(needs.values()), AlternatingOffers.name) if asked is None else asked
-    if not isinstance(name, str) or name not in _PROTOCOLS:
-        raise InputError(f"There is no protocol {quote(name)}. {suggest(str(name), _PROTOCOLS)}")
+    check_choice("protocol", name, list(_PROTOCOLS))
     for player, need in needs.items():
         if need != name:
             raise IncompatibleError(f"{player} cannot play {name}: it needs the protocol {need}.")

@@ -7,7 +7,7 @@ from typing import Any
 from accord.api.names import DomainLike, as_players, load
 from accord.api.negotiation import Result, play_out, set_up
 from accord.core.errors import IncompatibleError
-from accord.core.events import EventLog, to_json
+from accord.core.events import to_json
 from accord.core.negotiator import Negotiator
 from accord.core.seeds import derive_seed, generator
 from accord.domains.queue_stack.bundles import Exchange
@@ -72,7 +72,7 @@ def play_queue_stack(
                 openers[current.number - 1],
                 derive_seed(seed, "round", current.number),
             )
-            game = set_up(current, players, own_seed, None, None, EventLog(), opener=opener)
+            game = set_up(current, players, own_seed, None, None, opener=opener)
             result = play_out(game, own_seed)
             deal = result.deal
         holdings = current.settled(deal)

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Literal
 
 from accord.arguments.formulas import And, Atom, Formula, Not, Or, atoms, normal_form
 from accord.arguments.parser import parse
 from accord.arguments.vocabulary import Vocabulary
-
-Purpose = Literal["justification", "critique"]
+from accord.core.acts import Purpose
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+Purpose = Literal["justification", "critique"]
+
 
 @dataclass(frozen=True, slots=True)
 class Propose:
@@ -28,7 +30,7 @@ class Inform:
     """State an argument."""
 
     argument: Any
-    purpose: Literal["justification", "critique"] | None = None
+    purpose: Purpose | None = None
 
 
 @dataclass(frozen=True, slots=True)

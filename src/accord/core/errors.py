@@ -1,6 +1,7 @@
 """The errors Accord raises on purpose."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -35,6 +36,16 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     if close:
         return f"Did you mean {close[0]!r}?"
     return f"Choose from: {', '.join(known)}." if known else "There are none to choose from."
+
+
+def check_choice(noun: str, given: object, choices: Sequence[str]) -> None:
+    if given not in choices:
+        raise InputError(f"There is no {noun} {quote(given)}. {suggest(str(given), choices)}")
+
+
+def magnitude(count: int) -> str:
+    """A size that is past a limit, as it appears in a message."""
+    return f"{count:,}" if count < 10**15 else f"about 10^{math.floor(math.log10(count))}"
 
 
 def quote(value: object, limit: int = 60) -> str:

@@ -1,6 +1,5 @@
 """What all domains share whose deals split a pool of chips between two seats with private goals."""
 
-import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ import numpy as np
 from accord.core.arrays import Floats, Ints, frozen
 from accord.core.capabilities import Hypotheses, Part
 from accord.core.domain import Domain, View, check_seat
-from accord.core.errors import TooLargeError
+from accord.core.errors import TooLargeError, magnitude
 from accord.core.splits import ChipDeal, Splits
 
 MAX_DEALS = 200_000
@@ -23,9 +22,9 @@ MAX_SCORES = 2_500_000
 def check_size(deals: int, goals: int, lower: str) -> None:
     """Refuse a game whose tables would not fit in memory, before any is built."""
     if deals > MAX_DEALS:
-        size = f"{deals:,}" if deals < 10**15 else f"about 10^{math.floor(math.log10(deals))}"
         raise TooLargeError(
-            f"the game can have {size} deals, and the limit is {MAX_DEALS:,}. Lower {lower}."
+            f"the game can have {magnitude(deals)} deals, and the limit is {MAX_DEALS:,}. "
+            f"Lower {lower}."
         )
     if deals * goals > MAX_SCORES:
         raise TooLargeError(

@@ -14,6 +14,8 @@ State = Hashable
 """Equal states have equal facts. One belongs to the game that made it, and to its restrictions."""
 Rows = NDArray[np.uint64]
 """Many states, indexed [state, word]. Equal states have equal rows."""
+Branch = tuple[tuple[str, ...], ...]
+"""The joint moves from a state to the end of the game."""
 
 MAX_MOVES = 10_000
 """A playout that passes this length is taken never to end."""

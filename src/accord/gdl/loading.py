@@ -4,14 +4,14 @@ from math import isfinite
 from numbers import Real
 from typing import Literal, get_args
 
-from accord.core.errors import InputError, quote, suggest
+from accord.core.errors import InputError, check_choice, quote
 from accord.core.files import StrPath, read_text
 from accord.gdl.defaults import MEGABYTES, SECONDS
 from accord.gdl.game import Game
 from accord.gdl.parser import MAX_BYTES, parse
 from accord.gdl.prover.game import ProverGame
 from accord.gdl.rules import Description
-from accord.gdl.validation import Valid, validate
+from accord.gdl.validation import validate
 
 Reasoner = Literal["auto", "circuit", "prover"]
 
@@ -28,7 +28,8 @@ def load(
     "auto" takes the circuit if the rules ground within `seconds` and `megabytes`, and otherwise
     the prover. The game's `reasoner` and `reason` say which it was.
     """
-    return build(read(path), reasoner=reasoner, seconds=seconds, megabytes=megabytes)
+    text = read_text(path, MAX_BYTES)
+    return loads(text, str(path), reasoner=reasoner, seconds=seconds, megabytes=megabytes)
 
 
 def loads(
@@ -41,23 +42,7 @@ def loads(
 ) -> Game:
     """As `load`, from KIF text. Messages call it by `name`."""
     rules = validate(parse(text, name))
-    return build(rules, reasoner=reasoner, seconds=seconds, megabytes=megabytes)
-
-
-def read(path: StrPath) -> Valid:
-    return validate(parse(read_text(path, MAX_BYTES), str(path)))
-
-
-def build(
-    rules: Valid,
-    *,
-    reasoner: Reasoner = "auto",
-    seconds: float = SECONDS,
-    megabytes: int = MEGABYTES,
-) -> Game:
-    if reasoner not in get_args(Reasoner):
-        hint = suggest(str(reasoner), get_args(Reasoner))
-        raise InputError(f"There is no reasoner {quote(reasoner)}. {hint}")
+    check_choice("reasoner", reasoner, get_args(Reasoner))
     for unit, amount in (("seconds", seconds), ("megabytes", megabytes)):
         if not (isinstance(amount, Real) and isfinite(amount) and float(amount) > 0):
             raise InputError(f"The budget in {unit} must be above 0, not {quote(amount)}.")
@@ -78,9 +63,8 @@ def _choose(description: Description, reasoner: Reasoner, seconds: float, megaby
     except OverBudgetError as error:
         if reasoner == "circuit":
             raise
-        cause = str(error).removeprefix(f"{description.source}: ")
-        return _prover(description, f"The circuit is over its budget: {cause}")
-    game.reason = game.reason or f"The rules ground within {seconds:g} s and {megabytes:,} MB."
+        return _prover(description, f"The circuit is over its budget: {error}")
+    game.reason = f"The rules ground within {seconds:g} s and {megabytes:,} MB."
     return game
 
 

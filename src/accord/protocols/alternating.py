@@ -12,7 +12,7 @@ from accord.core.domain import Domain
 from accord.core.errors import IllegalActError, IncompatibleError, quote
 from accord.core.negotiator import Turn
 from accord.core.protocol import Ending
-from accord.protocols.offers import OfferProtocol, check_consent, proposal
+from accord.protocols.offers import OfferProtocol, check_consent, parsed, proposal
 
 
 class AlternatingOffers(OfferProtocol):
@@ -31,10 +31,7 @@ class AlternatingOffers(OfferProtocol):
         if isinstance(act, Accept):
             if not turn.offers_made:
                 raise IllegalActError("There is no offer to accept: propose or withdraw.")
-            if (
-                act.deal is not None
-                and proposal(domain, turn.seat, Propose(act.deal)).deal != turn.offer
-            ):
+            if act.deal is not None and parsed(domain, act.deal) != turn.offer:
                 raise IllegalActError(f"{self.name} allows only the standing offer to be accepted.")
             check_consent(domain, turn.seat, "accept", turn.offer)
             return Accept()

@@ -3,17 +3,16 @@
 In its turn a seat may inform, may then reject the latest offer, and proposes, accepts or quits.
 """
 
-from functools import cached_property
 from typing import Any, get_args
 
-from accord.arguments.argument import Purpose, checked
+from accord.arguments.argument import checked
 from accord.arguments.vocabulary import Vocabulary, vocabulary_of
-from accord.core.acts import Accept, Act, Inform, Propose, Reject, Withdraw
+from accord.core.acts import Accept, Act, Inform, Propose, Purpose, Reject, Withdraw
 from accord.core.domain import Domain
 from accord.core.errors import IllegalActError, IncompatibleError, InputError, quote
 from accord.core.negotiator import Turn
 from accord.core.protocol import Ending
-from accord.protocols.offers import OfferProtocol, check_consent, proposal
+from accord.protocols.offers import OfferProtocol, check_consent, parsed, proposal
 
 _FRESH, _INFORMED, _REJECTED = range(3)
 
@@ -28,15 +27,12 @@ class Argumentation(OfferProtocol):
             raise IncompatibleError(
                 f"{self.name} is for two seats, and {domain.name} has {domain.seats}."
             )
-        self._domain, self._stage = domain, _FRESH
+        self._stage = _FRESH
         self._offers: list[Any] = []
         self._rejected: set[int] = set()
-        self.__dict__.pop("_vocabulary", None)
+        self._vocabulary: Vocabulary | None = None
+        """Looked up at the first argument, since a domain without parts has none."""
         return Turn(self.opener, None, 0, self.rounds)
-
-    @cached_property
-    def _vocabulary(self) -> Vocabulary:
-        return vocabulary_of(self._domain.view(0))
 
     def admit(self, domain: Domain[Any], turn: Turn, act: Act) -> Act:
         if isinstance(act, Propose):
@@ -46,7 +42,7 @@ class Argumentation(OfferProtocol):
                 raise IllegalActError("There is no offer to reject: propose, accept or withdraw.")
             return act if type(act) is Reject else Reject()
         if isinstance(act, Inform):
-            return self._argument(turn, act)
+            return self._argument(domain, turn, act)
         if isinstance(act, Accept):
             return self._acceptance(domain, turn, act)
         if isinstance(act, Withdraw):
@@ -74,7 +70,7 @@ class Argumentation(OfferProtocol):
             return Ending("agreement", turn.time, act.deal)
         return Ending("withdrawal", turn.time)
 
-    def _argument(self, turn: Turn, act: Inform) -> Inform:
+    def _argument(self, domain: Domain[Any], turn: Turn, act: Inform) -> Inform:
         if self._stage != _FRESH:
             raise IllegalActError("A turn has at most one argument, and it comes first.")
         if act.purpose not in (None, *get_args(Purpose)):
@@ -82,6 +78,7 @@ class Argumentation(OfferProtocol):
                 f"An argument is a 'justification' or a 'critique', not {quote(act.purpose)}."
             )
         try:
+            self._vocabulary = self._vocabulary or vocabulary_of(domain.view(0))
             argument = checked(act.argument, self._vocabulary, turn.seat, act.purpose)
         except InputError as error:
             raise IllegalActError(str(error)) from None
@@ -90,10 +87,7 @@ class Argumentation(OfferProtocol):
     def _acceptance(self, domain: Domain[Any], turn: Turn, act: Accept) -> Accept:
         if not turn.offers_made:
             raise IllegalActError("There is no offer to accept: propose or withdraw.")
-        try:
-            deal = turn.offer if act.deal is None else domain.parse_deal(act.deal)
-        except InputError as error:
-            raise IllegalActError(str(error)) from None
+        deal = turn.offer if act.deal is None else parsed(domain, act.deal)
         received = range(len(self._offers) - 1, -1, -2)
         latest = next((number for number in received if self._offers[number] == deal), None)
         if latest is None or latest in self._rejected:

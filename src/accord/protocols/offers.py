@@ -22,12 +22,16 @@ class OfferProtocol(Protocol):
         self.rounds, self.offer_cost, self.opener = terms.rounds, terms.offer_cost, opener
 
 
-def proposal(domain: Domain[Any], seat: int, act: Propose) -> Propose:
-    """With the deal in the domain's own type."""
+def parsed(domain: Domain[Any], deal: Any) -> Any:
+    """In the domain's own type."""
     try:
-        deal = domain.parse_deal(act.deal)
+        return domain.parse_deal(deal)
     except InputError as error:
         raise IllegalActError(str(error)) from None
+
+
+def proposal(domain: Domain[Any], seat: int, act: Propose) -> Propose:
+    deal = parsed(domain, act.deal)
     check_consent(domain, seat, "propose", deal)
     return act if deal is act.deal and type(act) is Propose else Propose(deal)
 

@@ -11,7 +11,6 @@ from accord.api.names import DOMAINS, NEGOTIATORS, as_player, is_path, load
 from accord.api.negotiation import negotiate, play_out, set_up
 from accord.core.domain import Domain
 from accord.core.errors import InputError
-from accord.core.events import EventLog
 from accord.core.play import Game, Player
 from accord.core.registry import Registry
 from accord.core.seeds import derive_seed
@@ -93,9 +92,7 @@ class Negotiations(Trial):
 
     def _game(self, players: list[Player], seed: int) -> Game:
         domain = self._fixed_domain or load(self.config["domain"], seed)
-        return set_up(
-            domain, players, seed, self.config["rounds"], self.config["offer_cost"], EventLog()
-        )
+        return set_up(domain, players, seed, self.config["rounds"], self.config["offer_cost"])
 
 
 @lru_cache(maxsize=1)

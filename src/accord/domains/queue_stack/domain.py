@@ -13,7 +13,7 @@ from accord.arguments.vocabulary import Term
 from accord.core.arrays import Floats, Ints, frozen
 from accord.core.capabilities import Part
 from accord.core.domain import Domain, View, check_seat
-from accord.core.errors import InputError, TooLargeError
+from accord.core.errors import InputError, TooLargeError, magnitude
 from accord.core.seeds import generator
 from accord.domains.queue_stack.bundles import Bundles, Exchange, bundles_of, giving
 from accord.domains.queue_stack.rules import Holdings, Rules
@@ -177,10 +177,9 @@ def queue_stack(
 ) -> QueueStack:
     """A round in which two producers trade resources out of their queues."""
     if (worlds := math.comb(types + transfer, types) ** 2) > MAX_WORLDS:
-        size = f"{worlds:,}" if worlds < 10**15 else f"about 10^{len(str(worlds)) - 1}"
         raise TooLargeError(
-            f"a seat would have {size} possible worlds, and the limit is {MAX_WORLDS:,}. "
-            "Lower types or transfer."
+            f"a seat would have {magnitude(worlds)} possible worlds, and the limit is "
+            f"{MAX_WORLDS:,}. Lower types or transfer."
         )
     if (longest := rounds * (get - push)) > MAX_QUEUE:
         raise TooLargeError(

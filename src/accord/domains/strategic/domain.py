@@ -37,6 +37,7 @@ class StrategicDomain(Domain[Agreement]):
         self.stakes, self.game = stakes, stakes.game
         self.name, self.seats = PurePath(self.game.name).name, len(self.game.roles)
         self._catalogues: dict[int, Catalogue] = {}
+        self._surveys: dict[int, search.Frontier] = {}
 
     def utility(self, seat: int, deal: Any) -> float:
         return self.stakes.value(check_seat(self, seat), deal)[0]
@@ -70,7 +71,7 @@ class StrategicDomain(Domain[Agreement]):
         return Frontier([Agreement(point.branch) for point in found.pareto], goals, found.exact)
 
     def census(self, seed: int = 0) -> Census:
-        found = self._survey(seed, None)
+        found = self._survey(seed)
         goals = np.array(list(found.counts), dtype=float).reshape(-1, self.seats).T
         reservation = np.array([self.reservation(seat) for seat in range(self.seats)])
         counted = zip(found.counts.values(), is_rational(goals, reservation), strict=True)
@@ -88,28 +89,28 @@ class StrategicDomain(Domain[Agreement]):
 
     def found_utilities(self) -> Floats:
         """Of the branches that the search for the frontier kept, indexed [seat, branch]."""
-        return self._usual_survey.outcomes.goals.T.astype(float)
+        return self._survey().outcomes.goals.T.astype(float)
 
-    def _survey(self, seed: int, seconds: float | None) -> search.Frontier:
-        if seed == 0 and seconds is None:
-            return self._usual_survey
+    def _survey(self, seed: int = 0, seconds: float | None = None) -> search.Frontier:
+        """Kept unless it is timed, since the census, the frontier and the catalogue all need it."""
         stakes = self.stakes
-        return search.frontier(
-            self.game, stakes.state, effort=stakes.effort, seed=seed, seconds=seconds
-        )
-
-    @cached_property
-    def _usual_survey(self) -> search.Frontier:
-        return search.frontier(self.game, self.stakes.state, effort=self.stakes.effort)
+        survey = partial(search.frontier, self.game, stakes.state, effort=stakes.effort, seed=seed)
+        if seconds is not None:
+            return survey(seconds=seconds)
+        if seed not in self._surveys:
+            self._surveys[seed] = survey()
+        return self._surveys[seed]
 
     def _catalogue(self, seat: int) -> Catalogue:
-        if seat not in self._catalogues:
-            self._catalogues[seat] = self._new_catalogue(seat)
-        return self._catalogues[seat]
+        """Where utilities are known, all seats share one."""
+        owner = seat if self.stakes.rule == "minimax" else 0
+        if owner not in self._catalogues:
+            self._catalogues[owner] = self._new_catalogue(owner)
+        return self._catalogues[owner]
 
     def _new_catalogue(self, seat: int) -> Catalogue:
         if self.stakes.rule == "maximax":
-            outcomes, readable = self._usual_survey.outcomes, list(range(self.seats))
+            outcomes, readable = self._survey().outcomes, list(range(self.seats))
         else:
             tree = self.view(seat).deal_tree(0)
             tree.grow(self.stakes.effort)

@@ -24,7 +24,6 @@ class CircuitGame(Game):
         self.name = description.source
         self.roles = description.roles
         self.goal_range = referee.goal_range(description)
-        self._source = description.source
         self._circuit = circuit
         self._width = words_for(len(circuit.facts))
         self.initial = circuit.initial.to_bytes(8 * self._width, "little")
@@ -43,7 +42,7 @@ class CircuitGame(Game):
         index = referee.role_index(self.roles, role)
         moves = self._legal(state, index)
         if not moves and not self.is_terminal(state):
-            raise referee.no_legal_move(self._source, self.roles[index], self.facts(state))
+            raise referee.no_legal_move(self.name, self.roles[index], self.facts(state))
         return moves
 
     def has_move(self, role: str, move: str) -> bool:
@@ -72,7 +71,7 @@ class CircuitGame(Game):
             bits >>= len(values)
             goal = referee.goal_number(held[0]) if len(held) == 1 else None
             if goal is None:
-                goal = referee.one_goal(self._source, role, held, self.facts(state))
+                goal = referee.one_goal(self.name, role, held, self.facts(state))
             goals.append(goal)
         return tuple(goals)
 
@@ -103,11 +102,11 @@ class CircuitGame(Game):
         try:
             return self._names[number]
         except KeyError:
-            raise InputError(f"{self._source} has no move numbered {quote(number)}.") from None
+            raise InputError(f"{self.name} has no move numbered {quote(number)}.") from None
 
     def expand(self, rows: Rows) -> Expansion:
         try:
-            return self._batches.expand(self._words(rows), self._source)
+            return self._batches.expand(self._words(rows), self.name)
         except FaultError as fault:
             raise self._explain(fault) from None
 
@@ -156,19 +155,19 @@ class CircuitGame(Game):
 
     def _bytes(self, state: State) -> bytes:
         if not isinstance(state, bytes) or len(state) != 8 * self._width:
-            raise InputError(f"{quote(state)} is not a state of {self._source}.")
+            raise InputError(f"{quote(state)} is not a state of {self.name}.")
         return state
 
     def _words(self, rows: Rows) -> Ints:
         """The kernels check no bounds, and are compiled for one kind of array."""
         if getattr(rows, "dtype", None) != np.uint64 or rows.shape[1:] != (self._width,):
-            raise InputError(f"Expected states of {self._source}, as `pack` returns them.")
+            raise InputError(f"Expected states of {self.name}, as `pack` returns them.")
         flags = rows.flags
         return (rows if flags.c_contiguous and flags.writeable else rows.copy()).view(np.int64)
 
     def _explain(self, fault: FaultError) -> RulesError:
         if fault.kind == kernels.ENDLESS:
-            return referee.never_ends(self._source)
+            return referee.never_ends(self.name)
         if fault.kind == kernels.BAD_GOAL:
             self.goals(fault.state)  # Raises, with the values that hold.
-        return referee.no_legal_move(self._source, self.roles[fault.role], self.facts(fault.state))
+        return referee.no_legal_move(self.name, self.roles[fault.role], self.facts(fault.state))

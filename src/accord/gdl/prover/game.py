@@ -65,7 +65,6 @@ class ProverGame(Game):
         self.roles = description.roles
         self.reasoner = "prover"
         self.goal_range = referee.goal_range(description)
-        self._source = description.source
         self._positions = Positions(description)
         self._numbering = _Numbering(description.source)
         self._banned: frozenset[tuple[int, str]] = frozenset()
@@ -80,7 +79,7 @@ class ProverGame(Game):
         index = referee.role_index(self.roles, role)
         moves = self._legal(state)[index]
         if not moves and not self.is_terminal(state):
-            raise referee.no_legal_move(self._source, self.roles[index], self.facts(state))
+            raise referee.no_legal_move(self.name, self.roles[index], self.facts(state))
         return moves
 
     def has_move(self, role: str, move: str) -> bool:
@@ -96,7 +95,7 @@ class ProverGame(Game):
 
     def goals(self, state: State) -> tuple[int, ...]:
         return tuple(
-            referee.one_goal(self._source, role, values, self._facts(state))
+            referee.one_goal(self.name, role, values, self._facts(state))
             for role, values in zip(self.roles, self._positions.goals(state), strict=True)
         )
 
@@ -133,7 +132,7 @@ class ProverGame(Game):
                 legal = self._choices(state)
                 choices[index] = list(map(len, legal))
                 if prod(map(len, legal)) > MAX_JOINT_MOVES:
-                    raise referee.too_wide(self._source)
+                    raise referee.too_wide(self.name)
                 for joint in product(*legal):
                     moves.append(joint)
                     children.append(self._numbering.number(self._positions.next(state, joint)))
@@ -193,7 +192,7 @@ class ProverGame(Game):
         legal = self._legal(state)
         if not all(legal):
             role = self.roles[legal.index(())]
-            raise referee.no_legal_move(self._source, role, self.facts(state))
+            raise referee.no_legal_move(self.name, role, self.facts(state))
         return legal
 
     def _numbered(self, moves: Sequence[tuple[str, ...]]) -> Ints:
@@ -220,7 +219,7 @@ class ProverGame(Game):
                 return self.goals(state)
             if self.steps > limit:
                 raise RulesError(
-                    f"{self._source}: the game never ends, or is too slow to play: a playout was "
+                    f"{self.name}: the game never ends, or is too slow to play: a playout was "
                     f"not over after {played:,} moves and the limit of {MAX_PLAYOUT_STEPS:,} "
                     "proof steps. Add a step counter, and a terminal rule for its last step."
                 )
@@ -230,7 +229,7 @@ class ProverGame(Game):
             )
             line.append(joint)
             state = self._positions.next(state, joint)
-        raise referee.never_ends(self._source)
+        raise referee.never_ends(self.name)
 
 
 def _play_share(

@@ -36,9 +36,6 @@ class Archive:
         """The distinct goal vectors, indexed [kind, role]."""
         return self._kinds.rows[: self._kinds.size].view(np.int64)
 
-    def branches(self, kind: int) -> list[Numbers]:
-        return self._branches[kind]
-
     def add(self, goals: Ints, lengths: Ints, moves: Callable[[int], Numbers]) -> None:
         """`moves` is asked only for the branches that may be kept."""
         goals = np.ascontiguousarray(goals)

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from accord.gdl.game import MAX_MOVES, Game, State
+from accord.gdl.game import MAX_MOVES, Branch, Game, State
 from accord.gdl.search import endless
-from accord.gdl.search.outcomes import Branch
 
 
 def blended(

@@ -8,13 +8,13 @@ from numba import njit
 from accord.core.arrays import Floats, Ints
 from accord.core.errors import InputError
 from accord.core.seeds import derive_seed, generator
-from accord.gdl.game import Game, State
+from accord.gdl.game import Branch, Game, State
 from accord.gdl.search import endless
 from accord.gdl.search.archive import Archive
 from accord.gdl.search.blending import blended
 from accord.gdl.search.budget import Budget
 from accord.gdl.search.graph import Numbers, Records, StateGraph, start_row
-from accord.gdl.search.outcomes import Branch, Outcome, Outcomes
+from accord.gdl.search.outcomes import Outcome, Outcomes
 from accord.gdl.search.table import grown
 from accord.gdl.search.turn_kernels import UCT
 from accord.gdl.search.values import check_role

@@ -9,10 +9,10 @@ import numpy as np
 
 from accord.core.arrays import Ints
 from accord.core.errors import InputError, quote
-from accord.gdl.game import MAX_MOVES, Game, Rows, State
+from accord.gdl.game import MAX_MOVES, Branch, Game, Rows, State
 from accord.gdl.search import endless
 from accord.gdl.search.graph import start_row
-from accord.gdl.search.outcomes import Branch, Outcome, named, pareto_indices, unmatched
+from accord.gdl.search.outcomes import Outcome, named, pareto_indices, unmatched
 
 _FIRST_BATCH = {"circuit": 8, "prover": 1}
 _CHILDREN_AT_ONCE = {"circuit": 1 << 15, "prover": 1 << 8}

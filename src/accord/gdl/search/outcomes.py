@@ -9,10 +9,7 @@ from numpy.typing import NDArray
 
 from accord.analysis.dominance import undominated
 from accord.core.arrays import Bools, Ints
-from accord.gdl.game import Game
-
-Branch = tuple[tuple[str, ...], ...]
-"""The joint moves from a state to the end of the game."""
+from accord.gdl.game import Branch, Game
 
 
 class Outcome(NamedTuple):

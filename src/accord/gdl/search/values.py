@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Literal, get_args
 
-from accord.core.errors import InputError, TooLargeError, quote, suggest
+from accord.core.errors import InputError, TooLargeError, check_choice, quote
 from accord.core.seeds import derive_seed
 from accord.gdl.game import Game, Rows, State
 from accord.gdl.search.budget import Budget, check_positive
@@ -66,73 +66,54 @@ def solve_many(
     seconds: float | None = None,
 ) -> list[Value]:
     """`solve` for each of the packed states. They share one table and one budget."""
-    return Valuer(StateGraph(game, rows)).values(rule, role, method, seed, effort, seconds)
+    check_choice("rule", rule, get_args(Rule))
+    check_choice("method", method, get_args(Method))
+    check_positive("effort", effort)
+    if seconds is not None:
+        check_positive("number of seconds", seconds)
+    roles = range(len(game.roles))
+    if role is not None:
+        check_role(game, role)
+    wanted = [EVERY_ROLE] if rule == "maximax" else roles if role is None else [int(role)]
+    share = None if seconds is None else seconds / len(wanted)
+    graph = StateGraph(game, rows)
+    searches = {
+        each: _search(graph, each, method, derive_seed(seed, "value", each), effort, share)
+        for each in wanted
+    }
+    return [_value(searches, roles, root) for root in range(len(rows))]
 
 
-class Valuer:
-    """Values a graph's roots. Asked again, it goes on from what it knows."""
-
-    def __init__(self, graph: StateGraph) -> None:
-        self._graph, self._game = graph, graph.game
-        self._searches: dict[int, TurnSearch] = {}
-
-    def values(
-        self,
-        rule: Rule,
-        role: int | None,
-        method: Method,
-        seed: int,
-        effort: float,
-        seconds: float | None,
-    ) -> list[Value]:
-        _check_choice("rule", rule, get_args(Rule))
-        _check_choice("method", method, get_args(Method))
-        check_positive("effort", effort)
-        if seconds is not None:
-            check_positive("number of seconds", seconds)
-        roles = range(len(self._game.roles))
-        if role is not None:
-            check_role(self._game, role)
-        wanted = [EVERY_ROLE] if rule == "maximax" else roles if role is None else [int(role)]
-        share = None if seconds is None else seconds / len(wanted)
-        searches = {
-            each: self._search(each, method, derive_seed(seed, "value", each), effort, share)
-            for each in wanted
-        }
-        return [self._value(searches, root) for root in range(len(self._graph.roots))]
-
-    def _search(
-        self, role: int, method: Method, seed: int, effort: float, seconds: float | None
-    ) -> TurnSearch:
-        if role not in self._searches:
-            self._searches[role] = TurnSearch(self._graph, role)
-        search, game = self._searches[role], self._game
-        if method == "exact":
-            search.prove(Budget(game, _EXACT_WORK, effort, seconds))
-            if not search.solved:
-                limit = "memory" if self._graph.full else "effort" if seconds is None else "time"
-                raise TooLargeError(
-                    f"{game.name}: exact search reached its limit of {limit} after "
-                    f"{len(self._graph):,} states. The methods auto and mcts give an estimate."
-                )
-            return search
-        sampling = Budget(game, _MCTS_WORK, effort, seconds)
-        if method == "auto":
-            part = None if seconds is None else seconds * _PROOF_SHARE_OF_TIME
-            search.prove(Budget(game, _AUTO_PROOF_WORK, effort, part), max_load=0.5)
-        search.sample(sampling, seed)
+def _search(
+    graph: StateGraph, role: int, method: Method, seed: int, effort: float, seconds: float | None
+) -> TurnSearch:
+    search, game = TurnSearch(graph, role), graph.game
+    if method == "exact":
+        search.prove(Budget(game, _EXACT_WORK, effort, seconds))
+        if not search.solved:
+            limit = "memory" if graph.full else "effort" if seconds is None else "time"
+            raise TooLargeError(
+                f"{game.name}: exact search reached its limit of {limit} after "
+                f"{len(graph):,} states. The methods auto and mcts give an estimate."
+            )
         return search
+    sampling = Budget(game, _MCTS_WORK, effort, seconds)
+    if method == "auto":
+        part = None if seconds is None else seconds * _PROOF_SHARE_OF_TIME
+        search.prove(Budget(game, _AUTO_PROOF_WORK, effort, part), max_load=0.5)
+    search.sample(sampling, seed)
+    return search
 
-    def _value(self, searches: dict[int, TurnSearch], root: int) -> Value:
-        roles = range(len(self._game.roles))
-        values = [math.nan for _ in roles]
-        moves: list[str | None] = [None for _ in roles]
-        for searched, search in searches.items():
-            covered = roles if searched == EVERY_ROLE else [searched]
-            for role, value in zip(covered, search.values(root).tolist(), strict=True):
-                values[role], moves[role] = value, search.move(root, role)
-        proven = all(search.proven(root) for search in searches.values())
-        return Value(tuple(values), proven, tuple(moves))
+
+def _value(searches: dict[int, TurnSearch], roles: range, root: int) -> Value:
+    values = [math.nan for _ in roles]
+    moves: list[str | None] = [None for _ in roles]
+    for searched, search in searches.items():
+        covered = roles if searched == EVERY_ROLE else [searched]
+        for role, value in zip(covered, search.values(root).tolist(), strict=True):
+            values[role], moves[role] = value, search.move(root, role)
+    proven = all(search.proven(root) for search in searches.values())
+    return Value(tuple(values), proven, tuple(moves))
 
 
 def check_role(game: Game, role: int) -> None:
@@ -140,8 +121,3 @@ def check_role(game: Game, role: int) -> None:
         raise InputError(
             f"{game.name} has no role {quote(role)}. Give a number from 0 to {len(game.roles) - 1}."
         )
-
-
-def _check_choice(name: str, given: str, choices: tuple[str, ...]) -> None:
-    if given not in choices:
-        raise InputError(f"There is no {name} {quote(given)}. {suggest(str(given), choices)}")

@@ -10,7 +10,6 @@ from accord.api.names import as_players, load
 from accord.api.negotiation import Result, play_out, set_up
 from accord.api.production import play_queue_stack
 from accord.core.acts import Propose
-from accord.core.events import EventLog
 from accord.core.seeds import generator
 from accord.core.trial import ColumnType, Record, Trial
 from accord.protocols.mediation import mediate
@@ -75,7 +74,7 @@ class OneNegotiation(_Comparison):
             gains, talk = settlement.gains, {"agreed": float(settlement.deal is not None)}
         else:
             players, opener = as_players(self.config["seats"]), int(generator(seed).integers(2))
-            game = set_up(domain, players, seed, None, 0.0, EventLog(), opener=opener)
+            game = set_up(domain, players, seed, None, 0.0, opener=opener)
             result = play_out(game, seed)
             gains, talk = result.gains, _talk(result)
         kept = {key: talk[key] for key in _PER_NEGOTIATION if key in talk}

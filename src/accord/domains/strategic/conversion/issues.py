@@ -13,11 +13,10 @@ from accord.domains.strategic.conversion.agenda import Item, agenda_of
 from accord.domains.strategic.conversion.scales import GoalScale
 from accord.domains.strategic.conversion.scoring import Scorer
 from accord.domains.strategic.conversion.writing import Symbols, game_text, role
+from accord.gdl.game import Branch
 
 STANDARD_SCALE = 100
 MAX_SCALE = 100_000
-
-Branch = tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True, eq=False)

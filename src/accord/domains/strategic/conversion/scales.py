@@ -23,10 +23,6 @@ class GoalScale:
     error: float
     """No deal's utility is further than this from `to_utility` of its goal."""
 
-    def to_goal(self, utility: float) -> float:
-        """Before rounding."""
-        return self.reservation_goal + self.slope * (utility - self.reservation)
-
     def to_utility(self, goal: float) -> float:
         return self.reservation + (goal - self.reservation_goal) / self.slope
 
