@@ -7,7 +7,7 @@ demo: .venv/installed
 	@$(BIN)/accord demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -32,5 +32,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[dev,cluster,negmas]"
+	$(BIN)/python -m pip install --quiet --no-compile -c constraints.txt -e ".[dev,cluster,negmas,llm,neural]"
 	@touch $@ .venv/installed
