@@ -33,6 +33,16 @@ class Described(Protocol):
 
 
 @runtime_checkable
+class Briefed(Protocol):
+    """What is being negotiated, in words."""
+
+    def briefing(self) -> str: ...
+
+    def deal_format(self) -> str:
+        """How to write a deal as JSON."""
+
+
+@runtime_checkable
 class SplitsChips(Protocol):
     """Deals that split a pool of chips between two seats."""
 

@@ -42,6 +42,8 @@ class Context:
     """Record an event, with a kind and a JSON payload, that only this seat can see."""
     rounds: int = 100
     seats: int = 2
+    check_offer: Callable[[Any], object] = lambda deal: None
+    """Raises IllegalActError, with the protocol's reason, if this seat may not offer the deal."""
 
     @cached_property
     def rng(self) -> np.random.Generator:

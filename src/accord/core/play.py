@@ -67,6 +67,7 @@ class Game:
                 partial(self._emit, seat),
                 self._first_turn.rounds,
                 domain.seats,
+                partial(self._check_offer, seat),
             )
             player.negotiator.start(view, context)
 
@@ -103,6 +104,9 @@ class Game:
         error.add_note(
             f"Seat {seat} ({self.players[seat].name}) failed after {len(self.offers)} offers."
         )
+
+    def _check_offer(self, seat: int, deal: Any) -> None:
+        self.protocol.admit(self.domain, self._first_turn._replace(seat=seat), Propose(deal))
 
     def _emit(self, seat: int, kind: str, payload: Mapping[str, Any]) -> None:
         if kind in _PROTOCOL_KINDS:

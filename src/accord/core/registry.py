@@ -4,7 +4,7 @@ import ast
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from importlib.metadata import entry_points
 from typing import Any, Generic, TypeVar
@@ -36,11 +36,16 @@ class Registry(Generic[_Thing]):
 
     A factory is a class or function. Its keyword parameters are the spec's, checked against
     their annotations. A parameter named `seed` receives the caller's seed, unless the spec has one.
+    A factory that is a Settings class, or names one as `parameters`, has that class's fields.
     """
 
-    def __init__(self, noun: str, product: type[Any], built_in: Mapping[str, str]) -> None:
-        self.noun, self._product, self.built_in = noun, product, built_in
+    def __init__(self, noun: str, product: type[Any] | str, built_in: Mapping[str, str]) -> None:
+        self.noun, self._base, self.built_in = noun, product, built_in
         self.families: dict[str, Family] = {}
+
+    @cached_property
+    def _product(self) -> Any:
+        return _import(self._base) if isinstance(self._base, str) else self._base
 
     def targets(self) -> dict[str, str]:
         return {**_plugins(f"accord.{self.noun}s"), **self.built_in}
@@ -98,6 +103,8 @@ class Registry(Generic[_Thing]):
         return [*(_entry(name, self.factory(name)) for name in sorted(self.targets())), *families]
 
     def _wrong_kind(self, text: str) -> InputError:
+        if isinstance(self._base, str):  # Its base class is not public.
+            return InputError(f"{quote(text)} is not a {self.noun}. {suggest(text, self.built_in)}")
         return InputError(
             f"{quote(text)} is not a {self.noun}: subclass accord.{self._product.__name__}."
         )
@@ -130,6 +137,9 @@ def _import(target: str) -> _Factory:
 
 @cache
 def _parameter_model(factory: _Factory) -> type[Settings]:
+    declared = getattr(factory, "parameters", factory)
+    if isinstance(declared, type) and issubclass(declared, Settings):
+        return declared
     try:
         signature, typed = inspect.signature(factory, eval_str=True), True
     except NameError:  # An annotation that only a type checker can resolve.

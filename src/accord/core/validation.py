@@ -47,7 +47,7 @@ def validate(model: type[_Model], data: Mapping[str, Any], where: str | None) ->
         findings = error.errors(include_url=False)
     for finding in findings:
         if isinstance(cause := finding.get("ctx", {}).get("error"), TooLargeError):
-            raise TooLargeError(f"{where}: {cause}")
+            raise TooLargeError(f"{where}: {cause}" if where else str(cause))
     # A newer format explains every other finding, and a misspelt field explains a missing one.
     findings = [finding for finding in findings if finding["loc"] == ("version",)] or sorted(
         _innermost(findings), key=lambda finding: finding["type"] != "extra_forbidden"

@@ -1,0 +1,1 @@
+"""Language models behind one method, the wrappers around them, and structures made of them."""

@@ -1,0 +1,56 @@
+"""What a session needs to know of a back end, and the names of back ends."""
+
+from abc import ABC, abstractmethod
+
+from accord.core.errors import quote
+from accord.language.model import Reply, Request
+
+DEFAULT_MODEL = "hf:HuggingFaceTB/SmolLM2-360M-Instruct"
+
+
+class Backend(ABC):
+    """Making one costs nothing, so that a replay or a dry run needs no model."""
+
+    origin: str
+    """Where the model lives. It chooses the default cache, and is never stored or shown."""
+    concurrency: int
+    timeout: float | None
+
+    def open(self) -> None:  # noqa: B027 - optional to override
+        """Get ready for a first call. It may take long, and is not timed."""
+
+    @abstractmethod
+    async def reply(self, request: Request) -> Reply: ...
+
+    async def close(self) -> None:  # noqa: B027 - optional to override
+        """Let go of connections."""
+
+
+class DryRun:
+    """Takes the first option, which callers make the one that leads to the most calls."""
+
+    async def reply(self, request: Request) -> Reply:
+        prompt_tokens = request.prompt.estimated_tokens
+        if request.options:
+            return Reply(request.options.labels[0], prompt_tokens, 1)
+        return Reply("so " * request.max_tokens, prompt_tokens, request.max_tokens)
+
+
+def checked_name(model: str) -> str:
+    kind, _, name = (part.strip() for part in model.partition(":"))
+    if kind.lower() == "hf" and not name:
+        return DEFAULT_MODEL
+    if kind.lower() not in ("hf", "openai") or not name:
+        raise ValueError(
+            f"{quote(model)} is not a model. Write hf:NAME for one that runs here, "
+            "or openai:NAME for one on a server"
+        )
+    return f"{kind.lower()}:{name}"
+
+
+def backend_for(model: str) -> Backend:
+    from accord.language.backends.embedded import Embedded
+    from accord.language.backends.server import Server
+
+    kind, _, name = model.partition(":")
+    return Embedded(name) if kind == "hf" else Server(name)

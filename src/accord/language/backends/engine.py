@@ -1,0 +1,213 @@
+"""A loaded model: chat to tokens, then tokens to text or to the likelihood of each option."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import torch
+from jinja2 import TemplateError
+from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers.utils import logging
+
+from accord.core.errors import quote
+from accord.language.backends.packed import fastest_runner
+from accord.language.backends.runner import Runner, Tokens
+from accord.language.choices import Options
+from accord.language.errors import ModelSetupError, TooLongError
+from accord.language.model import Reply, Request
+
+_END = -1
+"""Among the tokens that may come next in an option: that it is complete."""
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    prompt: Tokens
+    max_tokens: int = 0
+    temperature: float = 0
+    seed: int = 0
+    spellings: Sequence[Sequence[Tokens]] = ()
+    """For each option, the ways to write it."""
+    forks: dict[Tokens, list[int]] = field(default_factory=dict)
+    """The beginnings after which spellings part, with the tokens that can follow each."""
+
+    @property
+    def rows(self) -> list[Tokens]:
+        return [self.prompt + fork for fork in self.forks] if self.spellings else [self.prompt]
+
+
+class Engine:
+    def __init__(self, model: Any, tokenizer: Any, runner: Runner) -> None:
+        self.model, self.tokenizer, self._runner = model, tokenizer, runner
+        self._window = getattr(model.config.get_text_config(), "max_position_embeddings", 10**9)
+        ends = model.generation_config.eos_token_id
+        self._ends = {*(ends if isinstance(ends, list) else [ends]), tokenizer.eos_token_id} - {
+            None
+        }
+        added = tokenizer.added_tokens_decoder.values()
+        self._markers = [token.content for token in added if token.special]
+        self._lock = threading.Lock()
+
+    def job(self, request: Request) -> Job:
+        prompt = self._tokens(request.prompt.messages())
+        if request.options:
+            spellings = self._spellings(request.options)
+            job = Job(prompt, spellings=spellings, forks=_forks(spellings))
+            room = max(map(len, job.forks)) + 1
+        else:
+            room = min(request.max_tokens, self._window // 2)
+            job = Job(prompt, room, request.temperature, request.own_seed)
+        window = min(self._window, request.window or self._window)
+        if len(prompt) + room > window:
+            raise TooLongError((window - room) / len(prompt))
+        return job
+
+    def run(self, jobs: Sequence[Job], closing: threading.Event) -> list[Reply]:
+        """Nothing, if `closing` is set before the end."""
+        replies: dict[Job, Reply] = {}
+        with self._lock, torch.inference_mode():
+            for batch in self._batches(jobs):
+                rows = [(row, job.max_tokens) for job in batch for row in job.rows]
+                logits = self._runner.begin(rows, closing)
+                if logits is None:
+                    return []
+                writing, start = {}, 0
+                for job in batch:
+                    if job.spellings:
+                        replies[job] = self._scored(job, logits[start : start + len(job.forks)])
+                    else:
+                        writing[start] = job
+                    start += len(job.rows)
+                replies |= self._written(writing, logits[list(writing)], closing)
+                self._runner.end()
+        return [] if closing.is_set() else [replies[job] for job in jobs]
+
+    def _batches(self, jobs: Sequence[Job]) -> Iterator[list[Job]]:
+        """Sorted, so that prompts which begin alike fall into one batch."""
+        batch: list[Job] = []
+        held = 0
+        for job in sorted(jobs, key=lambda job: job.prompt):
+            size = sum(map(len, job.rows)) + job.max_tokens
+            if batch and held + size > self._runner.capacity:
+                yield batch
+                batch, held = [], 0
+            batch.append(job)
+            held += size
+        if batch:
+            yield batch
+
+    def _scored(self, job: Job, logits: Any) -> Reply:
+        """The chance that the model writes each option, if it may write nothing else."""
+        chances = {}
+        for (fork, following), row in zip(job.forks.items(), logits.double(), strict=True):
+            ended = row[list(self._ends)].logsumexp(0)
+            scores = torch.stack([ended if token == _END else row[token] for token in following])
+            chances[fork] = dict(zip(following, scores.softmax(0).tolist(), strict=True))
+        likelihoods = [0.0] * len(job.spellings)
+        for index, spellings in enumerate(job.spellings):
+            for spelling in spellings:
+                chance = 1.0
+                for length, token in enumerate((*spelling, _END)):
+                    chance *= chances.get(spelling[:length], {token: 1.0})[token]
+                likelihoods[index] += chance
+        total = sum(likelihoods)
+        return Reply("", len(job.prompt), 1, likelihoods=[each / total for each in likelihoods])
+
+    def _written(
+        self, jobs: dict[int, Job], logits: Any, closing: threading.Event
+    ) -> dict[Job, Reply]:
+        generators = {row: torch.Generator().manual_seed(job.seed) for row, job in jobs.items()}
+        written: dict[int, list[int]] = {row: [] for row in jobs}
+        active = list(jobs)
+        while active and not closing.is_set():
+            for row, scores in zip(active, logits, strict=True):
+                written[row].append(_drawn(scores, jobs[row].temperature, generators[row]))
+            active = [
+                row
+                for row in active
+                if written[row][-1] not in self._ends and len(written[row]) < jobs[row].max_tokens
+            ]
+            if active:
+                logits = self._runner.extend({row: written[row][-1] for row in active})
+        return {
+            job: Reply(
+                self.tokenizer.decode(written[row], skip_special_tokens=True),
+                len(job.prompt),
+                len(written[row]),
+                cut_off=not self._ends.intersection(written[row][-1:]),
+            )
+            for row, job in jobs.items()
+        }
+
+    def _tokens(self, messages: list[dict[str, str]]) -> Tokens:
+        messages = [{**each, "content": self._defused(each["content"])} for each in messages]
+        joined = "\n\n".join(message["content"] for message in messages)
+        if not self.tokenizer.chat_template:
+            return tuple(self.tokenizer.encode(f"{joined}\n\n", verbose=False))
+        how = {"add_generation_prompt": True, "tokenize": False, "enable_thinking": False}
+        try:
+            text = self.tokenizer.apply_chat_template(messages, **how)
+        except TemplateError:  # Some templates have no system role.
+            text = self.tokenizer.apply_chat_template([{"role": "user", "content": joined}], **how)
+        return self._encoded(text)
+
+    def _spellings(self, options: Options) -> list[list[Tokens]]:
+        """A model opens its reply with a capital, whatever the option's own first letter."""
+        return [
+            sorted({self._encoded(self._defused(x)) for x in (label, label[0].upper() + label[1:])})
+            for label in options.labels
+        ]
+
+    def _encoded(self, text: str) -> Tokens:
+        return tuple(self.tokenizer.encode(text, add_special_tokens=False, verbose=False))
+
+    def _defused(self, text: str) -> str:
+        """Text that spells a marker such as <|im_start|> must not become that marker."""
+        for marker in self._markers:
+            text = text.replace(marker, f"{marker[0]} {marker[1:]}")
+        return text
+
+
+def _forks(spellings: Sequence[Sequence[Tokens]]) -> dict[Tokens, list[int]]:
+    following = defaultdict(set)
+    for spelling in (spelling for ways in spellings for spelling in ways):
+        for length, token in enumerate((*spelling, _END)):
+            following[spelling[:length]].add(token)
+    return {
+        fork: sorted(tokens)
+        for fork, tokens in sorted(following.items())
+        if len(tokens) > 1 or not fork
+    }
+
+
+def _drawn(scores: Any, temperature: float, generator: Any) -> int:
+    if not temperature:
+        return int(scores.argmax())
+    chances = ((scores.double() - scores.max()) / temperature).softmax(0).cumsum(0)
+    point = torch.rand(1, generator=generator, dtype=torch.float64) * chances[-1]
+    return int(torch.searchsorted(chances, point))
+
+
+@lru_cache(maxsize=4)
+def load_engine(name: str) -> Engine:
+    had_bars = logging.is_progress_bar_enabled()
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        logging.disable_progress_bar()
+        # Most processors are slower in the half precision that models are saved in.
+        model = AutoModelForCausalLM.from_pretrained(
+            name, dtype=torch.float32, trust_remote_code=False
+        )
+    except Exception as error:
+        cause = quote(str(error).strip().partition("\n")[0], 300)
+        raise ModelSetupError(
+            f"hf:{name} cannot be loaded: {cause}. Name a causal language model, by its folder "
+            "or as on the Hugging Face Hub."
+        ) from None
+    finally:
+        if had_bars:
+            logging.enable_progress_bar()
+    return Engine(model.eval(), tokenizer, fastest_runner(model))

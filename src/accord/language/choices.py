@@ -1,0 +1,170 @@
+"""Options as a model sees them, and the one that a loosely worded reply means."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from string import ascii_uppercase
+from typing import Any
+
+from accord.core.errors import InputError, TooLargeError, quote
+
+MAX_OPTIONS = 200
+
+_SHORT = re.compile(r"[^\s,]{1,24}(?: [^\s,]{1,24})?")
+_LONGEST_READ = 20_000
+_THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+_FENCE = re.compile(r"```(?:\w*\n|json\b)?(.*?)```", re.DOTALL)
+_DECORATION = " \t\n*`\"'\u201c\u201d\u2018\u2019()[]."
+_ANSWER_KEYS = ("answer", "final_answer", "choice", "option", "decision", "vote", "response")
+_ANSWER_IS = re.compile(
+    r"\b(?:answer|choice|decision|vote|verdict)[*\s]{0,9}(?:is\b|would be\b|:)[:*\s]*"
+    r"|\bI(?:'ll| will| would)? (?:choose|pick|select|vote(?: for)?|go with) ",
+    re.IGNORECASE,
+)
+_LETTER = re.compile(r"(?:[Oo]ption ([A-Z])\b|([A-Za-z])(?:[*\]):]|\.(?!\w)|\s*\Z)|([A-Z])\s+-\s)")
+_NEGATED = re.compile(
+    r"(?:\b(?:not|never|neither|nor|cannot)|n['\u2019]t)(?: [\w']+){0,4} \W?\Z", re.IGNORECASE
+)
+_CLAUSE_ENDS = r"(?=[*`\"')\]]*(?:[,;:!]|\.(?!\w)|\s+[-\u2013(]|\u2014| *\n|\s*\Z))"
+_ALSO_WORDS = frozenset(("a", "i", "no"))
+
+
+@dataclass(frozen=True)
+class Options:
+    texts: tuple[str, ...]
+    labels: tuple[str, ...]
+    """What the model is to write: a short option itself, or a letter for a long one."""
+
+    @property
+    def lettered(self) -> bool:
+        return self.labels != self.texts
+
+
+def options_of(choices: Sequence[str]) -> Options:
+    texts = tuple(" ".join(str(choice).split()) for choice in choices)
+    if not all(texts):
+        raise InputError("A choice is empty. Give each one some text.")
+    are_short = all(map(_SHORT.fullmatch, texts))
+    limit = MAX_OPTIONS if are_short else len(ascii_uppercase)
+    if len(texts) > limit:
+        raise TooLargeError(
+            f"There are {len(texts):,} choices. The limit is {MAX_OPTIONS}, or "
+            f"{len(ascii_uppercase)} if any is longer than two words."
+        )
+    folded = [text.casefold() for text in texts]
+    for text in texts:
+        if folded.count(text.casefold()) > 1:
+            raise InputError(f"The choice {quote(text)} is given twice. Keep one.")
+    return Options(texts, texts if are_short else tuple(ascii_uppercase[: len(texts)]))
+
+
+def without_thinking(text: str) -> str:
+    """Some reasoning models put their working before the reply."""
+    return _THINKING.sub("", text).strip()
+
+
+def json_values(text: str) -> Iterator[Any]:
+    """The objects and lists in a reply, in a fence or among other words."""
+    text, decoder, end = text[:_LONGEST_READ], json.JSONDecoder(), 0
+    for count, start in enumerate(re.finditer(r"[{\[]", text)):
+        if count == 50:
+            return
+        if start.start() >= end:
+            try:
+                value, end = decoder.raw_decode(text, start.start())
+            except (ValueError, RecursionError):
+                continue
+            yield value
+
+
+def read_choice(text: str, options: Options, cut_off: bool = False) -> int | None:
+    """None unless the reply clearly names one option. One that is cut off must open with it."""
+    text = text[-_LONGEST_READ:].strip()
+    for value in json_values(text):
+        if (stated := _stated(value)) is not None:
+            return _exact(stated, options) if stated[:1] in "{[" else read_choice(stated, options)
+    if fence := _FENCE.search(text):
+        text = fence[1].strip()
+    if cut_off:  # Its last word may be half of another.
+        text += "\u2026"
+    if (found := _exact(text, options)) is not None:
+        return found
+    for marker in reversed(list(_ANSWER_IS.finditer(text))[-5:]):
+        if (found := _opening(text[marker.end() :], options)) is not None:
+            return found
+    if (found := _opening(text, options)) is not None or cut_off:
+        return found
+    return _only_mention(text, options)
+
+
+def _stated(value: Any) -> str | None:
+    if not isinstance(value, dict):
+        return None
+    fields = {key.casefold(): item for key, item in value.items()}
+    keys = [key for key in _ANSWER_KEYS if key in fields] or list(fields) * (len(fields) == 1)
+    item = fields[keys[0]] if keys else None
+    if isinstance(item, bool):
+        return "yes" if item else "no"
+    return str(item) if isinstance(item, str | int | float) else None
+
+
+def _names(options: Options) -> list[tuple[str, int]]:
+    """Longest first, so that "green box" is not taken for "green"."""
+    pairs = zip(options.texts, options.labels, strict=True)
+    names = {name: index for index, pair in enumerate(pairs) for name in pair}
+    return sorted(names.items(), key=lambda item: -len(item[0]))
+
+
+def _pattern(name: str) -> str:
+    words = re.split(r"[ _]", name.rstrip(".") or name)
+    return "[ _]".join(map(re.escape, words)) + r"(?![\w/]|[.,-]\d|['\u2019]\w)"
+
+
+def _exact(text: str, options: Options) -> int | None:
+    for candidate in (text.casefold(), text.strip(_DECORATION + "!").casefold()):
+        for name, index in _names(options):
+            if candidate == name.casefold():
+                return index
+    return None
+
+
+def _opening(text: str, options: Options) -> int | None:
+    text = text.lstrip(_DECORATION.removesuffix("."))
+    for name, index in _names(options):
+        if found := re.match(_pattern(name) + _CLAUSE_ENDS, text, re.IGNORECASE):
+            return None if _goes_on_listing(text[found.end() :], options) else index
+    letter = _LETTER.match(text)
+    if not letter or (not options.lettered and all(map(_is_label_itself, options.labels))):
+        return None
+    position = ascii_uppercase.index(letter[letter.lastindex or 0].upper())
+    named = _only_mention(text[letter.end() :].partition("\n")[0], options)
+    if not options.lettered and named is not None:  # It was shown no letters, so trust the word.
+        return named
+    return position if position < len(options.texts) else None
+
+
+def _is_label_itself(option: str) -> bool:
+    """Then a stray letter cannot be meant as a place in the list."""
+    return len(option) == 1 or option.isdigit()
+
+
+def _goes_on_listing(rest: str, options: Options) -> bool:
+    """As in "yes, no" or "A, B or C", which only repeat the options."""
+    labels = "|".join(map(_pattern, options.labels))
+    listing = rf",\s*(?:or |and )?(?:{labels})(?:{_CLAUSE_ENDS}| or | and )"
+    return bool(re.match(listing, rest, re.IGNORECASE))
+
+
+def _only_mention(text: str, options: Options) -> int | None:
+    mentioned = set()
+    for name, index in _names(options):
+        ending = rf"(?:{_CLAUSE_ENDS}|(?= (?:or|and) ))" if name.casefold() in _ALSO_WORDS else ""
+        flags = re.IGNORECASE if len(name) > 1 else re.NOFLAG
+        pattern = re.compile(rf"(?<![\w/'\u2019-])(?<!\d[.,]){_pattern(name)}{ending}", flags)
+        for found in pattern.finditer(text):
+            if _NEGATED.search(text[max(0, found.start() - 60) : found.start()]):
+                return None
+            mentioned.add(index)
+        text = pattern.sub("\u2026", text)
+    return mentioned.pop() if len(mentioned) == 1 else None

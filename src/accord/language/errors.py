@@ -1,0 +1,35 @@
+"""The ways in which asking a model goes wrong."""
+
+from accord.core.errors import AccordError, InputError, StoppedError
+
+
+class ModelError(StoppedError):
+    """A model cannot be reached, or its budget is spent. Replies so far are in the cache."""
+
+
+class ModelSetupError(ModelError, InputError):
+    """A wrong name, key or address. It stops a study, since every trial would meet it."""
+
+
+class NotCachedError(ModelError):
+    """A replay needs a reply that the cache lacks."""
+
+
+class UnusableReplyError(AccordError):
+    """A model answered every attempt, but never with something that could be used."""
+
+
+class TransientError(Exception):
+    """A fault that the same request may not meet again."""
+
+    def __init__(self, reason: str, retry_after: float | None = None) -> None:
+        super().__init__(reason)
+        self.retry_after = retry_after
+
+
+class TooLongError(Exception):
+    """The prompt is past the context window."""
+
+    def __init__(self, fits: float) -> None:
+        self.fits = fits
+        """The share of it that is thought to fit."""

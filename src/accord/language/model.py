@@ -1,0 +1,106 @@
+"""The one method that back ends, wrappers and structures all have."""
+
+import asyncio
+import json
+import re
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from accord.core.seeds import derive_seed
+from accord.language.choices import Options
+from accord.language.spans import Span
+
+_Result = TypeVar("_Result")
+_CHARACTERS_PER_TOKEN = 3
+# What JSON leaves bare but could break a line, reorder text or open a chat template's marker.
+_ESCAPED = re.compile("[<\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """In the order that it is read. What siblings share comes first, so it is computed once."""
+
+    instructions: str
+    history: tuple[str, ...] = ()
+    task: str = ""
+    notes: tuple[str, ...] = ()
+    """What sub-agents said."""
+    role: str = ""
+    """This node's part in a structure."""
+    form: str = ""
+    """What the reply should look like."""
+
+    def messages(self) -> list[dict[str, str]]:
+        ending = " ".join(filter(None, (self.role, self.form)))
+        blocks = ("\n".join(self.history), self.task, "\n".join(self.notes), ending)
+        user = {"role": "user", "content": "\n\n".join(filter(None, blocks))}
+        system = {"role": "system", "content": self.instructions}
+        return [system, user] if self.instructions else [user]
+
+    @property
+    def characters(self) -> int:
+        return sum(len(message["content"]) for message in self.messages())
+
+    @property
+    def estimated_tokens(self) -> int:
+        """On the high side for English."""
+        return self.characters // _CHARACTERS_PER_TOKEN + 1
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: Prompt
+    span: Span
+    """Names the node that asks, and takes its events."""
+    seed: int
+    """Differs between repetitions."""
+    seat: int = 0
+    attempt: int = 0
+    options: Options | None = None
+    max_tokens: int = 128
+    temperature: float = 0.7
+    draws: bool = False
+    """Whether a choice is drawn by its likelihood, rather than the likeliest taken."""
+    window: int | None = None
+    objection: Callable[[str], str | None] | None = None
+    """Why a free text cannot be used, or None if it can."""
+    insists: bool = False
+    """Whether a failure that is merely replayed from the cache earns new attempts."""
+
+    @property
+    def own_seed(self) -> int:
+        return derive_seed(self.seed, self.seat, self.span.node, self.attempt)
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+    cut_off: bool = False
+    likelihoods: list[float] | None = None
+    """Of each option, summing to 1, where the back end can score them."""
+    trimmed: dict[str, int] | None = None
+    choice: int | None = None
+    cached: bool = False
+
+
+class Model(Protocol):
+    async def reply(self, request: Request) -> Reply: ...
+
+
+def quoted(text: str) -> str:
+    """Another mind's words as one JSON string, which cannot end early or start a new line."""
+    string = json.dumps(text, ensure_ascii=False)
+    return _ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", string)
+
+
+async def together(calls: Iterable[Awaitable[_Result]]) -> list[_Result]:
+    """All finish before one's error is raised, so that no reply is paid for and then lost."""
+    results: list[_Result] = []
+    for outcome in await asyncio.gather(*calls, return_exceptions=True):
+        if isinstance(outcome, BaseException):
+            raise outcome
+        results.append(outcome)
+    return results

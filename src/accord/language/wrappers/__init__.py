@@ -1,0 +1,1 @@
+"""Models that add one policy each to the model within. `session.py` stacks them."""

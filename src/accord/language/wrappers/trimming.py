@@ -1,0 +1,57 @@
+"""Fitting a prompt into the context window."""
+
+from dataclasses import replace
+
+from accord.language.errors import ModelSetupError, TooLongError
+from accord.language.model import Model, Prompt, Reply, Request
+
+_CUT = " [...] "
+_SHORTEST_TASK = 200
+
+
+class Trimming:
+    def __init__(self, inner: Model) -> None:
+        self._inner = inner
+
+    async def reply(self, request: Request) -> Reply:
+        whole = prompt = request.prompt
+        while True:
+            try:
+                reply = await self._inner.reply(replace(request, prompt=prompt))
+                break
+            except TooLongError as error:
+                shorter = trimmed(prompt, int(min(error.fits, 0.98) * prompt.characters))
+            if shorter == prompt:
+                raise ModelSetupError(
+                    "The instructions and the reply alone do not fit the model's context window. "
+                    "Shorten them, lower max_tokens, or choose a larger window or model."
+                )
+            prompt = shorter
+        if prompt is whole:
+            return reply
+        dropped = {
+            "history": len(whole.history) - len(prompt.history),
+            "notes": len(whole.notes) - len(prompt.notes),
+            "task_characters": len(whole.task) - len(prompt.task),
+        }
+        return replace(reply, trimmed=dropped)
+
+
+def trimmed(prompt: Prompt, characters: int) -> Prompt:
+    """Drop the oldest history, then the earliest notes, then the middle of the task."""
+    excess = prompt.characters - characters
+    history, excess = _latest(prompt.history, excess)
+    notes, excess = _latest(prompt.notes, excess)
+    task = prompt.task
+    half = max(len(task) - excess - len(_CUT), _SHORTEST_TASK) // 2
+    if excess > 0 and 2 * half + len(_CUT) < len(task):
+        task = task[:half] + _CUT + task[-half:]
+    return replace(prompt, history=history, notes=notes, task=task)
+
+
+def _latest(lines: tuple[str, ...], excess: int) -> tuple[tuple[str, ...], int]:
+    start = 0
+    while excess > 0 and start < len(lines):
+        excess -= len(lines[start]) + 1
+        start += 1
+    return lines[start:], excess
