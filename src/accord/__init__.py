@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from accord.api.analysis import analyze as analyze
     from accord.api.analysis import isomorphic as isomorphic
     from accord.api.arguments import interpret as interpret
+    from accord.api.asking import Answer as Answer
+    from accord.api.asking import ask as ask
     from accord.api.conversion import to_gdl as to_gdl
     from accord.api.interop import to_negmas as to_negmas
     from accord.api.interop import to_negmas_domain as to_negmas_domain
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from accord.api.negotiation import Result as Result
     from accord.api.negotiation import negotiate as negotiate
     from accord.api.production import play_queue_stack as play_queue_stack
+    from accord.api.societies import play_society as play_society
     from accord.core.acts import Accept as Accept
     from accord.core.acts import Act as Act
     from accord.core.acts import Inform as Inform
@@ -46,13 +49,22 @@ if TYPE_CHECKING:
     from accord.domains.issues.genius.writing import write_genius as write_genius
     from accord.domains.issues.written import issue_domain as issue_domain
     from accord.domains.strategic.domain import strategic_domain as strategic_domain
+    from accord.language.errors import ModelError as ModelError
+    from accord.language.errors import UnusableReplyError as UnusableReplyError
+    from accord.language.policy import model_policy as model_policy
     from accord.rendering.utility_space import plot as plot
+    from accord.society.outcome import SocietyResult as SocietyResult
 
 _EXPORTS = {
     "analysis.summary": ("Analysis",),
     "api.analysis": ("analyze", "isomorphic"),
     "api.interop": ("to_negmas", "to_negmas_domain"),
     "api.arguments": ("interpret",),
+    "api.asking": ("Answer", "ask"),
+    "api.societies": ("play_society",),
+    "language.errors": ("ModelError", "UnusableReplyError"),
+    "language.policy": ("model_policy",),
+    "society.outcome": ("SocietyResult",),
     "api.conversion": ("to_gdl",),
     "api.matches": ("Match", "play"),
     "api.names": ("load", "negotiator"),

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from accord.core.domain import Domain
 from accord.core.errors import InputError, quote
@@ -12,6 +12,10 @@ from accord.core.negotiator import Negotiator
 from accord.core.play import Player
 from accord.core.registry import Family, Registry
 from accord.gdl.game import Game
+
+if TYPE_CHECKING:
+    from accord.society.games import SocialGame
+    from accord.society.players import Player as SocialPlayer
 
 DomainLike = Domain[Any] | Game | StrPath | Mapping[str, Any]
 
@@ -41,6 +45,7 @@ NEGOTIATORS: Registry[Negotiator] = Registry(
         "mcns": "accord.agents.mcns.agent:MonteCarloNegotiationSearch",
         "arguing": "accord.agents.arguing.arguing:Arguing",
         "proposing": "accord.agents.arguing.proposing:Proposing",
+        "llm": "accord.agents.talking:Talking",
         "boulware": "accord.agents.classic.agent:boulware",
         "linear": "accord.agents.classic.agent:linear",
         "conceder": "accord.agents.classic.agent:conceder",
@@ -64,6 +69,24 @@ NEGOTIATORS.families["negmas"] = Family(
             "description": "Fill in a discount or reservation value that an ANAC port never reads",
         }
     ],
+)
+
+GAMES: "Registry[SocialGame]" = Registry(
+    "game",
+    "accord.society.games:SocialGame",
+    {
+        "public-goods": "accord.society.games:PublicGoods",
+        "voting": "accord.society.games:Voting",
+    },
+)
+PLAYERS: "Registry[SocialPlayer]" = Registry(
+    "player",
+    "accord.society.players:Player",
+    {
+        "llm": "accord.society.talker:Talker",
+        "free-rider": "accord.society.players:FreeRider",
+        "conditional-cooperator": "accord.society.players:ConditionalCooperator",
+    },
 )
 
 

@@ -13,6 +13,7 @@ from accord.core.events import Event, EventLog, to_json
 from accord.core.negotiator import Negotiator
 from accord.core.play import Game, Player
 from accord.core.protocol import Outcome
+from accord.language.spans import usage
 from accord.protocols.alternating import AlternatingOffers
 from accord.protocols.argumentation import Argumentation
 from accord.protocols.mediation import Settlement, mediate, settle
@@ -62,6 +63,12 @@ class Result:
             "argument_units": sum(argument.units for argument in said),
         }
 
+    @cached_property
+    def usage(self) -> dict[str, int] | None:
+        """If a language model took part: its calls, tokens and failures."""
+        totals = usage((kind, payload) for _, kind, payload in self.log.entries())
+        return totals if totals["calls"] else None
+
     @property
     def undiscounted_utilities(self) -> tuple[float, ...]:
         return settle(self.domain, self.deal).utilities
@@ -99,6 +106,7 @@ class Result:
                 "cost": self.cost,
                 "net_gains": self.net_gains,
                 "communication": self.communication,
+                "usage": self.usage,
                 "mediator": self.mediator and vars(self.mediator),
                 "share_of_mediator": self.share_of_mediator,
             }

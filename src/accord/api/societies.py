@@ -1,0 +1,31 @@
+"""Games in which players talk and then vote or contribute."""
+
+from collections.abc import Sequence
+
+from accord.api.names import GAMES, PLAYERS
+from accord.core.errors import InputError
+from accord.language.model import together
+from accord.language.session import consult
+from accord.society.games import SocialGame
+from accord.society.outcome import SocietyResult
+from accord.society.table import Seated, Table
+
+
+def play_society(game: str, agents: Sequence[str], seed: int = 0) -> SocietyResult:
+    """Play "public-goods" or "voting", with a spec string for the game and for each seat."""
+    return play_side_by_side(GAMES.build(game), seated(agents), [seed])[0]
+
+
+def seated(agents: Sequence[str]) -> Seated:
+    if isinstance(agents, str) or not all(isinstance(agent, str) for agent in agents):
+        raise InputError('Give a list with a spec for each seat, such as ["llm", "free-rider"].')
+    return [(agent, PLAYERS.build(agent)) for agent in agents]
+
+
+def play_side_by_side(
+    game: SocialGame, players: Seated, seeds: Sequence[int]
+) -> list[SocietyResult]:
+    """Independent games, whose calls share batches."""
+    return consult(
+        lambda session: together([Table(game, players, seed, session).play() for seed in seeds])
+    )
