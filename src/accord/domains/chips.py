@@ -43,6 +43,7 @@ class ChipView(View[ChipDeal]):
     hypotheses: Hypotheses
     no_repeat: bool
     """Whether it is the game's custom that no seat makes the same offer twice."""
+    colour_names: tuple[str, ...]
 
     @property
     def deals(self) -> Splits:
@@ -66,11 +67,31 @@ class ChipView(View[ChipDeal]):
     def listed_codes(self, indices: Ints) -> Ints:
         return self.splits.hands.T[indices]
 
+    def describe(self, deal: ChipDeal) -> str:
+        return exchange_in_words(self.splits, self.colour_names, deal)
+
+    def briefing(self) -> str:
+        held = (
+            ", ".join(
+                f"{count} {name}" for count, name in zip(hand, self.colour_names, strict=True)
+            )
+            for hand in self.splits.start
+        )
+        return "The seats trade chips. Seat 0 holds {}. Seat 1 holds {}.".format(*held)
+
+    def deal_format(self) -> str:
+        return (
+            "A deal is [seat 0's chips afterwards, seat 1's chips afterwards], each a list of "
+            f"counts in the order {', '.join(self.colour_names)}. "
+            f"The two lists must add up to {list(self.splits.pool)}."
+        )
+
 
 class ChipDomain(Domain[ChipDeal]):
     """A subclass gives the scores. Arrays follow the order of `splits`."""
 
     splits: Splits
+    colour_names: tuple[str, ...]
     no_repeat = False
 
     @abstractmethod
@@ -124,6 +145,7 @@ class ChipDomain(Domain[ChipDeal]):
             own_gains=self._gains(self._own_scores(seat)),
             hypotheses=hypotheses,
             no_repeat=self.no_repeat,
+            colour_names=self.colour_names,
         )
 
     def _total(self, seat: int, *, informed: bool) -> Floats:
@@ -136,3 +158,13 @@ class ChipDomain(Domain[ChipDeal]):
 def by_deal(scores: Floats, seat: int) -> Floats:
     """Scores listed by the code of the seat's own hand, put in the order of the deals, or back."""
     return scores if seat == 0 else scores[..., ::-1]
+
+
+def exchange_in_words(splits: Splits, colour_names: Sequence[str], deal: ChipDeal) -> str:
+    hand = splits.parse(deal)[0]
+    changes = list(zip(colour_names, hand, splits.start[0], strict=True))
+    given = ", ".join(f"{had - has} {name}" for name, has, had in changes if had > has)
+    got = ", ".join(f"{has - had} {name}" for name, has, had in changes if has > had)
+    if not (given or got):
+        return "both keep their chips"
+    return f"seat 0 gives {given or 'nothing'} and gets {got or 'nothing'}"

@@ -25,6 +25,7 @@ class SharedConnection(ChipDomain):
 
     def __init__(self, connection: Connection, demands: list[Demand], seed: int) -> None:
         self._connection, self.splits = connection, connection.splits
+        self.colour_names = tuple(period.name for period in connection.terms.periods)
         hours = np.array(connection.hours)
         self._types = [
             possible_demands(rights, hours, connection.in_period)

@@ -1,5 +1,6 @@
 """An issue domain: a space of deals, and a profile for each seat."""
 
+import json
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -38,6 +39,25 @@ class IssueView(View[IssueDeal]):
 
     def decode(self, codes: Sequence[int]) -> IssueDeal:
         return self.space.decode(codes)
+
+    def describe(self, deal: Any) -> str:
+        return ", ".join(
+            f"{name.strip()}: {value:g}" if isinstance(value, float) else f"{name.strip()}: {value}"
+            for name, value in self.space.parse(deal).items()
+        )
+
+    def briefing(self) -> str:
+        return f"A deal settles these issues: {', '.join(map(str.strip, self.space.names))}."
+
+    def deal_format(self) -> str:
+        values = {
+            issue.name: issue.values
+            if issue.kind == "discrete"
+            else f"{issue.kind} from {issue.values[0]} to {issue.values[-1]}"
+            for issue in self.space.issues
+        }
+        listing = json.dumps(values, ensure_ascii=False)
+        return f"A deal is an object with one value for each issue, out of: {listing}."
 
     def search(
         self, rng: np.random.Generator, guide: Sequence[Floats] | None = None
@@ -85,10 +105,7 @@ class IssueDomain(Domain[IssueDeal]):
         return self.space.parse(deal)
 
     def describe(self, deal: Any) -> str:
-        return ", ".join(
-            f"{name.strip()}: {value:g}" if isinstance(value, float) else f"{name.strip()}: {value}"
-            for name, value in self.space.parse(deal).items()
-        )
+        return self._views[0].describe(deal)
 
     def frontier(self, seed: int = 0, seconds: float | None = None) -> Frontier:
         if seed == 0 and seconds is None:

@@ -57,6 +57,20 @@ class QueueStackView(View[Exchange]):
     def listed_codes(self, indices: Ints) -> Ints:
         return np.stack(np.divmod(indices, len(self._bundles.all)), axis=1)
 
+    def describe(self, deal: Any) -> str:
+        first, second = map(self._bundles.name, self._bundles.parse(deal))
+        return f"seat 0 gives {first}; seat 1 gives {second}"
+
+    def briefing(self) -> str:
+        queue = ", ".join(self._bundles.type_names[each] for each in self.queue) or "nothing"
+        return f"The seats exchange resources from their queues. Yours holds {queue}."
+
+    def deal_format(self) -> str:
+        return (
+            "A deal is [what seat 0 gives, what seat 1 gives], each a list of counts in the order "
+            f"{', '.join(self._bundles.type_names)} that add up to at most {self._bundles.most}."
+        )
+
     def can_meet(self, deal: Exchange) -> bool:
         return bool(self._can_give[self._bundles.codes[deal[self.seat]]])
 
@@ -107,8 +121,7 @@ class QueueStack(Domain[Exchange]):
         return f"its queue does not hold {self.bundles.name(deal[seat])}"
 
     def describe(self, deal: Any) -> str:
-        first, second = map(self.bundles.name, self.parse_deal(deal))
-        return f"seat 0 gives {first}; seat 1 gives {second}"
+        return self.view(0).describe(deal)
 
     @cached_property
     def deals(self) -> Sequence[Exchange]:

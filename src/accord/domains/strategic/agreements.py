@@ -72,6 +72,13 @@ class Stakes:
         self._ends[agreement] = end
         return agreement
 
+    def describe(self, deal: Any) -> str:
+        agreement = self.parse(deal)
+        terms = [f"{role} never plays {move}" for role, move in agreement.banned]
+        terms += [in_brief(agreement.moves)] if agreement.moves else []
+        is_over = self.game.is_terminal(self.after(agreement).state)
+        return "; ".join(terms if is_over else [*terms, "the rest is free"])
+
     def after(self, deal: Any) -> "Stakes":
         """What is left to play for once the agreed moves are made."""
         agreement = self.parse(deal)

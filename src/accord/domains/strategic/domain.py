@@ -12,7 +12,7 @@ from accord.core.arrays import Floats
 from accord.core.capabilities import Census, Frontier
 from accord.core.domain import Domain, check_seat
 from accord.core.errors import InputError, TooLargeError, quote
-from accord.domains.strategic.agreements import Agreement, Stakes, in_brief
+from accord.domains.strategic.agreements import Agreement, Stakes
 from accord.domains.strategic.catalogue import Catalogue
 from accord.domains.strategic.views import ListedView, OpenListedView, OpenView, StrategicView
 from accord.gdl import search
@@ -58,11 +58,7 @@ class StrategicDomain(Domain[Agreement]):
         return self.stakes.parse(deal)
 
     def describe(self, deal: Any) -> str:
-        agreement = self.parse_deal(deal)
-        terms = [f"{role} never plays {move}" for role, move in agreement.banned]
-        terms += [in_brief(agreement.moves)] if agreement.moves else []
-        is_over = self.game.is_terminal(self.stakes.after(agreement).state)
-        return "; ".join(terms if is_over else [*terms, "the rest is free"])
+        return self.stakes.describe(deal)
 
     def frontier(self, seed: int = 0, seconds: float | None = None) -> Frontier:
         """Of the branches. No partial agreement leads to more than some branch does."""

@@ -26,6 +26,19 @@ class StrategicView(View[Agreement]):
     def utility(self, deal: Any) -> float:
         return self._stakes.value(self.seat, deal)[0]
 
+    def describe(self, deal: Any) -> str:
+        return self._stakes.describe(deal)
+
+    def briefing(self) -> str:
+        roles = self._stakes.game.roles
+        return (
+            f"A deal fixes how a game is played by the roles {', '.join(map(str, roles))}. "
+            f"Your role is {roles[self.seat]}."
+        )
+
+    def deal_format(self) -> str:
+        return 'A deal is {"moves": [...]}, where each item lists one move for every role.'
+
     def deal_tree(self, seed: int) -> DealTree:
         """A new search, which reads only the goals that this seat may know."""
         roles = [self.seat] if self._stakes.rule == "minimax" else None
