@@ -1,4 +1,4 @@
-"""Studies: a grid of negotiations, run resumably and turned into tables and figures.
+"""Studies: a grid of games or questions, run resumably and turned into tables and figures.
 
 Each function imports what it needs when called, because every worker imports this package.
 """
@@ -32,8 +32,12 @@ def run(
 ) -> pl.DataFrame:
     """Run what `out` still lacks of a study file or dictionary, and return all its rows.
 
-    Failed trials are rows with the status "failed", and cause a warning.
+    Failed trials are rows with the status "failed", and cause a warning. A dry run, under
+    `accord.model_policy`, stores nothing and returns no rows.
     """
+    import polars as pl
+
+    from accord.language.policy import in_force
     from accord.studies.progress import progress_bar
     from accord.studies.runner import RunOptions, run_plan
     from accord.studies.spec import plan_study
@@ -43,7 +47,7 @@ def run(
         summary = run_plan(plan, Path(out), options, show)
     if summary.trouble:
         warnings.warn(summary.trouble, stacklevel=2)
-    return read(out)
+    return pl.DataFrame() if in_force()[0].dry_run else read(out)
 
 
 def read(folder: StrPath) -> pl.DataFrame:
@@ -76,10 +80,16 @@ def report(
 ) -> dict[str, Any]:
     """Write report.html and its figures, in the study's folder by default. Returns its numbers."""
     from accord.studies.papers.reproduction import report_claims
-    from accord.studies.reporting.page import write_report
+    from accord.studies.reporting.language import calls_in_negotiations, language_findings
+    from accord.studies.reporting.page import as_json, write_report
     from accord.studies.reporting.summary import load_study, summarise
 
     study = load_study(folder)
     if "paper" in study.spec and not (baseline or study.failures or study.stored < study.planned):
         return report_claims(study, Path(out or folder))
-    return write_report(study, summarise(study, baseline), Path(out or folder))
+    conditions, found = summarise(study, baseline), language_findings(study)
+    found.tables += calls_in_negotiations(study)
+    written = write_report(
+        study, conditions, Path(out or folder), found.tables, found.illustrations
+    )
+    return written | {key: as_json(part) for key, part in found.numbers.items()}

@@ -1,7 +1,5 @@
 """The trial of a negotiation study: one game, or a series in which the agents keep learning."""
 
-import hashlib
-import stat
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -16,8 +14,10 @@ from accord.core.registry import Registry
 from accord.core.seeds import derive_seed
 from accord.core.specs import parse_spec
 from accord.core.trial import ColumnType, Record, Trial
+from accord.language.spans import USAGE_COLUMNS
 from accord.protocols.argumentation import Argumentation
 from accord.studies import metrics
+from accord.studies.sources import digest, digests
 
 VERSION = 1
 """Raise it with any change to a built-in's rules or to a metric, but not for a speed-up."""
@@ -33,8 +33,7 @@ class Negotiations(Trial):
     def version(self) -> dict[str, Any]:
         """Users' classes may have a `version` attribute. Files count by their content."""
         classes, possible_files = self._sources
-        files = {file: found for file in possible_files if (found := digest(file))}
-        return {"Accord's rules": VERSION, **classes, **files}
+        return {"Accord's rules": VERSION, **classes, **digests(possible_files)}
 
     @cached_property
     def _sources(self) -> tuple[dict[str, str], list[str]]:
@@ -52,7 +51,12 @@ class Negotiations(Trial):
     def columns(self) -> dict[str, ColumnType]:
         kinds = (NEGOTIATORS.factory(parse_spec(agent).name) for agent in self.config["agents"])
         is_argued = any(getattr(kind, "protocol", None) == Argumentation.name for kind in kinds)
-        return metrics.columns(len(self.config["agents"]), is_argued)
+        columns = metrics.columns(len(self.config["agents"]), is_argued)
+        return columns | dict.fromkeys(USAGE_COLUMNS if self._uses_models else (), "int")
+
+    @cached_property
+    def _uses_models(self) -> bool:
+        return any(parse_spec(agent).name.lower() == "llm" for agent in self.config["agents"])
 
     def warm_up(self) -> None:
         for agent in self.config["agents"]:
@@ -76,7 +80,8 @@ class Negotiations(Trial):
                 if number:
                     error.add_note(f"In game {number} of the series, whose seed is {game_seed}.")
                 raise
-            yield Record({"game": number, **metrics.measure(result)}, game.log)
+            spent = self._uses_models and result.usage
+            yield Record({"game": number, **metrics.measure(result), **(spent or {})}, game.log)
 
     def _players(self) -> list[Player]:
         return [as_player(agent) for agent in self.config["agents"]]
@@ -104,34 +109,3 @@ def _read_domain(text: str, *state: object) -> Domain[Any]:
 def _compile_kernels(agent: str) -> None:
     for domain, spec in _WARM_UP_GAMES.get(agent, ()):
         negotiate(domain, [spec, spec])
-
-
-def digest(path: str) -> str | None:
-    """A Genius domain is every XML file of its folder, whether the folder or one file is named."""
-    folder = Path(path).parent if path.lower().endswith(".xml") else Path(path)
-    try:
-        files = sorted(file for file in folder.iterdir() if file.suffix.lower() == ".xml")
-    except (OSError, ValueError):
-        return _file_digest(path)
-    contents = repr([(file.name, _file_digest(str(file))) for file in files])
-    return hashlib.sha256(contents.encode()).hexdigest()[:16] if files else None
-
-
-def _file_digest(file: str) -> str | None:
-    try:
-        status = Path(file).stat()
-        is_file = stat.S_ISREG(status.st_mode)
-        return (
-            _content_digest(file, status.st_ino, status.st_mtime_ns, status.st_size)
-            if is_file
-            else None
-        )
-    except (OSError, ValueError):
-        return None
-
-
-@cache
-def _content_digest(file: str, *state: int) -> str:
-    """It is asked after every game, so a file is read again only when its state has changed."""
-    with Path(file).open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()[:16]

@@ -7,6 +7,9 @@ from typing import Any
 from accord.core.seeds import derive_seed
 from accord.core.trial import ColumnType
 
+MODEL_TIMEOUT_SECONDS = 86_400
+"""The default for trials that ask models, whose calls have a time-out of their own."""
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -29,6 +32,7 @@ class Plan:
     """Where relative paths and users' modules are looked for."""
     events: bool = False
     timeout_seconds: float = 600
+    uses_models: bool = False
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,13 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from accord.core.errors import InputError
+from accord.language.errors import ModelError
+from accord.language.policy import in_force
 from accord.studies import database
+from accord.studies.allowance import Allowance, cache_of
 from accord.studies.execution import executors
 from accord.studies.execution.executors import Collect, Executor
 from accord.studies.execution.messages import Batch, Task
@@ -94,15 +98,30 @@ class _Queue:
 def run_plan(
     plan: Plan, folder: Path, options: RunOptions, show: Callable[[Progress], None] | None = None
 ) -> RunSummary:
-    folders = [str(plan.folder), str(Path.cwd())]
-    tasks = [
-        Task(cell.trial, cell.config, folders, plan.timeout_seconds, plan.events)
-        for cell in plan.cells
-    ]
-    jobs = min(
-        options.jobs or executors.usable_cores(), sum(cell.repetitions for cell in plan.cells)
-    )
-    with closing(Sandbox()) as sandbox:
+    """In a dry run, the trials run into a folder that is then thrown away."""
+    cache = cache_of(folder)
+    if not in_force()[0].dry_run:
+        return _run(plan, folder, cache, options, show)
+    with TemporaryDirectory() as scratch:
+        return _run(plan, Path(scratch), cache, RunOptions(options.jobs), show)
+
+
+def _run(
+    plan: Plan,
+    folder: Path,
+    cache: bool | Path,
+    options: RunOptions,
+    show: Callable[[Progress], None] | None,
+) -> RunSummary:
+    cores, policy = executors.usable_cores(), in_force()[0]
+    # Each process holds its own copy of an embedded model, so one is the safe default.
+    jobs = options.jobs or (1 if plan.uses_models else cores)
+    jobs = min(jobs, policy.concurrency or jobs, sum(cell.repetitions for cell in plan.cells))
+    allowance, folders = Allowance(folder, cache, jobs), [str(plan.folder), str(Path.cwd())]
+    terms = (folders, plan.timeout_seconds, plan.events, allowance.for_workers)
+    tasks = [Task(cell.trial, cell.config, *terms) for cell in plan.cells]
+    threads = max(cores // jobs, 1) if plan.uses_models else 1
+    with allowance.settled(), closing(Sandbox(threads)) as sandbox:
         sandbox.warm_up(tasks[0], 1 if options.scheduler else jobs)
         descriptions = [_describe(sandbox, task, plan) for task in tasks]
         where = (
@@ -162,6 +181,7 @@ class _Dispatch:
             queue.SimpleQueue()
         )
         self._under_way = 0
+        self._stopped: ModelError | None = None
 
     def run(self) -> None:
         while True:
@@ -173,6 +193,8 @@ class _Dispatch:
                 self._submit(max(slots, 1))
                 if not self._under_way:
                     self._show(self._progress(slots))
+                    if self._stopped:
+                        raise self._stopped
                     return
                 self._receive(wait)
 
@@ -197,7 +219,13 @@ class _Dispatch:
         except queue.Empty:
             return
         self._under_way -= 1
-        for repetition, seed, result in zip(repetitions, batch.seeds, collect(), strict=True):
+        try:
+            results = collect()
+        except ModelError as error:  # Other workers finish first, so no paid reply is lost.
+            self._stopped = self._stopped or error
+            self._waiting.clear()
+            return
+        for repetition, seed, result in zip(repetitions, batch.seeds, results, strict=True):
             self._ledger.add(source.cell, repetition, seed, result)
             source.left -= 1
             source.ran += 1

@@ -1,34 +1,32 @@
 """Study files: a grid of domains, pairings and parameters, expanded into a plan."""
 
 import json
-import math
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import permutations, product
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, StrictInt, model_validator
 
-from accord.core.errors import InputError, TooLargeError, quote, suggest
+from accord.core.errors import InputError, quote, suggest
 from accord.core.files import StrPath, read_document
-from accord.core.validation import Settings, format_version, validate
-from accord.studies.plan import Cell, Plan
+from accord.core.validation import validate
+from accord.studies.grid import (
+    MAX_GAMES,
+    NOT_EMPTY,
+    ONE_OR_MANY,
+    Grid,
+    Specs,
+    check_count,
+    fill,
+    placeholders,
+)
+from accord.studies.plan import MODEL_TIMEOUT_SECONDS, Cell, Plan
 
-MAX_CELLS = 10_000
-MAX_REPETITIONS = 10**9
-MAX_GAMES = 100_000
-
-_TRIAL = "accord.studies.negotiations:Negotiations"
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
-_ONE_OR_MANY = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
-_NOT_EMPTY = Field(min_length=1)
-
-
-def _scalar(value: Any) -> Any:
-    if not isinstance(value, str | int | float):
-        raise ValueError(f"should be a number, true, false or text, not {quote(value)}")
-    return value
+_NEGOTIATIONS = "accord.studies.negotiations:Negotiations"
+_SOCIETIES = "accord.studies.societies:Societies"
+_EVALUATION = "accord.studies.questions.trial:Evaluation"
+_SOCIAL_GAMES = ("public-goods", "voting")
 
 
 def _seats(value: Any) -> Any:
@@ -39,32 +37,19 @@ def _seats(value: Any) -> Any:
     return value
 
 
-_Specs = Annotated[list[str], _NOT_EMPTY, _ONE_OR_MANY]
 _Pairing = Annotated[list[str], Field(min_length=2), BeforeValidator(_seats)]
-_Values = Annotated[list[Annotated[Any, BeforeValidator(_scalar)]], _NOT_EMPTY, _ONE_OR_MANY]
 
 
-class Study(Settings):
-    version: Annotated[int, format_version(1)] = 1
-    title: str | None = None
-    seed: int = 0
-    repetitions: Annotated[int, Field(ge=1, le=MAX_REPETITIONS)] = 1
+class Study(Grid):
     games: Annotated[int, Field(ge=1, le=MAX_GAMES)] = 1
-    domains: _Specs
-    pairings: Annotated[list[_Pairing], _NOT_EMPTY] | None = None
-    agents: _Specs | None = None
+    domains: Specs
+    pairings: Annotated[list[_Pairing], NOT_EMPTY] | None = None
+    agents: Specs | None = None
     seats: Annotated[int, Field(ge=2, le=64)] | None = None
     self_play: bool = True
-    rounds: Annotated[list[Annotated[StrictInt, Field(ge=1)]], _NOT_EMPTY, _ONE_OR_MANY] | None = (
-        None
-    )
-    offer_cost: Annotated[list[Annotated[float, Field(ge=0)]], _NOT_EMPTY, _ONE_OR_MANY] | None = (
-        None
-    )
-    parameters: dict[str, _Values] = Field(default={})
+    rounds: Annotated[list[Annotated[StrictInt, Field(ge=1)]], NOT_EMPTY, ONE_OR_MANY] | None = None
+    offer_cost: Annotated[list[Annotated[float, Field(ge=0)]], NOT_EMPTY, ONE_OR_MANY] | None = None
     baseline: _Pairing | None = None
-    events: bool = False
-    timeout_seconds: Annotated[float, Field(gt=0, le=10**6)] = 600
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -73,49 +58,82 @@ class Study(Settings):
         if self.seats and self.pairings:
             raise ValueError("seats is for a round robin: pairings list their own seats")
         specs = [*self.domains, *(self.agents or []), *(a for p in self.pairings or [] for a in p)]
-        used = _placeholders(*specs)
-        for name in used - self.parameters.keys():
-            hint = suggest(name, self.parameters) if self.parameters else "Add it there."
-            raise ValueError(f"{{{name}}} is not under [parameters]. {hint}")
-        for name in self.parameters.keys() - used:
-            raise ValueError(
-                f"parameters.{name} is never used. Write {{{name}}} in a domain or an agent, "
-                "and keep the study's own keys above [parameters]"
-            )
+        self.check_placeholders(specs)
         return self
 
 
-def plan_study(study: StrPath | Mapping[str, Any]) -> Plan:
+class QuestionStudy(Grid):
+    questions: Specs
+    items: Annotated[int, Field(ge=1, le=MAX_GAMES)] | None = None
+    agents: Specs
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        self.check_placeholders(self.agents)
+        return self
+
+
+def plan_study(study: StrPath | Mapping[str, Any], name: str = "study") -> Plan:
     if isinstance(study, Mapping):
-        document, name, folder = dict(study), "study", Path.cwd()
+        document, folder = dict(study), Path.cwd()
     else:
         document, name, folder = read_document(study), str(study), Path(study).absolute().parent
-    spec = validate(Study, document, name)
-    cells = {json.dumps(cell.config): cell for cell in _cells(spec, name)}
+    spec: Study | QuestionStudy
+    if "questions" in document:
+        spec = validate(QuestionStudy, document, name)
+        cells = _distinct(_evaluations(spec, name))
+    else:
+        spec = validate(Study, document, name)
+        cells = _distinct(_cells(spec, name))
+        _check_pairings(spec, cells, name)
+    agents = (
+        value for cell in cells for key, value in cell.labels.items() if key.startswith("agent")
+    )
+    uses_models = any(_name_of(agent) == "llm" for agent in agents)
+    if uses_models and "timeout_seconds" not in document:
+        spec = spec.model_copy(update={"timeout_seconds": MODEL_TIMEOUT_SECONDS})
+    written = spec.model_dump(mode="json", exclude_none=True)
+    return Plan(
+        name, spec.seed, cells, written, folder, spec.events, spec.timeout_seconds, uses_models
+    )
+
+
+def _name_of(spec: str) -> str:
+    return spec.partition(":")[0].strip().lower()
+
+
+def _distinct(cells: Iterable[Cell]) -> tuple[Cell, ...]:
+    return tuple({json.dumps(cell.config): cell for cell in cells}.values())
+
+
+def _check_pairings(study: Study, cells: Sequence[Cell], name: str) -> None:
     if not cells:
         raise InputError(f"{name}: a round robin without self_play needs an agent for each seat.")
-    if spec.baseline and not any(cell.config["agents"] == spec.baseline for cell in cells.values()):
-        played = dict.fromkeys(json.dumps(cell.config["agents"]) for cell in cells.values())
+    pairings = [cell.config["agents"] for cell in cells if cell.trial == _NEGOTIATIONS]
+    if study.baseline and study.baseline not in pairings:
         raise InputError(
             f"{name}: baseline is not among the pairings. "
-            + suggest(json.dumps(spec.baseline), played)
+            + suggest(json.dumps(study.baseline), dict.fromkeys(map(json.dumps, pairings)))
         )
-    return Plan(
-        name,
-        spec.seed,
-        tuple(cells.values()),
-        spec.model_dump(mode="json", exclude_none=True),
-        folder,
-        spec.events,
-        spec.timeout_seconds,
-    )
+
+
+def _evaluations(study: QuestionStudy, name: str) -> Iterator[Cell]:
+    count = 0
+    for questions, agent in product(study.questions, study.agents):
+        for values in study.values(placeholders(agent), name):
+            count += 1
+            check_count(count, name)
+            labels = {"questions": questions, "agent": fill(agent, values)}
+            config = {**labels, "items": study.items}
+            labels |= {f"param_{key}": value for key, value in values.items()}
+            yield Cell(_EVALUATION, config, labels, study.repetitions)
 
 
 def _cells(study: Study, name: str) -> Iterator[Cell]:
     rounds: Sequence[int | None] = study.rounds or (None,)
     costs: Sequence[float | None] = study.offer_cost or (None,)
     agents = study.agents or []
-    _check_count(
+    check_count(
         len(study.domains)
         * len(rounds)
         * len(costs)
@@ -126,7 +144,7 @@ def _cells(study: Study, name: str) -> Iterator[Cell]:
     for domain, limit, cost in product(study.domains, rounds, costs):
         for specs, values in _treatments(study, domain, name):
             count += 1
-            _check_count(count, name)
+            check_count(count, name)
             config = {
                 "domain": specs[0],
                 "agents": specs[1:],
@@ -141,21 +159,30 @@ def _cells(study: Study, name: str) -> Iterator[Cell]:
                 **({"offer_cost": cost} if study.offer_cost else {}),
                 **{f"param_{key}": value for key, value in values.items()},
             }
-            yield Cell(_TRIAL, config, labels, study.repetitions)
+            if _name_of(specs[0]) not in _SOCIAL_GAMES:
+                yield Cell(_NEGOTIATIONS, config, labels, study.repetitions)
+            elif limit is None and cost is None:
+                config = {"society": specs[0], "players": specs[1:], "games": study.games}
+                yield Cell(_SOCIETIES, config, labels, study.repetitions)
+            else:
+                raise InputError(
+                    f"{name}: rounds and offer_cost are for negotiations. Write the game's rounds "
+                    f"as {_name_of(specs[0])}:rounds=5."
+                )
 
 
 def _treatments(study: Study, domain: str, name: str) -> Iterator[tuple[list[str], dict[str, Any]]]:
     """The domain and agents with their placeholders filled, and the values that filled them."""
-    for values in _grid(study, _placeholders(domain), name):
-        filled = _fill(domain, values)
+    for values in study.values(placeholders(domain), name):
+        filled = fill(domain, values)
         for pairing in study.pairings or ():
-            for more in _grid(study, _placeholders(*pairing) - values.keys(), name):
-                yield [filled, *(_fill(agent, values | more) for agent in pairing)], values | more
+            for more in study.values(placeholders(*pairing) - values.keys(), name):
+                yield [filled, *(fill(agent, values | more) for agent in pairing)], values | more
         # In a round robin, each value of an agent's parameter is an entrant of its own.
         entrants = dict.fromkeys(
-            _fill(agent, values | more)
+            fill(agent, values | more)
             for agent in study.agents or ()
-            for more in _grid(study, _placeholders(agent) - values.keys(), name)
+            for more in study.values(placeholders(agent) - values.keys(), name)
         )
         seats = study.seats or 2
         tables = (
@@ -163,29 +190,3 @@ def _treatments(study: Study, domain: str, name: str) -> Iterator[tuple[list[str
         )
         for table in tables:
             yield [filled, *table], values
-
-
-def _grid(study: Study, names: set[str], name: str) -> Iterator[dict[str, Any]]:
-    axes = {key: values for key, values in study.parameters.items() if key in names}
-    _check_count(math.prod(map(len, axes.values())), name)
-    return (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
-
-
-def _placeholders(*specs: str) -> set[str]:
-    return {name for spec in specs for name in _PLACEHOLDER.findall(spec)}
-
-
-def _fill(spec: str, values: Mapping[str, Any]) -> str:
-    def shown(match: re.Match[str]) -> str:
-        value = values[match[1]]
-        return value if isinstance(value, str) else json.dumps(value)
-
-    return _PLACEHOLDER.sub(shown, spec).strip()
-
-
-def _check_count(cells: int, name: str) -> None:
-    if cells > MAX_CELLS:
-        raise TooLargeError(
-            f"{name}: the grid has at least {cells:,} cells, and the limit is {MAX_CELLS:,}. "
-            "Lower the number of domains, agents or parameter values."
-        )

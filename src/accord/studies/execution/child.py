@@ -16,13 +16,15 @@ import sys
 import threading
 import time
 import traceback
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import IO, Any
 
 import numpy as np
 
 from accord.core.errors import InputError
 from accord.core.trial import ColumnType, Trial
+from accord.language.errors import ModelError
+from accord.language.policy import Meter, Policy, applied
 from accord.studies.execution.messages import Finished, Task
 
 _START_UP_SECONDS = 900
@@ -71,10 +73,13 @@ class _Server:
             if "check" in request:
                 self._check(trial, task, request["check"])
             try:
-                for seed in request.get("seeds", ()):
-                    send("finished", *self._run(trial, task, version, columns, seed))
+                with _allowed(task):
+                    for seed in request.get("seeds", ()):
+                        send("finished", *self._run(trial, task, version, columns, seed))
             except _ChangedError:
                 send("changed", trial.version())
+            except ModelError as error:
+                send("stopped", _clean(str(error)), isinstance(error, InputError))
         self._alarm.cancel()
 
     def _check(self, trial: Trial, task: Task, seed: int) -> None:
@@ -112,6 +117,8 @@ class _Server:
                     events.append([event.to_dict() for event in record.events])
                 self._alarm.allow(task.timeout_seconds)
             stored = (_json(rows), _json(events) if task.events else None)
+        except ModelError:  # No fault of the trial, which must not be stored as failed.
+            raise
         except BaseException as error:
             if isinstance(error, _ChangedError) or trial.version() != version:
                 raise _ChangedError from None
@@ -133,6 +140,12 @@ def _load(task: Task) -> Trial:
     sys.path += [folder for folder in task.folders if folder not in sys.path]
     trial: Trial = pkgutil.resolve_name(task.trial)(task.config)
     return trial
+
+
+def _allowed(task: Task) -> AbstractContextManager[object]:
+    if task.allowance is None:
+        return nullcontext()
+    return applied(Policy(**task.allowance["policy"]), Meter(task.allowance["meter"]))
 
 
 def _stored(value: Any, key: str, kind: ColumnType) -> int | float | str | None:

@@ -14,6 +14,8 @@ class Task:
     """The first is the working folder. Users' modules are looked for in each."""
     timeout_seconds: float
     events: bool
+    allowance: dict[str, Any] | None = None
+    """The policy on model calls, and the file in which workers count them."""
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,14 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from accord.core.errors import InputError, StoppedError
+from accord.language.errors import ModelError, ModelSetupError
 from accord.studies.execution.messages import Batch, Finished, Task
 from accord.studies.plan import Description, differences
 
 _ATTEMPTS = 3
 """A process may be killed from outside, so only this many deaths in a row blame the trial."""
 
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
 class _DiedError(Exception):
@@ -27,13 +28,13 @@ class _DiedError(Exception):
 
 
 class _Child:
-    def __init__(self) -> None:
+    def __init__(self, threads: int) -> None:
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "accord.studies.execution.child"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={
-                **_ONE_THREAD,
+                **dict.fromkeys(_THREAD_COUNTS, str(threads)),
                 **os.environ,
                 "PYTHONPATH": os.pathsep.join(os.path.abspath(path) for path in sys.path),  # noqa: PTH100
                 "PYTHONHASHSEED": "0",  # Or the order of a set would differ between processes.
@@ -75,8 +76,8 @@ class _Child:
 class Sandbox:
     """Keeps a child for each thread that is using it, and replaces those that die."""
 
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
+    def __init__(self, threads: int = 1) -> None:
+        self._threads, self._lock = threads, threading.Lock()
         self._idle: list[_Child] = []
         self._busy: set[_Child] = set()
         self._closed = False
@@ -84,7 +85,7 @@ class Sandbox:
     def warm_up(self, task: Task, children: int) -> None:
         """Start children now, so that they do their imports side by side."""
         for _ in range(children):
-            child = _Child()
+            child = _Child(self._threads)
             self._idle.append(child)
             child.ask(task, silently=True)
 
@@ -123,6 +124,8 @@ class Sandbox:
                         kind, *answer = child.answer()
                         if kind == "changed":
                             raise _changed(answer[0], batch)
+                        if kind == "stopped":
+                            raise (ModelSetupError if answer[1] else ModelError)(answer[0])
                         results.append(Finished(*answer))
                         deaths = 0
             except _DiedError as death:
@@ -149,7 +152,7 @@ class Sandbox:
                 raise StoppedError("The run was stopped.")
             while self._idle and self._idle[-1].process.poll() is not None:
                 self._idle.pop().close()
-            child = self._idle.pop() if self._idle else _Child()
+            child = self._idle.pop() if self._idle else _Child(self._threads)
             self._busy.add(child)
         reusable = False
         try:

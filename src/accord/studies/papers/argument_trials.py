@@ -13,7 +13,7 @@ from accord.core.acts import Propose
 from accord.core.seeds import generator
 from accord.core.trial import ColumnType, Record, Trial
 from accord.protocols.mediation import mediate
-from accord.studies.negotiations import digest
+from accord.studies.sources import digest
 
 VERSION = 1
 ROUNDS = range(1, 11)

@@ -11,7 +11,7 @@ from accord.api.games import BOARDS
 from accord.core.trial import ColumnType, Record, Trial
 from accord.gdl.loading import loads
 from accord.gdl.search import explore, solve
-from accord.studies.negotiations import digest
+from accord.studies.sources import digest
 
 VERSION = 1
 _QUICK_REPEATS = 5

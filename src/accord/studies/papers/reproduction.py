@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from accord.core.errors import AccordError, InputError, quote, suggest
-from accord.studies.papers import argumentation, colored_trails, energy_trails, gdl
+from accord.core.validation import validate
+from accord.language.mind import MindSettings
+from accord.language.policy import in_force
+from accord.studies.papers import argumentation, colored_trails, energy_trails, gdl, polyagents
 from accord.studies.papers.anac import anac_in_corpus
-from accord.studies.plan import Plan
+from accord.studies.plan import MODEL_TIMEOUT_SECONDS, Plan
 from accord.studies.reporting.page import Table, write_report
 from accord.studies.reporting.summary import StudyRows, load_study
 from accord.studies.runner import Progress, RunOptions, run_plan
@@ -19,6 +22,7 @@ _PAPERS = {
     "colored-trails": colored_trails,
     "gdl": gdl,
     "argumentation": argumentation,
+    "polyagents": polyagents,
 }
 
 
@@ -31,7 +35,11 @@ def reproduce(
     show: Callable[[Progress], None] | None = None,
     data: Path | None = None,
     scale: int = 1,
+    *,
+    model: str | None = None,
+    full: bool = False,
 ) -> dict[str, Any]:
+    """The claims and the report's numbers, or nothing in a dry run."""
     if name not in _PAPERS:
         raise InputError(f"No experiment is named {quote(name)}. {suggest(name, _PAPERS)}")
     paper = _PAPERS[name]
@@ -39,17 +47,30 @@ def reproduce(
     spec: dict[str, Any] = {"title": title, "paper": name, "quick": quick}
     if paper is gdl and options.scheduler is None:  # Timed trials should not share the machine.
         options = replace(options, jobs=options.jobs or 1)
+    if paper is not polyagents and (model or full):
+        raise InputError(f"{name} asks no language model. Leave out --model and --full.")
     if paper in (gdl, argumentation):
         cells = list(paper.cells(quick, data or anac_in_corpus()))
     elif data is not None:
         raise InputError(f"{name} reads no data. Leave out --data.")
     else:
-        parts = [plan_study(part) for part in paper.studies(seed, quick)]
+        if paper is polyagents:
+            model = validate(MindSettings, {"model": model} if model else {}, None).model
+            studies = paper.studies(seed, "quick" if quick else "full" if full else "usual", model)
+            spec["title"] = f"{title}, on {model}"
+        else:
+            studies = paper.studies(seed, quick)
+        parts = list(map(plan_study, studies))
         cells = [cell for part in parts for cell in part.cells]
         spec["parts"] = [part.spec for part in parts]
     cells = [replace(cell, repetitions=scale * cell.repetitions) for cell in cells]
     plan = Plan(name, seed, tuple(cells), spec, Path.cwd())
-    if failed := run_plan(plan, folder, options, show).failed:
+    if paper is polyagents:
+        plan = replace(plan, events=True, timeout_seconds=MODEL_TIMEOUT_SECONDS, uses_models=True)
+    failed = run_plan(plan, folder, options, show).failed
+    if in_force()[0].dry_run:
+        return {}
+    if failed:
         raise AccordError(
             f"{failed} trials failed, so no claim is judged. `accord report {folder}` shows why, "
             "and --retry-failed runs them again."

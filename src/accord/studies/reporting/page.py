@@ -91,9 +91,13 @@ def write_report(
         "planned": study.planned,
         "trials": study.stored,
         "failed": failed,
-        "standings": [_without_nan(asdict(standing)) for standing in ranking],
-        "conditions": [_without_nan(asdict(condition)) for condition in conditions],
+        "standings": as_json(ranking),
+        "conditions": as_json(conditions),
     }
+
+
+def as_json(findings: Sequence[Any]) -> list[Any]:
+    return [_without_nan(asdict(finding)) for finding in findings]
 
 
 def _has_data(chart: charts.Chart, conditions: list[Condition]) -> bool:

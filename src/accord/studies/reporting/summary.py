@@ -141,7 +141,7 @@ def _condition(name: str, cells: list[CellRows], chosen: list[str], round_robin:
 
 def standings(study: StudyRows) -> list[Standing]:
     """A round robin's agents by mean utility over all its conditions. Empty for other studies."""
-    if "agents" not in study.spec:
+    if "agents" not in study.spec or not study.negotiations:
         return []
     tables = [_by_instance(cells, "utility") for cells in _by_condition(study).values()]
     everywhere = [agent for agent in tables[0] if all(agent in table for table in tables)]

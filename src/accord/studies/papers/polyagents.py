@@ -1,0 +1,70 @@
+"""Gul and Harré's experiments: Tables 6 to 8, then V1, V2 and V2 with Markov memory."""
+
+from typing import Any
+
+from accord.core.specs import parse_spec
+from accord.language.layouts import levels_of, written
+from accord.studies.papers import polyagent_claims
+from accord.studies.papers.claims import Verdict
+from accord.studies.questions.sets import PAPER, PAPER_ASKINGS
+from accord.studies.reporting.language import language_findings
+from accord.studies.reporting.societies import sittings
+from accord.studies.reporting.summary import StudyRows
+
+TITLE = "Poly-agents: reasoning structures and public goods"
+NOTE = (
+    "From Gul and Harré, Artificial Intelligence with Social and Strategic Awareness. They used "
+    "gpt-3.5-turbo and other prompts, so a claim that fails here fails for this model and wording. "
+    "The test of each claim is our own. Depths that are not in the tables below are untested."
+)
+
+
+def studies(seed: int, size: str, model: str) -> list[dict[str, Any]]:
+    """The size is "quick", "usual" (an hour on two cores) or "full" (the paper's, for a server)."""
+    question_depth, game_depth, items, games, rules, tokens = {
+        "quick": (1, 1, 4, 2, "rounds=2,exchanges=0", 8),
+        "usual": (2, 2, PAPER_ASKINGS, 4, "exchanges=0", 32),
+        "full": (3, 4, PAPER_ASKINGS, 10, "rounds=10,exchanges=10", 128),
+    }[size]
+
+    def agent(kind: str, depth: int) -> str:
+        structure = written(levels_of(kind, depth, None))
+        lengths = f"max_tokens={tokens},advice_tokens={tokens}"
+        return f"llm:model={model},structure={structure},pick=draw,{lengths}"
+
+    structures = [
+        agent(kind, depth)
+        for kind in polyagent_claims.KINDS
+        for depth in range(1, question_depth + 1)
+    ]
+    return [
+        {
+            "seed": seed,
+            "questions": PAPER,
+            "items": items,
+            "agents": [agent("tree", 0), *structures],
+        },
+        {
+            "seed": seed,
+            "games": games,
+            "domains": [f"public-goods:{rules},memory={kind}" for kind in ("full", "markov")],
+            "pairings": [[agent("tree", depth)] * 2 for depth in range(game_depth + 1)],
+        },
+    ]
+
+
+def judge(study: StudyRows) -> Verdict:
+    found = language_findings(study)
+    answers = {
+        parse_spec(cell.config["agent"]).parameters["structure"]: cell.games
+        for cell in study.cells
+        if "questions" in cell.config
+    }
+    full, markov = sittings(study).values()
+    claims = [
+        *polyagent_claims.about_structures(answers),
+        *polyagent_claims.about_mono_agents(full[0]),
+        *polyagent_claims.about_depth(full, markov, found.dependences),
+    ]
+    tables = [polyagent_claims.beside_published(answers), *found.tables]
+    return Verdict([], claims, tables, found.illustrations)

@@ -1,0 +1,1 @@
+"""Questions about other minds, put to models and poly-agents."""

@@ -1,0 +1,58 @@
+"""From a name or a path to a set of questions."""
+
+import os
+from pathlib import Path
+
+from accord.core.errors import InputError, quote, suggest
+from accord.core.files import read_text
+from accord.studies.questions.bigtom import read_bigtom
+from accord.studies.questions.hi_tom import read_hi_tom
+from accord.studies.questions.question import MAX_FILE_BYTES, Question, Twins
+
+PAPER = "paper"
+MISSED, READ = "missed the news", "read the news"
+PAPER_ASKINGS = 150
+"""The paper asks its question 75 times, and so its twin is asked as often."""
+
+_CORPORA = {"hi-tom": "Hi-ToM_data.json", "bigtom": "bigtom.csv"}
+_LARRY = (
+    "For an essay that is due on Friday, Larry picked a debate to write about. On Thursday the "
+    "news reported that this debate had been settled. Larry {} that report."
+)
+
+
+def file_of(name: str) -> Path | None:
+    """None for the paper's question, which needs no file."""
+    if name.lower() == PAPER:
+        return None
+    place, corpus = Path(name), os.environ.get("ACCORD_CORPUS")
+    if name.lower() in _CORPORA and not place.exists():
+        if not corpus:
+            raise InputError(
+                f"Accord does not ship {name}. Give the path of its {_CORPORA[name.lower()]}, "
+                f"or set ACCORD_CORPUS to a folder that holds {name.lower()}/."
+            )
+        place = Path(corpus, name.lower())
+    elif place.name == name and not place.suffix and not place.exists():
+        hint = suggest(name, [PAPER, *_CORPORA])
+        raise InputError(f"No set of questions is named {quote(name)}. {hint}")
+    if not place.is_dir():
+        return place
+    for file in _CORPORA.values():
+        if (place / file).exists():
+            return place / file
+    raise InputError(f"{place}: it holds no {' or '.join(_CORPORA.values())}. Name the file.")
+
+
+def read_set(name: str) -> list[Twins]:
+    file = file_of(name)
+    if file is None:
+        return [(_larry(MISSED, "never saw", "no"), _larry(READ, "read", "yes"))]
+    text = read_text(file, MAX_FILE_BYTES)
+    return (read_hi_tom if text.lstrip()[0] in "{[" else read_bigtom)(text, str(file))
+
+
+def _larry(group: str, verb: str, answer: str) -> Question:
+    """Table 5 of Gul and Harré in our own words. Its twin keeps "always no" to 50%."""
+    question = "As Larry writes his essay, does he believe that the debate has been settled?"
+    return Question(group, group, _LARRY.format(verb), question, ("yes", "no"), answer)

@@ -1,0 +1,97 @@
+"""The trial of an evaluation: one agent answers a sample of questions, with a row for each."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import Any
+
+from accord.api.asking import events_of
+from accord.core.errors import InputError, quote
+from accord.core.seeds import derive_seed, generator
+from accord.core.specs import parse_spec
+from accord.core.trial import ColumnType, Record, Trial
+from accord.core.validation import validate
+from accord.language.errors import UnusableReplyError
+from accord.language.mind import Mind, MindSettings
+from accord.language.model import Prompt, together
+from accord.language.session import Session, consult
+from accord.language.spans import USAGE_COLUMNS, Span, usage
+from accord.studies.questions import sets
+from accord.studies.questions.question import Question, sample
+from accord.studies.sources import digest, digests
+
+VERSION = 1
+"""Raise it with any change to the readers, the sampling or Accord's own prompts."""
+
+_SIDE_BY_SIDE = 16
+
+
+class Evaluation(Trial):
+    def version(self) -> dict[str, Any]:
+        file = sets.file_of(self.config["questions"])
+        files = {self.config["questions"]: digest(str(file))} if file else {}
+        named = parse_spec(self.config["agent"]).parameters.values()
+        return {"Accord's questions": VERSION, **files, **digests(named)}
+
+    def columns(self) -> dict[str, ColumnType]:
+        texts: dict[str, ColumnType] = dict.fromkeys(
+            ("question", "group", "right", "answer"), "text"
+        )
+        numbers: dict[str, ColumnType] = dict.fromkeys(("correct", "chance", "likelihood"), "float")
+        return {"game": "int", **texts, **numbers, **dict.fromkeys(USAGE_COLUMNS, "int")}
+
+    def check(self, seed: int) -> None:
+        sets.read_set(self.config["questions"])
+        _ = self._mind
+
+    def run(self, seed: int) -> Iterator[Record]:
+        name = self.config["questions"]
+        twins = sets.read_set(name)
+        whole = sum(map(len, twins)) if sets.file_of(name) else sets.PAPER_ASKINGS
+        numbered = list(enumerate(sample(twins, self.config["items"] or whole, seed)))
+        for start in range(0, len(numbered), _SIDE_BY_SIDE):
+            yield from consult(
+                partial(self._put_all, numbered[start : start + _SIDE_BY_SIDE], seed)
+            )
+
+    @cached_property
+    def _mind(self) -> Mind:
+        text = self.config["agent"]
+        spec = parse_spec(text)
+        if spec.name.lower() != "llm":
+            raise InputError(f"{quote(text)} cannot answer questions. Write llm:model=...")
+        return Mind(validate(MindSettings, spec.parameters, text))
+
+    async def _put_all(
+        self, questions: list[tuple[int, Question]], seed: int, session: Session
+    ) -> list[Record]:
+        return await together(self._put(*each, seed, session) for each in questions)
+
+    async def _put(self, number: int, item: Question, seed: int, session: Session) -> Record:
+        words, span, own_seed = self._mind.words, Span(), derive_seed(seed, "question", number)
+        instructions = " ".join(map(words, filter(None, ("ask.instructions", item.rules))))
+        task = words("ask.question", story=item.story, question=item.question)
+        # Shuffled, since models favour an option for its place.
+        order = generator(own_seed, "order").permutation(len(item.choices))
+        choices = [item.choices[index] for index in order]
+        answer = likelihood = None
+        try:
+            voice = self._mind.seated(session, own_seed)
+            choice, reply = await voice.choose(Prompt(instructions, task=task), span, choices)
+        except UnusableReplyError:
+            pass  # It is counted among the failures, and as wrong.
+        else:
+            answer = choices[choice]
+            likelihood = (
+                reply.likelihoods[choices.index(item.answer)] if reply.likelihoods else None
+            )
+        metrics = {
+            "game": number,
+            "question": item.name,
+            "group": item.group,
+            "right": item.answer,
+            "answer": answer,
+            "correct": answer == item.answer,
+            "chance": 1 / len(choices),
+            "likelihood": likelihood,
+        }
+        return Record({**metrics, **usage(span)}, events_of(span))

@@ -1,0 +1,72 @@
+"""The trial of a society study: independent games of one table, played side by side."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from accord.api.names import GAMES
+from accord.api.societies import play_side_by_side, seated
+from accord.core.errors import InputError
+from accord.core.seeds import derive_seed
+from accord.core.specs import parse_spec
+from accord.core.trial import ColumnType, Record, Trial
+from accord.language.spans import USAGE_COLUMNS
+from accord.society.games import PublicGoods, SocialGame
+from accord.society.outcome import SocietyResult
+from accord.society.table import check_seats
+from accord.studies.sources import digests
+
+VERSION = 1
+"""Raise it with any change to the games' rules, a scripted player or Accord's own prompts."""
+
+_SIDE_BY_SIDE = 4
+
+
+class Societies(Trial):
+    def version(self) -> dict[str, Any]:
+        specs = map(parse_spec, self.config["players"])
+        named = [value for spec in specs for value in spec.parameters.values()]
+        return {"Accord's societies": VERSION, **digests(named)}
+
+    def columns(self) -> dict[str, ColumnType]:
+        game, seats = self._game, range(len(self.config["players"]))
+        columns: dict[str, ColumnType] = {"game": "int"}
+        columns |= {f"payoff_{seat}": "float" for seat in seats}
+        turns = [f"{seat}_round_{n}" for seat in seats for n in range(1, game.rounds + 1)]
+        if isinstance(game, PublicGoods):
+            columns |= {f"contribution_{turn}": "int" for turn in turns}
+        else:
+            columns |= dict.fromkeys(("winner", *(f"vote_{seat}" for seat in seats)), "text")
+        if game.thoughts == "states":
+            columns |= {f"state_{turn}": "text" for turn in turns}
+        return columns | dict.fromkeys(("messages", "void", *USAGE_COLUMNS), "int")
+
+    def check(self, seed: int) -> None:
+        try:
+            check_seats(self._game, len(seated(self.config["players"])))
+        except InputError as error:
+            raise InputError(f"{error} [{self.config['society']}]") from None
+
+    def run(self, seed: int) -> Iterator[Record]:
+        players = seated(self.config["players"])
+        seeds = [derive_seed(seed, "game", n) if n else seed for n in range(self.config["games"])]
+        for start in range(0, len(seeds), _SIDE_BY_SIDE):
+            results = play_side_by_side(self._game, players, seeds[start : start + _SIDE_BY_SIDE])
+            for number, result in enumerate(results, start):
+                yield Record({"game": number, **_measured(result)}, result.events)
+
+    @cached_property
+    def _game(self) -> SocialGame:
+        return GAMES.build(self.config["society"])
+
+
+def _measured(result: SocietyResult) -> dict[str, Any]:
+    measured: dict[str, Any] = {key: getattr(result, key) for key in ("winner", *USAGE_COLUMNS)}
+    measured["messages"] = sum(event.kind == "message" for event in result.events)
+    measured["void"] = sum(event.kind == "void" for event in result.events)
+    for name, values in (("payoff", result.payoffs), ("vote", result.votes)):
+        measured |= {f"{name}_{seat}": value for seat, value in enumerate(values or ())}
+    for name, rows in (("contribution", result.contributions), ("state", result.states)):
+        for number, row in enumerate(rows, 1):
+            measured |= {f"{name}_{s}_round_{number}": value for s, value in enumerate(row or ())}
+    return measured
