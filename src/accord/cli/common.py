@@ -1,6 +1,8 @@
 """Options and output that the commands share."""
 
+import csv
 import json
+from collections.abc import Mapping
 from textwrap import fill
 from typing import Annotated, Any
 
@@ -28,6 +30,14 @@ Profiles = Annotated[
         metavar="A,B", help="Seat only these of an issue domain's profiles, by name or position."
     ),
 ]
+Model = Annotated[
+    str | None,
+    typer.Option(
+        metavar="M",
+        help="hf:NAME runs here, and openai:NAME on the server at OPENAI_BASE_URL. "
+        "[default: hf:HuggingFaceTB/SmolLM2-360M-Instruct]",
+    ),
+]
 Rounds = Annotated[
     int | None, typer.Option(min=1, help="The most offers.", show_default="the domain's own")
 ]
@@ -41,6 +51,22 @@ def seated(agents: tuple[str, str] | None, more: list[str] | None) -> list[str]:
 
 def split(names: str | None) -> list[str] | None:
     return None if names is None else [name.strip() for name in names.split(",")]
+
+
+def split_quoted(items: str | None) -> list[str] | None:
+    """As a line of CSV, so that an item in double quotes may hold commas."""
+    if items is None:
+        return None
+    fields = next(csv.reader([" ".join(items.split())], skipinitialspace=True))
+    return [field.strip() for field in fields]
+
+
+def usage_line(usage: Mapping[str, Any], cached: int = 0) -> str:
+    parts = [f"Calls: {usage['calls']:,}" + f" ({cached:,} from the cache)" * bool(cached)]
+    parts.append(f"Tokens: {usage['tokens']:,}")
+    if usage["failures"]:
+        parts.append(f"Replies that stayed unusable: {usage['failures']:,}")
+    return f"{'. '.join(parts)}."
 
 
 def console(*, stderr: bool = False) -> Console:

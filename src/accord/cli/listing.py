@@ -8,10 +8,11 @@ from accord.cli import common
 
 
 def list_names(as_json: common.Json = False) -> None:
-    """Show every domain and negotiator, with its parameters."""
-    from accord.api.names import DOMAINS, NEGOTIATORS
+    """Show every domain, negotiator, social game and player, with its parameters."""
+    from accord.api.names import DOMAINS, GAMES, NEGOTIATORS, PLAYERS
 
-    catalogue = {"domains": DOMAINS.catalogue(), "negotiators": NEGOTIATORS.catalogue()}
+    registries = (DOMAINS, NEGOTIATORS, GAMES, PLAYERS)
+    catalogue = {f"{registry.noun}s": registry.catalogue() for registry in registries}
     if as_json:
         common.print_json(catalogue)
         return

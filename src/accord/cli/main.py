@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from accord._version import __version__
-from accord.cli import analyze, arguing, energy, gdl, listing, negotiate, studies
+from accord.cli import analyze, arguing, asking, energy, gdl, listing, negotiate, society, studies
+from accord.cli.limits import limited
 from accord.core.errors import AccordError, InputError, StoppedError
 
 app = typer.Typer(
@@ -20,14 +21,18 @@ app = typer.Typer(
 )
 app.command("demo")(energy.demo)
 app.command("energy")(energy.energy)
-app.command("negotiate")(negotiate.negotiate)
+app.command("negotiate")(limited(negotiate.negotiate))
 app.command("analyze")(analyze.analyze)
 app.command("queue-stack")(arguing.queue_stack)
 app.command("interpret")(arguing.interpret)
-app.command("run")(studies.run)
+app.command("ask")(limited(asking.ask))
+app.command("evaluate")(limited(asking.evaluate))
+app.command("society")(limited(society.society))
+app.command("prompts")(asking.prompts)
+app.command("run")(limited(studies.run))
 app.command("report")(studies.report)
 app.command("export")(studies.export)
-app.command("reproduce")(studies.reproduce)
+app.command("reproduce")(limited(studies.reproduce))
 app.command("list")(listing.list_names)
 app.add_typer(gdl.app, name="gdl")
 

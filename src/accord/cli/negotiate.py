@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from accord.cli import common
+from accord.cli import common, limits
 
 if TYPE_CHECKING:
     from accord.core.domain import Domain
@@ -62,7 +62,9 @@ def negotiate(
         result = negotiation.negotiate(
             loaded, seated, seed, rounds, offer_cost=offer_cost, protocol=protocol
         )
-        if plot is not None:
+    limits.end_if_dry(as_json)
+    if plot is not None:
+        with common.console(stderr=True).status("Drawing"):
             extras["plot"] = str(utility_space.plot(result, plot, seed))
     if as_json:
         common.print_json({**result.to_dict(), **extras})

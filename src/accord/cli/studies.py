@@ -6,23 +6,31 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from accord import studies
-from accord.cli import common
-from accord.core.errors import StoppedError
+from accord.cli import common, limits
+from accord.core.errors import InputError, StoppedError
+
+if TYPE_CHECKING:
+    from accord.studies.plan import Plan
+    from accord.studies.runner import RunOptions, RunSummary
 
 _Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The folder that a study ran into.")]
-_Jobs = Annotated[
-    int | None, typer.Option(metavar="N", help="Processes to use. [default: one for each core]")
+Jobs = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N",
+        help="Processes to use. [default: one for each core, or 1 with language models]",
+    ),
 ]
 _Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
 ]
 _RetryFailed = Annotated[bool, typer.Option("--retry-failed", help="Run failed trials again.")]
-_RerunChanged = Annotated[
+RerunChanged = Annotated[
     bool,
     typer.Option("--rerun-changed", help="Run trials afresh whose files or versions have changed."),
 ]
@@ -32,22 +40,21 @@ _RESUME = "Finished trials are kept: run the same command again to resume."
 def run(
     study: Annotated[Path, typer.Argument(metavar="STUDY.toml", help="The study file.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder of its store.")],
-    jobs: _Jobs = None,
+    jobs: Jobs = None,
     scheduler: _Scheduler = None,
     retry_failed: _RetryFailed = False,
-    rerun_changed: _RerunChanged = False,
+    rerun_changed: RerunChanged = False,
     as_json: common.Json = False,
 ) -> None:
     """Run a study, or resume it. Exits with status 1 if any trial has failed."""
-    from accord.studies.progress import progress_bar
-    from accord.studies.runner import RunOptions, run_plan
+    from accord.studies.runner import RunOptions
     from accord.studies.spec import plan_study
 
     plan, options = plan_study(study), RunOptions(jobs, scheduler, retry_failed, rerun_changed)
-    with _resumable(), progress_bar() as show:
-        summary = run_plan(plan, out, options, show)
+    summary = run_shown(plan, out, options, as_json)
     if as_json:
-        common.print_json({**asdict(summary), "out": str(out)})
+        spent = {"spent": limits.spent()} if plan.uses_models else {}
+        common.print_json({**asdict(summary), "out": str(out), **spent})
     else:
         print(f"Ran {summary.ran:,} of {summary.trials:,} trials", end="")
         print("." if summary.ran == summary.trials else "; the others were already stored.")
@@ -56,6 +63,21 @@ def run(
                 f"{summary.set_aside:,} stored trials are not in this study. They are kept apart."
             )
         print(f"Next: accord report {shlex.quote(str(out))}")
+    exit_if_troubled(summary)
+
+
+def run_shown(plan: "Plan", out: Path, options: "RunOptions", as_json: bool) -> "RunSummary":
+    from accord.studies.progress import progress_bar
+    from accord.studies.runner import run_plan
+
+    with _resumable(), progress_bar() as show:
+        summary = run_plan(plan, out, options, show)
+    limits.end_if_dry(as_json)
+    limits.show_spent()
+    return summary
+
+
+def exit_if_troubled(summary: "RunSummary") -> None:
     if summary.trouble:
         print(summary.trouble, file=sys.stderr)
         raise typer.Exit(1)
@@ -99,7 +121,7 @@ def export(
 
 def reproduce(
     name: Annotated[
-        str, typer.Argument(help="energy-trails, colored-trails, gdl or argumentation.")
+        str, typer.Argument(help="energy-trails, colored-trails, gdl, argumentation or polyagents.")
     ],
     quick: Annotated[bool, typer.Option("--quick", help="Few games: about a minute.")] = False,
     out: Annotated[
@@ -119,11 +141,15 @@ def reproduce(
             "[default: ACCORD_CORPUS/anac, or generated domains]",
         ),
     ] = None,
+    model: common.Model = None,
+    full: Annotated[
+        bool, typer.Option("--full", help="For polyagents: the paper's depths, for a fast server.")
+    ] = False,
     seed: common.Seed = 0,
-    jobs: _Jobs = None,
+    jobs: Jobs = None,
     scheduler: _Scheduler = None,
     retry_failed: _RetryFailed = False,
-    rerun_changed: _RerunChanged = False,
+    rerun_changed: RerunChanged = False,
     as_json: common.Json = False,
 ) -> None:
     """Run a paper's experiment, and set each of its claims beside what is measured."""
@@ -131,10 +157,16 @@ def reproduce(
     from accord.studies.progress import progress_bar
     from accord.studies.runner import RunOptions
 
-    folder = out or Path("accord-reproduce", f"{name}-quick" if quick else name)
+    if quick and full:
+        raise InputError("Give --quick or --full, not both.")
+    folder = out or Path("accord-reproduce", name + "-quick" * quick + "-full" * full)
     options = RunOptions(jobs, scheduler, retry_failed, rerun_changed)
     with _resumable(), progress_bar() as show:
-        written = reproduction.reproduce(name, folder, seed, quick, options, show, data, scale)
+        written = reproduction.reproduce(
+            name, folder, seed, quick, options, show, data, scale, model=model, full=full
+        )
+    limits.end_if_dry(as_json)
+    limits.show_spent()
     if as_json:
         common.print_json(written)
         return

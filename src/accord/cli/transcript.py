@@ -9,7 +9,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from accord.api.negotiation import Result
-from accord.cli import common
+from accord.cli import common, limits
 from accord.core.capabilities import Described
 from accord.core.domain import Domain
 from accord.core.events import Event, goal_beliefs
@@ -123,6 +123,8 @@ def _show_outcome(out: Console, result: Result) -> None:
         units = "{proposal_units:,} in offers and {argument_units:,} in {arguments:,} argument"
         plural = "" if result.communication["arguments"] == 1 else "s"
         out.print(f"Units of communication: {units.format(**result.communication)}{plural}.")
+    if result.usage:
+        out.print(common.usage_line(result.usage, limits.spent()["cached"]))
     if result.utilities != result.undiscounted_utilities:
         utilities = " / ".join(f"{utility:.3f}" for utility in result.utilities)
         out.print(
