@@ -1,11 +1,15 @@
 import os
 import sys
+import uuid
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from accord.cli.main import main
+from accord.language.backends import base
+from tests.language.scripted import ScriptedModel
+from tests.language.server import KEY, ChatServer
 
 settings.register_profile(
     "seeded",
@@ -16,6 +20,32 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_models(tmp_path_factory, monkeypatch):
+    """No test reads the user's cache of replies, or reaches the user's server with their key."""
+    folder = tmp_path_factory.getbasetemp() / f"cache-{uuid.uuid4().hex}"
+    monkeypatch.setenv("ACCORD_CACHE", str(folder))
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A chat server on loopback, at which every openai: model is pointed."""
+    with ChatServer() as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        monkeypatch.setenv("OPENAI_API_KEY", KEY)
+        yield server
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """A scripted back end in place of every model, within the real wrappers."""
+    scripted = ScriptedModel()
+    monkeypatch.setattr(base, "backend_for", lambda name: scripted)
+    return scripted
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,122 @@
+import csv
+import io
+import json
+from collections import Counter
+
+import pytest
+
+from accord import InputError
+from accord.studies.questions.question import sample
+from accord.studies.questions.sets import read_set
+from accord.studies.questions.trial import Evaluation
+
+STORY = [
+    *("Ida fills a jug with milk. Her cat, unheard, tips it over.", "Ida sees it.", "Ida is out."),
+    *("Ida mops.", "Ida reaches for the jug.", "Does Ida think the jug is full?"),
+    *("What does Ida want?", "What will Ida do?", "She thinks it is empty.", "Milk."),
+    *("She will mop the floor.", "She thinks it is full.", "Milk.", "She will pour a café latte."),
+    *("A bird sings.", "Ida hears it.", "Ida does not.", "auto", "0"),
+]
+ROW = {
+    "prompting_type": "CoTP",
+    "sample_id": 1,
+    "question_order": 1,
+    "story": "1 Ida entered the hall.\n2 The pear is in the red_box.\n***\n",
+    "question": "Where does Ida think the pear is?",
+    "choices": "A. blue_bag, B. red_box",
+    "answer": "red_box",
+}
+
+
+def table(rows, delimiter=";"):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(rows)
+    return text.getvalue()
+
+
+def read(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "set.txt").write_bytes(text.encode(encoding))
+    return read_set(str(tmp_path / "set.txt"))
+
+
+def test_a_bigtom_row_gives_twins_with_opposite_answers(tmp_path):
+    belief, action, backward = read(tmp_path, table([STORY]))
+    assert [(q.story[-12:], q.answer) for q in belief] == [
+        ("Ida sees it.", "She thinks it is empty."),
+        (" Ida is out.", "She thinks it is full."),
+    ]
+    assert (action[0].question, action[0].answer) == (
+        "What will Ida do?",
+        "She will mop the floor.",
+    )
+    assert backward[1].story.endswith("reaches for the jug.")
+    assert backward[1].answer == "She thinks it is full."
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (table([STORY], ","), "utf-8-sig"),
+        (table([STORY], "\t"), "utf-16"),
+        ("sep=;\n" + table([[f"column {n}" for n in range(19)], STORY, [""] * 19]), "cp1252"),
+    ],
+    ids=["commas", "tabs", "header"],
+)
+def test_bigtom_as_a_spreadsheet_saves_it(tmp_path, text, encoding):
+    assert read(tmp_path, text, encoding) == read(tmp_path, table([STORY]))
+
+
+def test_hi_tom_keeps_only_cotp_rows(tmp_path):
+    rows = [ROW, {**ROW, "prompting_type": "VP", "answer": "blue_bag"}]
+    ((question,),) = published = read(tmp_path, json.dumps({"data": rows}))
+    assert question.story == "Ida entered the hall. The pear is in the red box."
+    assert (question.choices, question.answer) == (("blue bag", "red box"), "red box")
+    assert read(tmp_path, "\n".join(map(json.dumps, rows))) == published
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (table([STORY, STORY[:5]]), "line 2: BigToM has at least 14 columns"),
+        (table([STORY, ["", *STORY[1:]]]), "line 2: column 1 is empty"),
+        (json.dumps([{**ROW, "answer": "attic"}]), "row 1: the answer 'attic'"),
+        (json.dumps([{**ROW, "story": None}]), "row 1: story"),
+        (json.dumps([{**ROW, "prompting_type": "VP"}]), "no row has the prompting_type CoTP"),
+        ('{"data": [', "not valid JSON"),
+        ("[" * 100_000, "nested too deeply"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_bad_files(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path, text)
+
+
+def test_the_corpora(corpus):
+    hi_tom, bigtom = (read_set(str(corpus / name)) for name in ("hi-tom", "bigtom"))
+    assert Counter(q.group for (q,) in hi_tom) == {f"order {n}": 120 for n in range(5)}
+    assert {len(q.choices) for (q,) in hi_tom} == {15}
+    assert len(bigtom) == 600
+    drawn = sample(bigtom, 60, seed=1)
+    assert set(Counter(q.group for q in drawn).values()) == {10}
+    assert len({q.name for q in drawn}) == 60
+    assert len({q.name for q in sample(hi_tom, 600, seed=1)}) == 600
+
+
+@pytest.mark.parametrize("always", ["yes", "no"])
+@pytest.mark.parametrize("items", [None, 7])
+def test_one_fixed_answer_scores_half(model, always, items):
+    model.script = lambda request: always
+    trial = Evaluation({"questions": "paper", "agent": "llm", "items": items})
+    correct = [record.metrics["correct"] for record in trial.run(0)]
+    assert (len(correct), 2 * sum(correct)) == (8 if items else 150,) * 2
+    assert len({request.own_seed for request in model.requests}) == len(correct)
+
+
+def test_a_reader_of_the_story_scores_full_and_an_unusable_reply_is_wrong(model):
+    trial = Evaluation({"questions": "paper", "agent": "llm", "items": 6})
+    model.script = lambda request: "no" if "never" in request.prompt.task else "yes"
+    assert all(record.metrics["correct"] for record in trial.run(0))
+    model.script = lambda request: "perhaps"
+    rows = [record.metrics for record in trial.run(1)]
+    assert {(row["answer"], row["correct"], row["failures"]) for row in rows} == {(None, False, 1)}
