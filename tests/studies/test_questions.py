@@ -82,6 +82,7 @@ def test_hi_tom_keeps_only_cotp_rows(tmp_path):
         (json.dumps([{**ROW, "answer": "attic"}]), "row 1: the answer 'attic'"),
         (json.dumps([{**ROW, "story": None}]), "row 1: story"),
         (json.dumps([{**ROW, "prompting_type": "VP"}]), "no row has the prompting_type CoTP"),
+        (json.dumps([ROW, {**ROW, "prompting_type": "CoTP."}]), "row 2: prompting_type should"),
         ('{"data": [', "not valid JSON"),
         ("[" * 100_000, "nested too deeply"),
     ],

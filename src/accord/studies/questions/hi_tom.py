@@ -57,7 +57,10 @@ def _rows(text: str, path: str) -> list[Any]:
 def _is_cotp(row: Any, place: str) -> bool:
     if not isinstance(row, dict):
         raise InputError(f"{place}: expected an object with named fields, not {quote(row)}.")
-    return str(row.get("prompting_type")).strip().lower() == "cotp"
+    kind = row.get("prompting_type")
+    if (folded := str(kind).strip().lower()) not in ("cotp", "vp"):
+        raise InputError(f"{place}: prompting_type should be CoTP or VP, not {quote(kind)}.")
+    return folded == "cotp"
 
 
 def _question(row: _Row, place: str) -> Question:
