@@ -7,6 +7,7 @@ from accord.language.choices import options_of, read_choice
 
 YES_NO, AB = ("yes", "no"), ("A", "B")
 AMOUNTS = tuple(map(str, range(11)))
+MOVES = ("Offer: two apples (worth 1)", "Accept the last offer (worth 2)", "Walk away with no deal")
 BOXES = ("green", "green box", "blue_crate")
 LONG = (
     "She thinks it is in the box.",
@@ -50,6 +51,12 @@ def read(text, choices, cut_off=False):
         ("she thinks it is in the basket", LONG, LONG[1]),
         ("Option C", LONG, LONG[2]),
         ("The answer is (A).", LONG, LONG[0]),
+        ("As Player 1, in round 3, I contribute 5 of my 10 coins.", AMOUNTS, "5"),
+        ("Option A is too greedy, so I accept: B", MOVES, MOVES[1]),
+        ("A. Offer\nB. Accept\nI prefer B", MOVES, MOVES[1]),
+        ("B is the best.", MOVES, MOVES[1]),
+        ("I accept the last offer.", MOVES, MOVES[1]),
+        ("Walk away", MOVES, MOVES[2]),
         ("-1", ("1", "-1"), "-1"),
         ("C++", ("C", "C++"), "C++"),
     ],
@@ -79,6 +86,19 @@ def test_a_loose_reply_is_understood(text, choices, meant):
         ("15", AMOUNTS),
         ("B)", AMOUNTS),
         ("Between 3 and 4", AMOUNTS),
+        ("I will put in 3 or 4", AMOUNTS),
+        ("I'll put in half of my 10 coins.", AMOUNTS),
+        ("As Player 1, I contribute nothing.", AMOUNTS),
+        ("Round 3: I contribute five coins.", AMOUNTS),
+        ("I will keep 7 coins.", AMOUNTS),
+        ("1. I think we should cooperate.", AMOUNTS),
+        ("Option C gives nothing, so I choose to accept.", MOVES),
+        ("I reject option B.", MOVES),
+        ("I vote against A.", AB),
+        ("Anything but B.", AB),
+        ("A: He does not.", YES_NO),
+        ("yes\nno", YES_NO),
+        ('{"error": true}', YES_NO),
         ("It is not in the green box", BOXES),
         ('{"answer": "maybe"}', YES_NO),
         ("[" * 100_000, YES_NO),

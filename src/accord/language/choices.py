@@ -19,15 +19,25 @@ _DECORATION = " \t\n*`\"'\u201c\u201d\u2018\u2019()[]."
 _ANSWER_KEYS = ("answer", "final_answer", "choice", "option", "decision", "vote", "response")
 _ANSWER_IS = re.compile(
     r"\b(?:answer|choice|decision|vote|verdict)[*\s]{0,9}(?:is\b|would be\b|:)[:*\s]*"
-    r"|\bI(?:'ll| will| would)? (?:choose|pick|select|vote(?: for)?|go with) ",
+    r"|\bI(?:'ll| will| would)? (?:choose|pick|select|prefer|vote(?: for)?|go with) ",
     re.IGNORECASE,
 )
-_LETTER = re.compile(r"(?:[Oo]ption ([A-Z])\b|([A-Za-z])(?:[*\]):]|\.(?!\w)|\s*\Z)|([A-Z])\s+-\s)")
+_LETTER = re.compile(r"(?:[Oo]ption )?([A-Za-z])(?:[*\]):]|\.(?!\w)|\s*\Z|\s+-\s)")
 _NEGATED = re.compile(
-    r"(?:\b(?:not|never|neither|nor|cannot)|n['\u2019]t)(?: [\w']+){0,4} \W?\Z", re.IGNORECASE
+    r"(?:(?:\b(?:not|never|neither|nor|cannot)|n['\u2019]t)(?: [\w']+){0,4}"
+    r"|\b(?:reject|refuse|decline|avoid|against|except|than|\w+thing but)(?: option| the)?) \W?\Z",
+    re.IGNORECASE,
 )
 _CLAUSE_ENDS = r"(?=[*`\"')\]]*(?:[,;:!]|\.(?!\w)|\s+[-\u2013(]|\u2014| *\n|\s*\Z))"
 _ALSO_WORDS = frozenset(("a", "i", "no"))
+_IS_PICKED = re.compile(rf"{_CLAUSE_ENDS}| is (?:the |my )?(?:best|right|correct|answer|choice)\b")
+_AMOUNT_IS = re.compile(
+    r"(?:\b(?:put(?:ting)?(?: in)?|contribut\w+|giv\w+|invest\w*|choose|say|is|be)|=)"
+    r"(?: all| only| just)?[ *]*\Z",
+    re.IGNORECASE,
+)
+_RANGE_GOES_ON = re.compile(r",? (?:or|to|and|-) \d")
+_NUMBERED_LIST = re.compile(r"1[.)] +[^\W\d]")
 
 
 @dataclass(frozen=True)
@@ -93,6 +103,8 @@ def read_choice(text: str, options: Options, cut_off: bool = False) -> int | Non
     for marker in reversed(list(_ANSWER_IS.finditer(text))[-5:]):
         if (found := _opening(text[marker.end() :], options)) is not None:
             return found
+    if len({_opening(line, options) for line in text.splitlines()[:50]} - {None}) > 1:
+        return None  # It goes through the options, a line for each.
     if (found := _opening(text, options)) is not None or cut_off:
         return found
     return _only_mention(text, options)
@@ -105,7 +117,7 @@ def _stated(value: Any) -> str | None:
     keys = [key for key in _ANSWER_KEYS if key in fields] or list(fields) * (len(fields) == 1)
     item = fields[keys[0]] if keys else None
     if isinstance(item, bool):
-        return "yes" if item else "no"
+        return ("yes" if item else "no") if keys[0] in _ANSWER_KEYS else None
     return str(item) if isinstance(item, str | int | float) else None
 
 
@@ -126,21 +138,24 @@ def _exact(text: str, options: Options) -> int | None:
         for name, index in _names(options):
             if candidate == name.casefold():
                 return index
-    return None
+    start = candidate.removeprefix("i ")  # "I accept" for "Accept the last offer".
+    begun = [n for n, each in enumerate(options.texts) if each.casefold().startswith(f"{start} ")]
+    return begun[0] if options.lettered and len(begun) == 1 and len(start) > 3 else None
 
 
 def _opening(text: str, options: Options) -> int | None:
     text = text.lstrip(_DECORATION.removesuffix("."))
+    if _NUMBERED_LIST.match(text):
+        return None
     for name, index in _names(options):
         if found := re.match(_pattern(name) + _CLAUSE_ENDS, text, re.IGNORECASE):
             return None if _goes_on_listing(text[found.end() :], options) else index
     letter = _LETTER.match(text)
     if not letter or (not options.lettered and all(map(_is_label_itself, options.labels))):
         return None
-    position = ascii_uppercase.index(letter[letter.lastindex or 0].upper())
-    named = _only_mention(text[letter.end() :].partition("\n")[0], options)
-    if not options.lettered and named is not None:  # It was shown no letters, so trust the word.
-        return named
+    position, rest = ascii_uppercase.index(letter[1].upper()), text[letter.end() :]
+    if not options.lettered and rest.strip(_DECORATION):  # It was shown no letters.
+        return _only_mention(rest.partition("\n")[0], options)
     return position if position < len(options.texts) else None
 
 
@@ -157,14 +172,20 @@ def _goes_on_listing(rest: str, options: Options) -> bool:
 
 
 def _only_mention(text: str, options: Options) -> int | None:
-    mentioned = set()
+    """A number counts only as a stated amount, since prompts name players, rounds and coins."""
+    mentioned, picked = set(), set()
     for name, index in _names(options):
         ending = rf"(?:{_CLAUSE_ENDS}|(?= (?:or|and) ))" if name.casefold() in _ALSO_WORDS else ""
         flags = re.IGNORECASE if len(name) > 1 else re.NOFLAG
         pattern = re.compile(rf"(?<![\w/'\u2019-])(?<!\d[.,]){_pattern(name)}{ending}", flags)
         for found in pattern.finditer(text):
-            if _NEGATED.search(text[max(0, found.start() - 60) : found.start()]):
+            before, after = text[max(0, found.start() - 60) : found.start()], text[found.end() :]
+            if name.isdigit() and not _AMOUNT_IS.search(before):
+                continue
+            if _NEGATED.search(before) or _RANGE_GOES_ON.match(after):
                 return None
             mentioned.add(index)
-        text = pattern.sub("\u2026", text)
-    return mentioned.pop() if len(mentioned) == 1 else None
+            if len(name) > 1 or name.isdigit() or _IS_PICKED.match(after):
+                picked.add(index)
+        text = text if name.isdigit() else pattern.sub("\u2026", text)
+    return picked.pop() if len(mentioned) == len(picked) == 1 else None
