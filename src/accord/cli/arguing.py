@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from accord.cli import common
+from accord.cli import common, limits
 from accord.core.errors import InputError
 from accord.rendering.words import printable
 
@@ -35,6 +35,7 @@ def queue_stack(
         from accord.api.production import play_queue_stack
 
         game = play_queue_stack(domain, seated, seed)
+    limits.end_if_dry(as_json)
     if as_json:
         common.print_json({"domain": domain, "agents": seated, "seed": seed, **game.to_dict()})
     else:

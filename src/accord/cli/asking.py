@@ -131,18 +131,21 @@ def evaluate(
     from accord.core.validation import validate
     from accord.language.mind import Mind, MindSettings
     from accord.studies import report
+    from accord.studies.questions.sets import PAPER
     from accord.studies.runner import RunOptions
     from accord.studies.spec import plan_study
 
     agents = []
     names: list[str | None] = [*structure] if structure else [None]
     for name in names:
-        is_sized = name is not None and (":" in name or name.lower() == "mono")
+        is_sized = name and all(":" in part or part.lower() == "mono" for part in name.split("/"))
         given = {"model": model, "structure": name, "depth": None if is_sized else depth}
         given = {key: value for key, value in given.items() if value is not None}
         mind = Mind(validate(MindSettings, {**given, "prompts": prompts}, None))
-        own_words = f",prompts={prompts}" if prompts else ""
-        agents.append(f"llm:model={mind.settings.model},structure={mind.structure}{own_words}")
+        more = f",prompts={prompts}" if prompts else ""
+        if questions.lower() == PAPER:  # Asked many times, so each answer must be a new draw.
+            more += ",pick=draw"
+        agents.append(f"llm:model={mind.settings.model},structure={mind.structure}{more}")
     study = {"title": f"Questions: {questions}", "seed": seed, "events": True, "items": items}
     plan = plan_study({**study, "questions": questions, "agents": agents}, name="evaluate")
     summary = studies.run_shown(plan, out, RunOptions(jobs, None, True, rerun_changed), as_json)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 from rich.padding import Padding
 
-from accord.cli import common
+from accord.cli import common, limits
 from accord.core.errors import InputError, quote
 
 _EXAMPLE = Path(__file__).parents[1] / "energy" / "example"
@@ -117,6 +117,8 @@ def _run(
         from accord.energy import share
 
         schedule = share(files, limit_kw, **options)
+    limits.end_if_dry(as_json)
+    with common.console(stderr=True).status("Writing"):
         table, page = schedule.write(out)
     summary = schedule.to_dict()
     if as_json:
@@ -128,8 +130,8 @@ def _run(
 
 def _show(summary: dict[str, Any]) -> None:
     out = common.console()
-    limits = [f"{period['limit_kw']:g}" for period in summary["periods"]]
-    limit = " / ".join(limits if len(set(limits)) > 1 else limits[:1])
+    caps = [f"{period['limit_kw']:g}" for period in summary["periods"]]
+    limit = " / ".join(caps if len(set(caps)) > 1 else caps[:1])
     out.print(
         f"{' and '.join(summary['buildings'])} on {summary['day']}, at {limit} kW", style="bold"
     )

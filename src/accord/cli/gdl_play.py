@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from accord.cli import common
+from accord.cli import common, limits
 from accord.cli import gdl_common as shared
 from accord.gdl.defaults import MEGABYTES, SECONDS
 from accord.rendering.words import printable
@@ -96,6 +96,7 @@ def play(
         game = load_game(name, seed, reasoner, ground_seconds, ground_megabytes)
         domain = strategic_domain(game, utilities, effort)
         match = matches.play(domain, seated, seed, rounds, when=when, moves=moves)
+    limits.end_if_dry(as_json)
     if as_json:
         common.print_json({**shared.about(game), "agents": seated, "seed": seed, **match.to_dict()})
         return

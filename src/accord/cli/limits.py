@@ -98,7 +98,7 @@ def end_if_dry(as_json: bool) -> None:
         common.print_json({"dry_run": True, **spent()})
     else:
         print(
-            "This would take up to {calls:,} calls and about {tokens:,} tokens, if every reply is "
+            "This would take about {calls:,} calls and {tokens:,} tokens, if every reply is "
             "usable. {cached:,} more replies are in the cache.".format(**spent())
         )
     raise typer.Exit

@@ -20,10 +20,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command("demo")(energy.demo)
-app.command("energy")(energy.energy)
+app.command("energy")(limited(energy.energy))
 app.command("negotiate")(limited(negotiate.negotiate))
 app.command("analyze")(analyze.analyze)
-app.command("queue-stack")(arguing.queue_stack)
+app.command("queue-stack")(limited(arguing.queue_stack))
 app.command("interpret")(arguing.interpret)
 app.command("ask")(limited(asking.ask))
 app.command("evaluate")(limited(asking.evaluate))
