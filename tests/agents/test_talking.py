@@ -56,7 +56,7 @@ def test_it_can_write_its_own_offer_on_every_domain(model, domain, other):
     def script(request):
         if request.options:
             return choosing("Make")(request)
-        example = request.prompt.task.splitlines()[-1].rpartition(" (worth")[0]
+        example = request.prompt.listing.splitlines()[-1].rpartition(" (worth")[0]
         return f"Here you are:\n```json\n{example}\n```"
 
     model.script = script
@@ -117,3 +117,21 @@ def test_a_dry_run_plays_to_the_limit(run, model):
     command = ("negotiate", "linear", "--agents", "llm:depth=1", "llm:offers=written")
     out = run(*command, "--rounds", 10, "--dry-run", "--json")[1]
     assert (json.loads(out)["calls"], model.requests) == (5 * 3 + 5 * 2, [])
+
+
+def test_a_dry_run_finds_a_played_game_in_the_cache(run, model):
+    command = ("negotiate", "linear", "--agents", "llm", "hardliner", "--rounds", 6, "--json")
+    run(*command)
+    counted = json.loads(run(*command, "--dry-run")[1])
+    assert (counted["calls"], counted["cached"]) == (0, len(model.requests))
+
+
+@pytest.mark.parametrize("command", ["queue-stack", "gdl play prisoners-dilemma", "energy"])
+def test_every_command_that_seats_a_model_has_a_budget(run, model, tmp_path, command):
+    words = [*command.split(), "--agents", "llm", "llm"]
+    if command == "energy":
+        words += [*sorted((Path(accord.__file__).parent / "energy/example").glob("*.csv"))]
+        words += ["--limit-kw", 125]
+    assert json.loads(run(*words, "--dry-run", "--json")[1])["calls"] > 0
+    assert run(*words, "--max-calls", 0)[0] == 3
+    assert (model.requests, (tmp_path / "accord-energy").exists()) == ([], False)

@@ -244,3 +244,30 @@ def test_of_two_processes_that_ask_the_same_both_keep_the_reply_that_replays(ser
 
     server.faults = [overtaken, completion("First.")]
     assert (ask(), ask(), len(server.received)) == ("First.", "First.", 2)
+
+
+@pytest.mark.parametrize("refusal", ["maximum context length exceeded", "no temperature here"])
+def test_a_request_that_is_sent_again_in_another_form_counts(run, server, refusal):
+    server.faults = [status(400, refusal)]
+    code, _, errors = run("ask", "word " * 500, "--model", "openai:m", "--max-calls", 1)
+    assert (code, "budget" in errors, len(server.received)) == (3, True, 1)
+
+
+def test_a_filtered_prompt_is_a_failure_of_its_node_alone(server):
+    filtered = status(400, "The prompt triggered our content_filter")
+    server.respond = lambda body: filtered if "negative side" in prompt_of(body) else "Fine."
+    answer = accord.ask("Why?", model="openai:m", depth=1)
+    assert (answer.answer, answer.failures) == ("Fine.", 1)
+
+
+def test_options_are_never_trimmed(server):
+    choices = [f"{name} " * 30 + "end" for name in ("red", "green", "blue")]
+    accord.ask("word " * 1000, choices, model="openai:m", window=440)
+    assert all(choice in prompt_of(server.received[0]) for choice in choices)
+    with pytest.raises(accord.InputError, match="do not fit"):
+        accord.ask("word " * 1000, choices, model="openai:m", window=260)
+
+
+def test_a_question_in_another_encoding(server):
+    with pytest.raises(accord.InputError, match="not UTF-8"):
+        accord.ask("caf\udce9", model="openai:m")

@@ -155,3 +155,11 @@ def test_the_command(run, model):
 def test_bad_tables(game, agents, cause):
     with pytest.raises(accord.InputError, match=cause):
         accord.play_society(game, agents)
+
+
+def test_a_model_that_names_the_first_option_is_not_always_cooperative(model):
+    model.script = lambda request: request.options.labels[0] if request.options else "Hello."
+    result = accord.play_society("public-goods:exchanges=0", ["llm", "llm"])
+    shown = [r.options.labels[0] for r in model.requests if r.span.node.endswith("think")]
+    assert [state for states in result.states for state in states] == shown
+    assert len(set(shown)) > 4

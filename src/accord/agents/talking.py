@@ -75,14 +75,14 @@ class Talking(Negotiator):
         shown = self._shortlist(turn)
         acts = self._acts(turn, shown)
         texts = list(acts)
-        # Models favour an option for its place. A dry run takes the first, which is an offer.
-        if not session.is_dry:
-            self.context.rng.shuffle(texts)
+        self.context.rng.shuffle(texts)  # Models favour an option for its place.
         task = self._words("negotiation.turn", left=turn.rounds - turn.offers_made)
         prompt = Prompt(self._instructions(), tuple(self._history), task)
-        choice = (await voice.choose(prompt, span.child("move"), texts))[0] if texts[1:] else 0
+        choice = best_offer = texts.index(next(iter(acts)))
+        if len(texts) > 1:
+            choice, _ = await voice.choose(prompt, span.child("move"), texts, best_offer)
         act = acts[texts[choice]]
-        return act or await self._written(voice, prompt, span.child("offer"), shown, session.is_dry)
+        return act or await self._written(voice, prompt, span.child("offer"), shown)
 
     def _acts(self, turn: Turn, shown: list[Any]) -> dict[str, Act | None]:
         """By their wording. None stands for an offer that is still to be written."""
@@ -98,18 +98,16 @@ class Talking(Negotiator):
         )
         return acts
 
-    async def _written(
-        self, voice: Voice, prompt: Prompt, span: Span, shown: list[Any], is_dry: bool
-    ) -> Propose:
+    async def _written(self, voice: Voice, prompt: Prompt, span: Span, shown: list[Any]) -> Propose:
         examples = (
             self._words("negotiation.example", deal=_as_json(deal), utility=self._worth(deal))
             for deal in shown
         )
         form = self.view.deal_format() if isinstance(self.view, Briefed) else ""
         task = self._words("negotiation.write", format=form, examples="\n".join(examples))
-        prompt = replace(prompt, task=task, form=self._words("negotiation.write_form"))
-        reply = await voice.write(prompt, span, None if is_dry else self._objection)
-        return Propose(shown[0] if is_dry else _deal_in(reply.text))
+        prompt = replace(prompt, task="", listing=task, form=self._words("negotiation.write_form"))
+        reply = await voice.write(prompt, span, self._objection, _as_json(shown[0]))
+        return Propose(_deal_in(reply.text))
 
     def _objection(self, text: str) -> str | None:
         deal = _deal_in(text)

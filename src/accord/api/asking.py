@@ -1,5 +1,6 @@
 """One question to a model or a poly-agent."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -56,6 +57,8 @@ def ask(
         raise InputError("The question is empty. Give some text.")
     if len(question) > MAX_QUESTION_CHARACTERS:
         raise TooLargeError(f"The question is longer than {MAX_QUESTION_CHARACTERS:,} characters.")
+    if re.search("[\ud800-\udfff]", question):
+        raise InputError("The question has bytes that are not UTF-8. Convert its text to UTF-8.")
     if choices is not None and (isinstance(choices, str) or len(choices) < 2):
         raise InputError("Give at least two choices, such as yes and no, or none at all.")
     given = {"model": model, "structure": structure, "depth": depth, **settings}

@@ -27,9 +27,14 @@ class TransientError(Exception):
         self.retry_after = retry_after
 
 
+class RefusedFieldError(Exception):
+    """A server turned down an optional field. The same request will now go without it."""
+
+
 class TooLongError(Exception):
     """The prompt is past the context window."""
 
-    def __init__(self, fits: float) -> None:
+    def __init__(self, fits: float, was_sent: bool = False) -> None:
+        self.was_sent = was_sent
         self.fits = fits
         """The share of it that is thought to fit."""

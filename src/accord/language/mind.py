@@ -85,12 +85,18 @@ class Voice:
         self._model, self._blank, self._words = model, blank, words
 
     async def write(
-        self, prompt: Prompt, span: Span, objection: Callable[[str], str | None] | None = None
+        self,
+        prompt: Prompt,
+        span: Span,
+        objection: Callable[[str], str | None] | None = None,
+        placeholder: str | None = None,
     ) -> Reply:
         request = replace(self._blank, prompt=prompt, span=span, objection=objection)
-        return await self._model.reply(request)
+        return await self._model.reply(replace(request, placeholder=placeholder))
 
-    async def choose(self, prompt: Prompt, span: Span, choices: Sequence[str]) -> tuple[int, Reply]:
+    async def choose(
+        self, prompt: Prompt, span: Span, choices: Sequence[str], costliest: int = 0
+    ) -> tuple[int, Reply]:
         """The options are part of the task, so that sub-agents see them too."""
         options, words = options_of(choices), self._words
         if options.lettered:
@@ -100,8 +106,8 @@ class Voice:
         else:
             listing = words("answer.options", options=", ".join(options.texts))
             form = words("answer.form", options=", ".join(options.texts))
-        prompt = replace(prompt, task=f"{prompt.task}\n{listing}", form=form)
+        prompt = replace(prompt, listing=listing, form=form)
         request = replace(self._blank, prompt=prompt, span=span, options=options)
-        reply = await self._model.reply(request)
+        reply = await self._model.reply(replace(request, placeholder=options.labels[costliest]))
         assert reply.choice is not None
         return reply.choice, reply

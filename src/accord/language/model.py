@@ -30,10 +30,13 @@ class Prompt:
     """This node's part in a structure."""
     form: str = ""
     """What the reply should look like."""
+    listing: str = ""
+    """The options, which follow the task and are never trimmed."""
 
     def messages(self) -> list[dict[str, str]]:
         ending = " ".join(filter(None, (self.role, self.form)))
-        blocks = ("\n".join(self.history), self.task, "\n".join(self.notes), ending)
+        task = "\n".join(filter(None, (self.task, self.listing)))
+        blocks = ("\n".join(self.history), task, "\n".join(self.notes), ending)
         user = {"role": "user", "content": "\n\n".join(filter(None, blocks))}
         system = {"role": "system", "content": self.instructions}
         return [system, user] if self.instructions else [user]
@@ -67,6 +70,8 @@ class Request:
     """Why a free text cannot be used, or None if it can."""
     insists: bool = False
     """Whether a failure that is merely replayed from the cache earns new attempts."""
+    placeholder: str | None = None
+    """What a dry run replies: the usable answer that leads to the most calls."""
 
     @property
     def own_seed(self) -> int:

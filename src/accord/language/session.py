@@ -43,10 +43,6 @@ class Session:
         self._policy, self._meter, self._exits = policy, meter, exits
         self._models: dict[str, Model] = {}
 
-    @property
-    def is_dry(self) -> bool:
-        return self._policy.dry_run
-
     def model(self, name: str) -> Model:
         """Every seat and node that names a model shares its batches and its cap."""
         if name not in self._models:
@@ -60,8 +56,8 @@ class Session:
         if policy.dry_run:
             model = Budgeted(base.DryRun(), Policy(), self._meter)
         else:
-            model = Timed(Trimming(backend), policy.timeout or backend.timeout)
-            model = Budgeted(model, policy, self._meter)
+            model = Timed(backend, policy.timeout or backend.timeout)
+            model = Trimming(Budgeted(model, policy, self._meter))
             model = Retrying(model, name, policy.retries, policy.concurrency or backend.concurrency)
             model = _Opening(model, backend)
         if policy.cache is False:

@@ -50,7 +50,7 @@ class Structure:
             role=role,
             form=self.templates("structure.advice_form"),
         )
-        plain = replace(request, options=None, objection=None, insists=False)
+        plain = replace(request, options=None, objection=None, insists=False, placeholder=None)
         return replace(plain, prompt=prompt, span=span, max_tokens=self.advice_tokens)
 
     async def _judgement(

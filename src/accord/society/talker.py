@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from accord.core.seeds import generator
 from accord.language.mind import Mind, PersonaSettings, Voice
 from accord.language.model import Prompt, quoted
 from accord.society.games import STANCES, STATES, PublicGoods
@@ -49,18 +50,21 @@ class Talker(Player):
 
     async def contribute(self, scene: Scene, game: PublicGoods) -> int:
         amounts = tuple(map(str, range(game.endowment + 1)))
-        return await self._choose(scene, "contribute", amounts, endowment=game.endowment)
+        prompt = self._prompt(scene, "contribute", {"endowment": game.endowment})
+        return (await self._voice(scene).choose(prompt, scene.span, amounts))[0]
 
     async def _write(self, scene: Scene, task: str, **values: object) -> str:
         form = self._words("society.text_form", name=name_of(scene.seat))
         prompt = replace(self._prompt(scene, task, values), form=form)
         return (await self._voice(scene).write(prompt, scene.span)).text
 
-    async def _choose(
-        self, scene: Scene, task: str, choices: tuple[str, ...], **values: object
-    ) -> int:
-        prompt = self._prompt(scene, task, values)
-        return (await self._voice(scene).choose(prompt, scene.span, choices))[0]
+    async def _choose(self, scene: Scene, task: str, choices: tuple[str, ...]) -> int:
+        # Models favour an option for its place.
+        order = list(range(len(choices)))
+        generator(scene.seed, "order", scene.seat, scene.span.node).shuffle(order)
+        prompt, shown = self._prompt(scene, task, {}), [choices[index] for index in order]
+        place, _ = await self._voice(scene).choose(prompt, scene.span, shown, order.index(0))
+        return order[place]
 
     def _voice(self, scene: Scene) -> Voice:
         return self._mind.seated(scene.session, scene.seed, scene.seat)

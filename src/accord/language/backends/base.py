@@ -27,13 +27,15 @@ class Backend(ABC):
 
 
 class DryRun:
-    """Takes the first option, which callers make the one that leads to the most calls."""
+    """Replies with the request's placeholder, its first option, or filler of full length."""
 
     async def reply(self, request: Request) -> Reply:
         prompt_tokens = request.prompt.estimated_tokens
         if request.options:
-            return Reply(request.options.labels[0], prompt_tokens, 1)
-        return Reply("so " * request.max_tokens, prompt_tokens, request.max_tokens)
+            return Reply(request.placeholder or request.options.labels[0], prompt_tokens, 1)
+        return Reply(
+            request.placeholder or "so " * request.max_tokens, prompt_tokens, request.max_tokens
+        )
 
 
 def checked_name(model: str) -> str:

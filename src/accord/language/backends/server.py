@@ -16,7 +16,13 @@ from accord.core.errors import InputError, quote
 from accord.core.extras import require
 from accord.language.backends.base import Backend
 from accord.language.choices import Options
-from accord.language.errors import ModelError, ModelSetupError, TooLongError, TransientError
+from accord.language.errors import (
+    ModelError,
+    ModelSetupError,
+    RefusedFieldError,
+    TooLongError,
+    TransientError,
+)
 from accord.language.model import Reply, Request
 
 _OPENAI = "https://api.openai.com/v1"
@@ -24,6 +30,7 @@ _OPTIONAL_FIELDS = ("logprobs", "seed", "temperature", "max_tokens")
 _TOO_LONG = re.compile(
     r"context.(length|size|window)|prompt is too long|maximum model length", re.I
 )
+_FILTERED = re.compile(r"content.(filter|policy)|invalid_prompt", re.I)
 _LEAST_MASS = 0.9
 """With less of the first token's likelihood on the options, the model is saying something else."""
 
@@ -92,8 +99,10 @@ class Server(Backend):
         estimate = request.prompt.estimated_tokens
         if request.window and estimate + request.max_tokens > request.window:
             raise TooLongError((request.window - request.max_tokens) / estimate)
+        if (answer := await self._send(request)) is None:
+            return Reply("", estimate)  # This prompt's failure, which need not stop a study.
         try:
-            completion = _Completion.model_validate_json(await self._send(request))
+            completion = _Completion.model_validate_json(answer)
         except ValidationError:
             raise TransientError("the server's answer is not a chat completion") from None
         choice, used = completion.choices[0], completion.usage or _Usage()
@@ -106,27 +115,31 @@ class Server(Backend):
             likelihoods=_likelihoods(choice, request.options) if request.options else None,
         )
 
-    async def _send(self, request: Request) -> bytes:
+    async def _send(self, request: Request) -> bytes | None:
+        """None if the server's content filter stops the prompt."""
         refused = _refused[self.origin, self._name]
-        while True:
-            fields = _fields(request, refused)
-            try:
-                response = await self._create(
-                    model=self._name, messages=request.prompt.messages(), **fields
-                )
-            except self._openai.APIStatusError as error:
-                said = error.response.text
-                if error.status_code in (400, 413, 422):
-                    if _TOO_LONG.search(said) or error.status_code == 413:
-                        raise TooLongError(0.75) from None
-                    if named := [key for key in _OPTIONAL_FIELDS if key in fields and key in said]:
-                        refused.update(named)
-                        continue
-                raise self._fault(error) from None
-            except self._openai.APIConnectionError as error:
-                cause = self._redacted(str(error.__cause__ or "") or "it was dropped")
-                raise TransientError(f"the connection failed ({cause.rstrip('.')})") from None
-            return bytes(response.content)
+        fields = _fields(request, refused)
+        try:
+            response = await self._create(
+                model=self._name, messages=request.prompt.messages(), **fields
+            )
+        except self._openai.APIStatusError as error:
+            said = error.response.text
+            if error.status_code in (400, 413, 422):
+                if _TOO_LONG.search(said) or error.status_code == 413:
+                    raise TooLongError(0.75, was_sent=True) from None
+                if _FILTERED.search(said):
+                    return None
+                if named := [key for key in _OPTIONAL_FIELDS if key in fields and key in said]:
+                    refused.update(named)
+                    raise RefusedFieldError(
+                        f"the server refuses {' and '.join(named)}, so it is asked without"
+                    ) from None
+            raise self._fault(error) from None
+        except self._openai.APIConnectionError as error:
+            cause = self._redacted(str(error.__cause__ or "") or "it was dropped")
+            raise TransientError(f"the connection failed ({cause.rstrip('.')})") from None
+        return bytes(response.content)
 
     def _fault(self, error: Any) -> Exception:
         status, body = error.status_code, error.body

@@ -1,6 +1,6 @@
 """Budgets of calls and tokens."""
 
-from accord.language.errors import ModelError
+from accord.language.errors import ModelError, TooLongError
 from accord.language.model import Model, Reply, Request
 from accord.language.policy import Meter, Policy
 
@@ -26,5 +26,8 @@ class Budgeted:
             reply = await self._inner.reply(request)
             used = reply.prompt_tokens + reply.reply_tokens
             return reply
+        except TooLongError as error:
+            self._meter.add(calls=0 if error.was_sent else -1)
+            raise
         finally:
             self._meter.add(tokens=used - reserved)

@@ -5,7 +5,7 @@ import logging
 import time
 
 from accord.core.seeds import generator
-from accord.language.errors import ModelError, TransientError
+from accord.language.errors import ModelError, RefusedFieldError, TransientError
 from accord.language.model import Model, Reply, Request
 
 _FIRST_WAIT = 0.5
@@ -53,6 +53,10 @@ class Retrying:
                 raise self._stopped
             try:
                 return await self._inner.reply(request)
+            except RefusedFieldError as refusal:
+                request.span.note("retry", reason=str(refusal), seconds=0)
+                _log.warning("%s: %s.", self._name, refusal)
+                continue
             except TransientError as fault:
                 tries += 1
                 wait = self._wait(fault, tries, request)

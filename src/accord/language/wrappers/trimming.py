@@ -23,7 +23,7 @@ class Trimming:
                 shorter = trimmed(prompt, int(min(error.fits, 0.98) * prompt.characters))
             if shorter == prompt:
                 raise ModelSetupError(
-                    "The instructions and the reply alone do not fit the model's context window. "
+                    "The instructions, options and reply alone do not fit the context window. "
                     "Shorten them, lower max_tokens, or choose a larger window or model."
                 )
             prompt = shorter
