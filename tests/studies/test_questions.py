@@ -121,3 +121,9 @@ def test_a_reader_of_the_story_scores_full_and_an_unusable_reply_is_wrong(model)
     model.script = lambda request: "perhaps"
     rows = [record.metrics for record in trial.run(1)]
     assert {(row["answer"], row["correct"], row["failures"]) for row in rows} == {(None, False, 1)}
+
+
+def test_a_question_of_a_corpus_is_asked_once_at_most(model, tmp_path):
+    (tmp_path / "set.csv").write_text(table([STORY]))
+    trial = Evaluation({"questions": str(tmp_path / "set.csv"), "agent": "llm", "items": 100})
+    assert len(list(trial.run(0))) == 6

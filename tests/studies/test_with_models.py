@@ -75,6 +75,7 @@ def test_the_key_reaches_no_output_cache_or_store(server, tmp_path):
     events = str(accord.studies.events(tmp_path / "accord-evaluate", 0, 0))
     assert "Your key is [hidden]" in events
     assert "Retry 1" in done.stderr
+    assert {body["temperature"] for body in server.received} == {0.7}
     assert KEY not in done.stdout + done.stderr + events
     files = [file for file in tmp_path.rglob("*") if file.is_file()]
     assert {"replies.sqlite", "report.html"} <= {file.name for file in files}
@@ -101,7 +102,7 @@ def test_the_reproduction_finds_the_effects_that_a_model_has(run, server, monkey
         is_advised, turn = "Note 1" in prompt, prompt.partition("It is round ")[2][:1]
         if "Larry" in prompt and prompt.endswith(("yes, no.", "no, yes.")):
             return "no" if is_advised else "yes"
-        if prompt.endswith("Indecisive."):
+        if "Indecisive" in prompt.rpartition("nothing else:")[2]:
             is_markov = turn in "34" and "arrived" not in prompt
             return (
                 ("Hostile", "Secretive")[int(turn) % 2]
@@ -123,6 +124,16 @@ def test_the_reproduction_finds_the_effects_that_a_model_has(run, server, monkey
     assert ["tree", "1", "78.72%", "100% [72, 100]", "50% [30, 70]"] in result["tables"][0]["rows"]
     drawn = {Path(figure).stem.rpartition("-")[0] for figure in result["figures"]}
     assert drawn == {"accuracy", "contributions", "states", "correlations"}
+
+
+def test_no_claim_is_judged_on_unusable_replies(run, server, monkeypatch):
+    def studies(seed, size, model):
+        return [{"questions": "paper", "items": 2, "agents": f"llm:model={model}"}]
+
+    server.respond = lambda body: "blah"
+    monkeypatch.setattr(polyagents, "studies", studies)
+    code, _, errors = run("reproduce", "polyagents", "--model", "openai:m")
+    assert (code, "2 of 2 answers or moves stayed unusable" in errors) == (1, True)
 
 
 def test_the_shipped_studies_are_the_full_size_experiments():

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from accord.core.errors import AccordError
 from accord.core.specs import parse_spec
 from accord.language.layouts import levels_of, written
 from accord.studies.papers import polyagent_claims
@@ -54,6 +55,7 @@ def studies(seed: int, size: str, model: str) -> list[dict[str, Any]]:
 
 
 def judge(study: StudyRows) -> Verdict:
+    _check_usable(study)
     found = language_findings(study)
     answers = {
         parse_spec(cell.config["agent"]).parameters["structure"]: cell.games
@@ -68,3 +70,15 @@ def judge(study: StudyRows) -> Verdict:
     ]
     tables = [polyagent_claims.beside_published(answers), *found.tables]
     return Verdict([], claims, tables, found.illustrations)
+
+
+def _check_usable(study: StudyRows) -> None:
+    """A claim must not fail merely because the model gave no answers."""
+    for number, cell in enumerate(study.cells):
+        moves = cell.games.select("^(answer|contribution_.*)$")
+        missing, count = sum(moves.null_count().row(0)), moves.height * moves.width
+        if 2 * missing > count:
+            raise AccordError(
+                f"In cell {number}, {missing:,} of {count:,} answers or moves stayed unusable, "
+                "so no claim is judged. Try another --model. `accord export` still gives the rows."
+            )

@@ -45,9 +45,11 @@ class Evaluation(Trial):
 
     def run(self, seed: int) -> Iterator[Record]:
         name = self.config["questions"]
-        twins = sets.read_set(name)
-        whole = sum(map(len, twins)) if sets.file_of(name) else sets.PAPER_ASKINGS
-        numbered = list(enumerate(sample(twins, self.config["items"] or whole, seed)))
+        twins, is_corpus = sets.read_set(name), sets.file_of(name) is not None
+        whole = sum(map(len, twins)) if is_corpus else sets.PAPER_ASKINGS
+        count = self.config["items"] or whole
+        # A corpus's question counts once. The paper's is asked many times, as it was there.
+        numbered = list(enumerate(sample(twins, min(count, whole) if is_corpus else count, seed)))
         for start in range(0, len(numbered), _SIDE_BY_SIDE):
             yield from consult(
                 partial(self._put_all, numbered[start : start + _SIDE_BY_SIDE], seed)
