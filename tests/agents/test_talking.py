@@ -61,7 +61,7 @@ def test_it_can_write_its_own_offer_on_every_domain(model, domain, other):
 
     model.script = script
     result = accord.negotiate(*with_others(domain, "llm:offers=written", other), rounds=2)
-    assert json.dumps(result.to_dict()["offers"][0]) in model.requests[1].prompt.task
+    assert json.dumps(result.to_dict()["offers"][0]) in text_of(model.requests[1])
     assert result.usage["calls"] == 2
 
 
