@@ -5,6 +5,8 @@ prompt has been seen before. The new tokens of all rows go through the model end
 they were one sequence. Only attention needs to tell them apart, and `_attend` does that.
 """
 
+import math
+import mmap
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -111,6 +113,12 @@ def _shared(first: Ints, second: Ints) -> int:
     return int(differences[0]) if len(differences) else length
 
 
+def _mapped(shape: tuple[int, ...], dtype: Any) -> Any:
+    """Straight from the system. On the heap, rows that come and go leave gigabytes of gaps."""
+    memory = mmap.mmap(-1, math.prod(shape) * dtype.itemsize, access=mmap.ACCESS_COPY)
+    return torch.frombuffer(memory, dtype=dtype).view(shape)
+
+
 def _attend(
     module: Any, query: Any, key: Any, value: Any, mask: Any, **options: Any
 ) -> tuple[Any, None]:
@@ -121,7 +129,7 @@ def _attend(
     for step in options["packed_steps"]:
         count, row = len(step.tokens), step.row
         if layer not in row.layers:
-            row.layers[layer] = key.new_empty(2, heads, row.capacity, features)
+            row.layers[layer] = _mapped((2, heads, row.capacity, features), key.dtype)
         seen = row.layers[layer][:, :, : step.start + count]
         if step.donor:
             seen[:, :, : step.start] = step.donor.layers[layer][:, :, : step.start]
