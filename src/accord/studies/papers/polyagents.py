@@ -24,7 +24,7 @@ def studies(seed: int, size: str, model: str) -> list[dict[str, Any]]:
     """The size is "quick", "usual" (an hour on two cores) or "full" (the paper's, for a server)."""
     question_depth, game_depth, items, games, rules, tokens = {
         "quick": (1, 1, 4, 2, "rounds=2,exchanges=0", 8),
-        "usual": (2, 2, PAPER_ASKINGS, 4, "exchanges=0", 32),
+        "usual": (2, 2, 40, 4, "exchanges=0", 32),
         "full": (3, 4, PAPER_ASKINGS, 10, "rounds=10,exchanges=10", 128),
     }[size]
 
