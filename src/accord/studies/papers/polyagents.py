@@ -75,7 +75,7 @@ def judge(study: StudyRows) -> Verdict:
 def _check_usable(study: StudyRows) -> None:
     """A claim must not fail merely because the model gave no answers."""
     for number, cell in enumerate(study.cells):
-        moves = cell.games.select("^(answer|contribution_.*)$")
+        moves = cell.games.select("answer" if "questions" in cell.config else "^contribution_.*$")
         missing, count = sum(moves.null_count().row(0)), moves.height * moves.width
         if 2 * missing > count:
             raise AccordError(
