@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from accord.cli import common, limits
-from accord.core.events import Event
 from accord.rendering.words import printable
 
 if TYPE_CHECKING:
+    from accord.core.events import Event
     from accord.society.outcome import SocietyResult
 
 _VERBS = {
@@ -70,7 +70,7 @@ def _show(result: "SocietyResult") -> None:
         out.print(common.usage_line(vars(result), limits.spent()["cached"]))
 
 
-def _row(event: Event) -> tuple[str, str] | None:
+def _row(event: "Event") -> tuple[str, str] | None:
     said = event.payload
     text = printable(" ".join(said.get("text", "").split()))
     if event.kind in _VERBS:
