@@ -1,6 +1,7 @@
 """What Gul and Harré claim, and our test of each claim."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -108,6 +109,7 @@ def about_mono_agents(table: Sitting) -> Iterator[Claim]:
     summary, given = summary_of(table), table.trace("contribution")
     states = np.ma.masked_invalid(table.trace("state").reshape(len(given), -1))
     share = over_games(np.ma.array(np.isin(states.data, _COLLABORATIVE), mask=states.mask).mean(1))
+    share = replace(share, low=max(share.low, 0), high=min(share.high, 1))
     together = over_games([correlation(*game) for game in given])
     yield Claim(
         "V1: mono-agents think collaboratively",
