@@ -1,0 +1,1 @@
+"""Agents that talk and act from a graph of what they believe."""

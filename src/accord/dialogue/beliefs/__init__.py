@@ -1,0 +1,1 @@
+"""Beliefs about beliefs, from stories of entering, leaving, moving and telling."""

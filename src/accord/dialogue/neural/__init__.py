@@ -1,0 +1,1 @@
+"""The rankers, their training and their checkpoints. This needs the neural extra."""
