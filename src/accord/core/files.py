@@ -28,6 +28,23 @@ _MARKS = (
 _STRING_COMMENT_OR_BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*|[\[\]{}]""")
 
 
+def cache_folder() -> Path:
+    """Where Accord keeps what it can fetch or compute again. It may not exist yet."""
+    home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return Path(os.environ.get("ACCORD_CACHE") or Path(home, "accord"))
+
+
+def corpus_folder(name: str) -> Path:
+    """The folder of a third-party data set under ACCORD_CORPUS."""
+    corpus = os.environ.get("ACCORD_CORPUS")
+    fix = f"Give its path, or set ACCORD_CORPUS to a folder that holds {name}/."
+    if not corpus:
+        raise InputError(f"Accord does not ship {name}. {fix}")
+    if not (folder := Path(corpus, name)).is_dir():
+        raise InputError(f"{folder}: no such folder. {fix}")
+    return folder
+
+
 def read_text(path: StrPath, max_bytes: int) -> str:
     """The file's text, with every line ending as a line feed."""
     try:
@@ -70,10 +87,12 @@ def _decode(raw: bytes) -> str:
 def read_document(path: StrPath) -> dict[str, Any]:
     """A JSON or TOML file, told apart by its content, as a dictionary."""
     text = read_text(path, MAX_DOCUMENT_BYTES)
-    _check_nesting(text, path)
+    check_nesting(text, path)
     is_json = text.lstrip().startswith("{") or Path(path).suffix.lower() == ".json"
     try:
-        document = json.loads(text, object_pairs_hook=_unique) if is_json else tomllib.loads(text)
+        document = (
+            json.loads(text, object_pairs_hook=unique_fields) if is_json else tomllib.loads(text)
+        )
     except ValueError as error:
         raise InputError(f"{path}: not valid {'JSON' if is_json else 'TOML'}: {error}.") from None
     if not isinstance(document, dict):
@@ -81,7 +100,8 @@ def read_document(path: StrPath) -> dict[str, Any]:
     return document
 
 
-def _check_nesting(text: str, path: StrPath) -> None:
+def check_nesting(text: str, path: StrPath) -> None:
+    """Refuse JSON or TOML that would exhaust a parser's stack."""
     depth = 0
     for token in _STRING_COMMENT_OR_BRACKET.finditer(text):
         depth += (token[0] in "[{") - (token[0] in "]}")
@@ -89,7 +109,8 @@ def _check_nesting(text: str, path: StrPath) -> None:
             raise TooLargeError(f"{path}: nested deeper than the limit of {MAX_NESTING} levels.")
 
 
-def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def unique_fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A hook for `json.loads`, which would otherwise keep the last of two values."""
     fields: dict[str, Any] = {}
     for key, value in pairs:
         if key in fields:

@@ -5,13 +5,13 @@ Format 1 is an SQLite table from the SHA-256 of a request to its reply. It holds
 
 import hashlib
 import json
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from accord.core.files import cache_folder
 from accord.language.errors import ModelError, ModelSetupError, NotCachedError
 from accord.language.model import Model, Reply, Request
 from accord.language.policy import Meter
@@ -24,10 +24,8 @@ _STORED = ("text", "prompt_tokens", "reply_tokens", "cut_off", "likelihoods", "t
 
 def default_path(origin: str) -> Path:
     """A file for each server or model folder, since two may give one name to different models."""
-    home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    folder = os.environ.get("ACCORD_CACHE") or Path(home, "accord")
     name = hashlib.sha256(origin.encode(errors="replace")).hexdigest()[:16]
-    return Path(folder, f"replies-{name}.sqlite")
+    return cache_folder() / f"replies-{name}.sqlite"
 
 
 def key_of(model: str, request: Request) -> bytes:
