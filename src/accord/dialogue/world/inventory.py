@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 from accord.core.errors import InputError, quote, suggest
 from accord.dialogue.graph import Relation
 from accord.dialogue.scene import Scene
-from accord.dialogue.world.words import plain, stem, without_article
+from accord.dialogue.world.description import placements
+from accord.dialogue.world.rules import RECEPTACLE
+from accord.dialogue.world.vocabulary import RECEPTACLES, THINGS
+from accord.dialogue.world.words import head, noun_of, plain, stem, without_article
 
 
 @dataclass(eq=False)
@@ -29,7 +32,9 @@ class Item:
 def inventory(scene: Scene) -> list[Item]:
     items = _listed(scene)
     _hand_out(scene, items)
-    return _without_characters(scene, items)
+    items = _without_characters(scene, items)
+    _follow_description(scene, items)
+    return items
 
 
 def called(items: list[Item], name: str) -> list[Item]:
@@ -98,4 +103,45 @@ def _without_characters(scene: Scene, items: list[Item]) -> list[Item]:
         or item.container
         or item in containers
         or plain(item.name) in wanted
+    ]
+
+
+def _follow_description(scene: Scene, items: list[Item]) -> None:
+    """Add the things that it mentions, and place those that the records leave in the room."""
+    others = {stem(scene.name), *(stem(character.name) for character in scene.characters)}
+
+    def item_for(name: str) -> Item | None:
+        found = _mentioned(items, name)
+        if not found and stem(name) not in others:
+            items.append(Item(name, recorded=False))
+            return items[-1]
+        return found[0] if len(found) == 1 else None
+
+    def can_hold(name: str) -> bool:
+        found = _mentioned(items, name)
+        if not found:
+            return noun_of(name) in RECEPTACLES
+        traits = found[0].traits
+        if traits is None:
+            return found[0].recorded or noun_of(name) in RECEPTACLES
+        return not traits.isdisjoint(RECEPTACLE)
+
+    nouns = THINGS | {noun_of(item.name) for item in items}
+    for thing, holder in placements(scene.description, nouns, can_hold):
+        item, container = item_for(thing), item_for(holder) if holder else None
+        if not item or not container or item.held or item.container or container.held:
+            continue
+        # If holdings are not known, a listed thing may since have been picked up.
+        if (scene.holdings_known or not item.recorded) and not item.encloses(container):
+            item.container = container
+
+
+def _mentioned(items: list[Item], name: str) -> list[Item]:
+    """A mention of "the table" or "a long oak table" fits an oak table, but not "a stone table"."""
+    words = set(stem(head(name)).split())
+    return called(items, name) or [
+        item
+        for item in items
+        if noun_of(item.name) == noun_of(name)
+        and (words <= (own := set(stem(head(item.name)).split())) or own <= words)
     ]

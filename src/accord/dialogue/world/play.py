@@ -8,14 +8,14 @@ from accord.core.errors import InputError, TooLargeError, magnitude
 from accord.core.seeds import generator
 from accord.dialogue.dialogues import Corpus, Dialogue
 from accord.dialogue.scene import Character, Scene
+from accord.dialogue.world.inventory import inventory
 from accord.dialogue.world.policy import play
 from accord.dialogue.world.rooms import VISITOR
 from accord.dialogue.world.words import stem
 
 MAX_DIALOGUES = 100_000
 MOST_HELD = 3
-MOST_THINGS = 10
-"""Of those in the records. The description may add a few."""
+MOST_THINGS = 12
 FEWEST_TURNS, MOST_TURNS = 12, 16
 _SPLITS = ("train", "valid", "test")
 _STRANGER = Character(name="stranger", persona="I have come a long way, and keep to myself.")
@@ -71,8 +71,16 @@ def _staged(room: Scene, rng: np.random.Generator) -> Scene:
     held = {stem(name) for character in cast for name in _holdings(character)}
     owned = {stem(name) for character in room.characters for name in _holdings(character)}
     lying = [thing for thing in room.things if stem(thing.name) not in owned]
-    spare = MOST_THINGS - sum(len(_holdings(character)) for character in cast)
-    kept = held | {stem(lying[index].name) for index in rng.permutation(len(lying))[:spare]}
+    extras = [stem(lying[index].name) for index in rng.permutation(len(lying))[:MOST_THINGS]]
+    # The description adds things of its own, so the count is known only from the inventory.
+    while True:
+        scene = _furnished(room, cast, held.union(extras))
+        if not extras or len(inventory(scene)) <= MOST_THINGS:
+            return scene
+        extras.pop()
+
+
+def _furnished(room: Scene, cast: list[Character], kept: set[str]) -> Scene:
     things = [
         thing if stem(thing.inside or "") in kept else thing.model_copy(update={"inside": None})
         for thing in room.things

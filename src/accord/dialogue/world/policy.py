@@ -176,9 +176,9 @@ def _speech(speaker: str, text: str) -> Turn:
 
 
 def _any(choices: Sequence[_Choice], rng: np.random.Generator) -> _Choice:
-    return choices[rng.integers(len(choices))]
+    return choices[int(rng.integers(len(choices)))]
 
 
 def _weighted(weights: Mapping[str, float], rng: np.random.Generator) -> str:
     bounds = np.cumsum(list(weights.values()))
-    return list(weights)[np.searchsorted(bounds, rng.random() * bounds[-1])]
+    return list(weights)[int(np.searchsorted(bounds, rng.random() * bounds[-1]))]

@@ -156,7 +156,7 @@ def _scene(
     fields = {
         "name": _tidy(room.setting),
         "description": room.description,
-        "characters": list(characters.values()) or [VISITOR],
+        "characters": list(characters.values()) or [VISITOR.model_dump()],
         "things": list(present.values()),
     }
     return validate(Scene, fields, where)

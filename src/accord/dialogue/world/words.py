@@ -56,9 +56,16 @@ def _ends_as_plural(word: str) -> bool:
     return len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is"))
 
 
+@lru_cache(_CACHED)
 def head(name: str) -> str:
     """The name up to its main noun: "old jug" for "an old jug of water"."""
     return _AFTER_HEAD.sub("", plain(name))
+
+
+@lru_cache(_CACHED)
+def noun_of(name: str) -> str:
+    """The stem of the main noun."""
+    return stem(head(name)).rpartition(" ")[2]
 
 
 def is_plural(name: str) -> bool:
