@@ -3,6 +3,7 @@
 Only the utterances, priorities and reasons are read. The workers' demographics never are.
 """
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -11,7 +12,7 @@ from pydantic import BaseModel
 from accord.core.errors import InputError
 from accord.core.files import StrPath, read_text
 from accord.core.validation import AnyCase, validate
-from accord.dialogue.data.rows import MAX_FILE_BYTES, json_rows
+from accord.dialogue.data.rows import MAX_FILE_BYTES, Row, json_rows
 from accord.dialogue.data.splits import Splits, hold_out
 from accord.dialogue.dialogues import Dialogue
 
@@ -60,7 +61,10 @@ class _Record(BaseModel):
 
 def read_casino(path: StrPath) -> list[Dialogue]:
     """The dialogues of one of CaSiNo's files, in its order."""
-    rows = json_rows(read_text(path, MAX_FILE_BYTES), path)
+    return casino_dialogues(json_rows(read_text(path, MAX_FILE_BYTES), path), path)
+
+
+def casino_dialogues(rows: Iterable[Row], path: StrPath) -> list[Dialogue]:
     dialogues = [_dialogue(validate(_Record, row, place), place) for place, row in rows]
     if not dialogues:
         raise InputError(f"{path}: it holds no dialogue. Give one of CaSiNo's files.")

@@ -10,12 +10,15 @@ from accord.core.files import MAX_NESTING, StrPath, check_nesting, unique_fields
 
 MAX_FILE_BYTES = 500_000_000
 
+Row = tuple[str, dict[str, Any]]
+"""A record's place and its fields."""
+
 _GAP = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(object_pairs_hook=unique_fields)
 
 
-def json_rows(text: str, path: StrPath) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each record's place and fields. A record may spread over several lines."""
+def json_rows(text: str, path: StrPath) -> Iterator[Row]:
+    """A record may spread over several lines."""
     line, counted = 1, 0
     start = _after_gap(text, 0)
     while start < len(text):
@@ -48,7 +51,7 @@ def _value_at(text: str, start: int, place: str) -> tuple[Any, int]:
     return value, end
 
 
-def _row(place: str, value: Any) -> tuple[str, dict[str, Any]]:
+def _row(place: str, value: Any) -> Row:
     if not isinstance(value, dict):
         raise InputError(f"{place}: expected an object with named fields, not {quote(value)}.")
     return place, value

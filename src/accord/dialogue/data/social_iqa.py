@@ -39,7 +39,7 @@ def read_social_iqa(source: str | Path, split: Literal["train", "dev"]) -> list[
     """`source` is the name social-iqa, or a folder of SPLIT.jsonl and SPLIT-labels.lst."""
     check_choice("split", split, ("train", "dev"))
     is_name = isinstance(source, str) and source.strip().lower() == NAME
-    folder = corpus_folder(NAME) if is_name and not Path(source).is_dir() else Path(source)
+    folder = corpus_folder(NAME) if is_name else Path(source)
     questions, answers = folder / f"{split}.jsonl", folder / f"{split}-labels.lst"
     if not folder.is_dir():
         raise InputError(
