@@ -118,7 +118,7 @@ def test_an_unusable_source_is_explained(tmp_path, monkeypatch, source, message)
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("Dear diary", "not dialogues in a format"),
+        ("// mine\n{}", "no format of dialogues begins with '// mine'"),
         ("[]", "holds no dialogue"),
         ("[1]", "record 1: expected an object"),
         ('\n\n{"scene": ', "line 3: not valid JSON"),

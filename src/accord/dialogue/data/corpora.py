@@ -88,7 +88,8 @@ def _text_splits(text: str, path: Path) -> Splits:
         return parlai.parlai_splits(text, path)
     if transcripts.is_transcript(text):
         return hold_out(transcripts.transcript_dialogues(text, path))
+    opening = text.lstrip().partition("\n")[0]
     raise InputError(
-        f"{path}: not dialogues in a format that Accord reads. Give JSON Lines, CaSiNo's JSON, "
-        "LIGHT's pickle, ParlAI's text or a transcript that begins with Setting:."
+        f"{path}: no format of dialogues begins with {quote(opening)}. Give JSON Lines, CaSiNo's "
+        "JSON, LIGHT's pickle, ParlAI's text or a transcript, with no title or comment above it."
     )
