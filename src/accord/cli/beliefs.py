@@ -1,0 +1,60 @@
+"""`accord beliefs`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from accord.cli import common
+from accord.rendering.words import printable
+
+if TYPE_CHECKING:
+    from accord.dialogue.beliefs.answering import Belief
+
+_LONGEST_QUOTE = 300
+
+
+def beliefs(
+    story: Annotated[
+        Path, typer.Argument(help="A text file in which people enter, leave, move things and tell.")
+    ],
+    ask: Annotated[
+        str,
+        typer.Option(
+            metavar="QUESTION", help='Such as "Where does Anne think Sally thinks the key is?"'
+        ),
+    ],
+    as_json: common.Json = False,
+) -> None:
+    """Work out who believes what in a story, to any depth, with no language model."""
+    from accord.dialogue.beliefs.answering import infer_belief
+
+    belief = infer_belief(story, ask)
+    for line, text, reason in belief.unread:
+        shown = text[:_LONGEST_QUOTE] + "..." * (len(text) > _LONGEST_QUOTE)
+        print(printable(f"{story}, line {line}: not read, as {reason}: {shown}"), file=sys.stderr)
+    if as_json:
+        common.print_json(belief.to_dict())
+    else:
+        _show(belief)
+
+
+def _show(belief: "Belief") -> None:
+    out = common.console()
+    nobody = f"{belief.chain[0]} does not know" if belief.chain else "the story does not say"
+    out.print(printable(f"Answer: {belief.answer or nobody}"), style="bold")
+    if belief.unread:
+        out.print(f"It leaves out the sentences that were not read ({len(belief.unread)}).")
+    title = "".join(f"{person} thinks " for person in belief.chain).strip()
+    out.print(f"\n{printable(f'What {title}' if title else 'What is so')}", style="bold")
+    for edge in sorted(belief.graph.edges):
+        out.print(printable(f"  {edge}"))
+    if not belief.graph.edges:
+        out.print("  (nothing)")
+    table = common.table("Line", "Sentence", "Effect")
+    for line, text, effect, operations in belief.evidence:
+        changes = "\n".join(printable(str(each)) for each in (effect, *operations))
+        table.add_row(str(line), printable(text), changes)
+    if table.rows:
+        out.print("", table)

@@ -1,0 +1,100 @@
+"""What a story says happened. A room of None is one that the sentence leaves unsaid."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+
+class Sentence(NamedTuple):
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Enter:
+    people: tuple[str, ...]
+    room: str | None = None
+    is_return: bool = False
+
+
+@dataclass(frozen=True)
+class Be:
+    """They are in the room, and the story does not say since when."""
+
+    people: tuple[str, ...]
+    room: str | None = None
+
+
+@dataclass(frozen=True)
+class Leave:
+    people: tuple[str, ...]
+    room: str | None = None
+
+
+@dataclass(frozen=True)
+class Away:
+    """They are not where the story is taking place."""
+
+    people: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Put:
+    """A thing is moved or found or, with no people, described by the narrator."""
+
+    people: tuple[str, ...]
+    thing: str
+    place: str | None
+    """A container, a room or the person who now carries it. None is where it already was."""
+    room: str | None = None
+    is_reminder: bool = False
+    """The narrator says "now" or "still", and may be speaking only to the reader."""
+    is_secret: bool = False
+    unseen_by: tuple[str, ...] = ()
+    spies: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Look:
+    people: tuple[str, ...]
+    container: str
+
+
+@dataclass(frozen=True)
+class Spy:
+    """They watch a room unnoticed, until they next go somewhere."""
+
+    people: tuple[str, ...]
+    room: str | None = None
+
+
+@dataclass(frozen=True)
+class Tell:
+    speaker: str
+    listeners: tuple[str, ...] | Literal["room", "everyone"]
+    thing: str
+    """A thing or a person."""
+    place: str
+    is_claim: bool = False
+
+
+Event = Enter | Be | Leave | Away | Put | Look | Spy | Tell
+Step = tuple[Sentence, Event]
+
+
+class UnreadableError(Exception):
+    """The sentence is to be reported and left out. The message is the reason."""
+
+
+class Unread(NamedTuple):
+    line: int
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Story:
+    people: tuple[str, ...]
+    things: tuple[str, ...]
+    containers: tuple[str, ...]
+    steps: tuple[Step, ...]
+    unread: tuple[Unread, ...] = ()

@@ -1,0 +1,238 @@
+"""From a sentence to its clauses. A sentence is read whole or not at all."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cache
+
+from accord.dialogue.beliefs.words import (
+    AFTERTHOUGHT,
+    DETERMINER,
+    HOW,
+    INTO,
+    IS,
+    NOUN,
+    SUBJECT,
+    SUBJECTS,
+    THING,
+    THINGS,
+    WHEN,
+    WITHIN,
+    WORD,
+    either,
+    marked,
+    pattern,
+    unmarked,
+    verbs,
+)
+
+MAX_SENTENCE_CHARACTERS = 500
+
+_PUT = verbs(
+    "put place hide hid hidden move take took taken transfer carry bring brought drop set store "
+    "stash tuck slip shift relocate return leave left lay laid throw threw stick stuck switch"
+)
+_TAKE = verbs("take took taken remove grab pick steal stole stolen retrieve get got fetch pull")
+_GO = verbs("go went gone come came walk run ran step head hurry move wander rush sneak snuck")
+_LEAVE = verbs("leave left exit depart")
+_SEE = verbs("see saw seen notice spot")
+_WATCH = verbs("watch observe")
+_FIND = verbs("find found discover")
+_STAY = verbs("stay remain wait sit sat stand stood play")
+_TELL = verbs("tell told inform assure text")
+_SAY = verbs("say said whisper announce claim shout declare state lie mention")
+_FEEL = verbs("like love dislike hate enjoy prefer want need")
+_FIDGET = verbs(
+    "smile laugh giggle yawn nod wave sing sang whistle sit sat close shut cover greet call phone "
+    "wear wore play chat talk read"
+)
+_MOOD = either(
+    "happy, sad, hungry, thirsty, tired, bored, naughty, curious, friends, sisters, brothers, "
+    "siblings, colleagues, closed, shut, opaque"
+)
+
+_FROM = rf"(?:from(?: {WITHIN})?|out of|out from|off|off of) {THING}"
+_PLACE = rf"(?P<place>{THING})(?P<within> {WITHIN} {NOUN})?"
+_SIDE = "(?P<side>outside|outdoors|upstairs|downstairs)"
+_COVER = rf" (?:through|from|from behind|on) (?:outside|{NOUN})"
+_CLAUSE_WORD = either(
+    "and, or, but, then, so, that, which, who, when, while, after, before, as, until, unless, "
+    "because, if, without, only, how, where, by, since"
+)
+_REST = rf"(?: (?!{_CLAUSE_WORD}\b)[\w'-]+){{0,10}}"
+_ERRAND = either(
+    "play, get, fetch, eat, have, look, find, buy, make, wash, answer, do, use, drink, rest, "
+    "take a, visit, meet, collect, retrieve"
+)
+_WHY = rf"(?: (?:to {_ERRAND}|for (?:an?|some|lunch|dinner|breakfast|work|school))\b{_REST})?"
+_NOT = r"(?:(?:does|do|did|has|have)(?: not|n't)|never)"
+_SAID = (
+    rf"(?:,? (?:and says|and said|saying))?(?: that|[,:])? (?:(?P<topic>{THING}|he|she)(?: {IS}|'s)"
+    rf"(?: {HOW})*(?: hidden)? {WITHIN}|(?:i|{SUBJECT})(?: has| had| have)? {_PUT} "
+    rf"(?P<moved>{THING})(?: {_FROM})? {INTO}) {_PLACE}"
+)
+_HEARERS = rf"(?P<hearers>{SUBJECTS}|the others)(?: in the room)?(?: {AFTERTHOUGHT})*"
+
+# The first that fits wins.
+_PREDICATES = (
+    ("tell", rf"(?:(?:lies|lied) and )?{_TELL} {_HEARERS}{_SAID}"),
+    ("tell", rf"{_SAY}(?: {AFTERTHOUGHT}| aloud| out loud)*(?: to {_HEARERS})?{_SAID}"),
+    ("return", rf"(?:{_GO} back|{IS} back|(?:gets?|got) back|{verbs('return come came')} home|"
+     rf"{verbs('return')})(?: in| inside| home)?(?: from (?:outside|{NOUN}))?"
+     rf"(?: {INTO} (?P<room>{NOUN}))??(?: from (?:outside|{NOUN}))?{_WHY}"),
+    ("return", rf"re-?{verbs('enter')}(?: (?P<room>{NOUN}))?"),
+    ("enter", rf"{_GO}(?: back)? {_SIDE}{_WHY}"),
+    ("leave", rf"(?:{_GO}(?: out| away| off| home)|{verbs('go went gone')}(?= (?:to|for) ))"
+     rf"(?: of (?P<room>{NOUN}))?{_WHY}"),
+    ("enter", rf"{_GO}(?: out| off| over| outside| upstairs| downstairs)? (?:into|in to|to|in|inside)"
+     rf" (?P<room>{NOUN})(?: with (?P<others>{SUBJECTS}))?{_WHY}"),
+    ("enter", rf"(?:{_GO} (?:in|inside)|{verbs('arrive')}(?: (?:in|at) (?P<room>{NOUN}))?){_WHY}"),
+    ("enter", rf"{verbs('enter')}(?: (?:into )?(?P<room>{NOUN}))?"
+     rf"(?: with (?P<others>{SUBJECTS}))?{_WHY}"),
+    ("enter", rf"{verbs('join')} {SUBJECTS} in (?P<room>{NOUN})"),
+    ("put", rf"{_PUT} (?P<things>{THINGS})(?: out| away)?(?: {_FROM})?(?: back| {HOW})? "
+     rf"(?:{INTO} {_PLACE}(?: {_FROM})?|there|inside)"),
+    ("leave", rf"{_LEAVE}(?: (?:from )?(?P<room>{NOUN}))?(?: with (?P<others>{SUBJECTS}))?{_WHY}"),
+    ("take", rf"{_TAKE}(?: up| out)? (?P<things>{THINGS})(?: up| out)?(?: {_FROM})?"
+     r"(?: with (?:him|her|them))?"),
+    ("give", rf"{verbs('give gave given hand pass')} (?P<things>{THINGS}) to (?P<taker>{SUBJECT})"),
+    ("give", rf"{verbs('give gave given hand pass')} (?P<taker>{SUBJECT}) "
+     rf"(?P<things>(?={DETERMINER} ){NOUN})"),
+    ("find", rf"(?:{_SEE}|{_FIND}|has|had|keeps|kept)(?: that)? (?P<things>{THINGS})(?: {IS})? "
+     rf"{WITHIN} {_PLACE}"),
+    ("passive", rf"(?:{IS}|has been|have been|gets|got)(?: {HOW})* (?!\w+ing ){_PUT}(?: {_FROM})? "
+     rf"{INTO} {_PLACE}(?: by (?P<others>{SUBJECTS}))?"),
+    ("away", rf"{IS}(?: still)? (?:away|out|gone|absent|not there|not (?:in|inside) the room|"
+     rf"out of the room)(?: playing)?{_WHY}"),
+    ("distracted", rf"(?:{IS}(?: not|n't) (?:looking|watching)|{IS} (?:asleep|sleeping|distracted)|"
+     rf"sleeps|slept|(?:{IS} )?{verbs('look')} away)"),
+    ("be", rf"(?:{IS}(?: {HOW})*(?: {_STAY}| lying| located| kept)?|{_STAY}|lies|lay)(?: together)?"
+     rf" (?:{WITHIN} {_PLACE}|{_SIDE}|there|here|present|behind|inside)(?: playing)?"
+     rf"(?: with (?P<others>{SUBJECTS}))?"),
+    ("be", verbs("stay remain")),
+    ("contain", rf"{verbs('contain')} (?P<things>{THINGS})"),
+    ("saw", rf"(?:{_SEE}|{_WATCH})(?: (?:this|that|it|(?:him|her|{SUBJECT}) do (?:it|this|so))"
+     rf"(?: happen)?| everything| it all)(?P<cover>{_COVER})?"),
+    ("watch", rf"(?:{IS} (?:{HOW} )*)?{_WATCH}(?: {SUBJECTS})?(?P<cover>{_COVER})?"),
+    ("peek", rf"(?:{IS} (?:{HOW} )*)?(?:{verbs('peek peep')}(?: in| back)?|"
+     rf"{verbs('look')}(?: in| back)?(?= through ))(?P<cover>{_COVER})?"),
+    ("look", rf"(?:{verbs('open check search')}|{verbs('look search')}(?: for {THING})? "
+     rf"(?:in|inside|into|under|behind)) (?P<place>{THING})"),
+    ("have", rf"(?:has|have|had|owns|owned|holds|held|{IS} holding) (?P<things>{THINGS})"),
+    ("notice", rf"(?:{_SEE}|{_FIND}) (?P<things>{THINGS})"),
+    ("lose", rf"{verbs('lose lost eat ate drink drank')} (?P<things>{THINGS})"),
+    ("missed", rf"{_NOT} (?:{_SEE}|know)(?: about)?(?: this| that| it| anything| him| her)?"
+     r"(?: happen)?"),
+    ("deny", rf"{_NOT} (?:{_PUT}|{_TAKE}|{_GO}|{_LEAVE}|{_TELL}|{_SAY}|{_FEEL}|"
+     rf"{verbs('enter touch')}){_REST}"),
+    ("wish", rf"(?:{_FEEL}|{verbs('plan intend')}) to{_REST}"),
+    ("idle", rf"{_FEEL} (?P<things>{THINGS})"),
+    ("idle", rf"(?:{IS} )?{_FIDGET}(?: down)?(?: (?:at |to |with )?(?P<others>{THING}|him|her))?"),
+    ("idle", rf"{verbs('look search')} for (?P<things>{THING})"),
+    ("idle", rf"{IS}(?: very| good| best)? {_MOOD}|(?:makes?|made) no movements?|waits?|waited"),
+)  # fmt: skip
+_UNAWARE = rf"(?:unknown to|unbeknownst? to|unseen by|unnoticed by) (?P<unaware>{SUBJECTS})"
+_UNNOTICED = (
+    rf"without (?:(?P<unaware>{SUBJECTS})|anyone|anybody) (?:knowing|noticing|seeing)(?: it)?"
+)
+_WISH_OR_DENIAL = ("wish", "deny", "missed")
+
+_JOINT = pattern(
+    r"(?:[,;]? (?:and then|and so|and|but|then|so)|[,;]|,?(?= (?:while|when|after|before) )) "
+)
+_QUOTE_FIRST = re.compile(r'"(?P<said>[^"]+?)[,.!]?",? (?P<source>[^"]+?)\.?')
+_VERB_FIRST = re.compile(rf"^({_SAY}) (.+?)(?= to |$)")
+_ASIDES = (
+    (re.compile(rf"^there (?:{IS}) (.+?) (?={WITHIN} )", re.IGNORECASE), r"\1 is "),
+    (re.compile(r"\bin (\w+)'s absence", re.IGNORECASE), r"while \1 is away"),
+    (re.compile(r"\bin her absence", re.IGNORECASE), "while she is away"),
+    (re.compile(r"\bin his absence", re.IGNORECASE), "while he is away"),
+    (re.compile(r"\b(s?he)'s\b", re.IGNORECASE), r"\1 is"),
+    (re.compile(r"^(?:this|here) is ([\w ]+)$", re.IGNORECASE), r"\1 is here"),
+)
+
+
+@dataclass(frozen=True)
+class Clause:
+    kind: str
+    parts: dict[str, str]
+    """What the pattern of its kind captured, with `subject` and `when` if it has them."""
+    text: str
+    joint: str = ""
+    """The words that tie it to the clause before."""
+
+    def has(self, words: str) -> bool:
+        return bool(re.search(rf"\b(?:{words})\b", self.text, re.IGNORECASE))
+
+
+def clauses_of(sentence: str) -> tuple[Clause, ...]:
+    """None at all if any part of it is not understood."""
+    if len(sentence) > MAX_SENTENCE_CHARACTERS:
+        return ()
+    text = sentence
+    if quoted := _QUOTE_FIRST.fullmatch(text):
+        text = _VERB_FIRST.sub(r"\2 \1", quoted["source"]) + f" that {quoted['said']}"
+    text = text.replace('"', "").rstrip(".!; ")
+    for aside, plainly in _ASIDES:
+        text = aside.sub(plainly, text)
+    clauses = _split(marked(text))
+    if '"' in sentence and (not clauses or clauses[-1].kind != "tell"):
+        return ()
+    return clauses
+
+
+def _split(text: str) -> tuple[Clause, ...]:
+    joints = [*_JOINT.finditer(text, 1)]
+
+    @cache
+    def rest_from(start: int) -> tuple[Clause, ...]:
+        for joint in joints:
+            first = joint.start() > start and _clause(text, start, joint.start())
+            if first and (rest := rest_from(joint.end())):
+                second = replace(rest[0], joint=unmarked(joint[0]).lower())
+                if _can_follow(first, second):
+                    return (first, second, *rest[1:])
+        last = _clause(text, start, len(text))
+        return (last,) if last else ()
+
+    return rest_from(1)
+
+
+def _can_follow(first: Clause, second: Clause) -> bool:
+    """False where the second may be part of what the first wishes, denies or says."""
+    if first.kind in _WISH_OR_DENIAL and "subject" not in second.parts:
+        return "but" in second.joint
+    if first.kind == "tell" and "subject" in second.parts and second.kind != "be":
+        return "then" in second.joint or second.joint in (";", ", and")
+    return True
+
+
+def _clause(text: str, start: int, end: int) -> Clause | None:
+    found = _clause_pattern().fullmatch(text, start, end)
+    if not found:
+        return None
+    captured = {name: words for name, words in found.groupdict().items() if words is not None}
+    parts = {name.partition("_")[0]: unmarked(words) for name, words in captured.items()}
+    number = next(int(name[5:]) for name in captured if name.startswith("kind_"))
+    return Clause(_PREDICATES[number][0], parts, unmarked(found[0]))
+
+
+@cache
+def _clause_pattern() -> re.Pattern[str]:
+    def numbered(source: str, number: object) -> str:
+        return re.sub(r"\(\?P<(\w+)>", rf"(?P<\1_{number}>", source)
+
+    predicates = "|".join(
+        numbered(f"(?P<kind>)(?:{source})", number)
+        for number, (_, source) in enumerate(_PREDICATES)
+    )
+    unseen = f"(?:{numbered(_UNAWARE, 'a')}|{numbered(_UNNOTICED, 'b')})"
+    return pattern(
+        rf"(?:(?:{WHEN}|{HOW}|and|but|so),? ){{0,3}}(?:{unseen},? )?"
+        rf"(?:in (?P<setting>(?:the|an?) {WORD}(?: {WORD})?), )?"
+        r"(?:(?P<when>while|when|after|before|once) )?"
+        rf"(?:(?P<watchers>{SUBJECTS}) (?:{HOW} )*(?:{_SEE}|{_WATCH})(?P<cover_a>{_COVER})?"
+        r"(?: as| how)? (?=\w))??"
+        rf"(?:(?P<subject>{SUBJECTS}) )??(?:(?:has|have) (?=\w))??(?:{HOW} ){{0,3}}(?:{predicates})"
+        rf"(?(watchers)(?P<cover_b>{_COVER})?)(?:,? (?:{AFTERTHOUGHT}|{WHEN})){{0,3}}"
+        rf"(?:,? {numbered(_UNNOTICED, 'c')}|,? {numbered(_UNAWARE, 'd')})?"
+    )

@@ -1,0 +1,90 @@
+"""From text as people lay it out to its sentences, each with the line it starts on."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+from accord.dialogue.beliefs.events import Sentence
+from accord.dialogue.beliefs.words import LEADS_ON, TITLE
+
+_PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011", "''\"\"--", "\u200b\u00ad*`")
+_MARKER = re.compile(r"^\s*(?:[-*+>\u2022\u2013\u2014]\s+|\(?\d+[.):]?\s+|\d+[.)](?=[^\W\d]))+")
+_END = re.compile(r"""[.!?]+["')]?(?=\s|$)|(?<=[a-z]{2})\.(?=[A-Z][a-z])""")
+_ABBREVIATION = re.compile(rf"\b(?:{TITLE})$", re.IGNORECASE)
+_UNFINISHED = re.compile(rf"(?:[,;]|\b(?:{LEADS_ON}))$", re.IGNORECASE)
+
+
+def plain(text: str) -> str:
+    """With typographic quotes, emphasis and odd spaces as a keyboard would have them."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).split())
+
+
+def sentences_of(text: str, is_readable: Callable[[str], bool]) -> Iterator[Sentence]:
+    """Only the grammar can tell a wrapped sentence from lines that lack their full stops."""
+    for index, lines in enumerate(_runs(text)):
+        whole = _joined(lines)
+        parts = _parts(lines)
+        has_stop = _END.search(whole.text[-3:])
+        if len(parts) == 1 or not has_stop or all(is_readable(part.text) for part in parts):
+            yield from parts
+        elif index == 0 and not is_readable(whole.text) and _is_title(parts[0].text):
+            yield from (parts[0], _joined(parts[1:]))
+        else:
+            yield whole
+
+
+def _runs(text: str) -> Iterator[list[Sentence]]:
+    """The pieces of lines up to each full stop, blank line, heading or list item."""
+    run: list[Sentence] = []
+    is_quoted = False
+    for number, raw in enumerate(text.split("\n"), 1):
+        marker = _MARKER.match(raw)
+        line = plain(raw[marker.end() :] if marker else raw)
+        has_words = any(map(str.isalpha, line))
+        is_heading = line.startswith("#")
+        if run and (marker or is_heading or not has_words):
+            yield run
+            run, is_quoted = [], False
+        if not has_words:
+            continue
+        ends = [end.end() for end in _END.finditer(line) if _ends_sentence(line, end)]
+        for start, end in pairwise([0, *ends, len(line)]):
+            piece = _MARKER.sub("", f"{line[start:end]} ").strip()
+            if any(map(str.isalpha, piece)):
+                run.append(Sentence(number, piece))
+            # Were speech cut at its full stops, the rest of it would pass for narration.
+            is_quoted ^= piece.count('"') % 2 == 1
+            has_ended = end < len(line) or ends[-1:] == [end]
+            if run and (is_heading or (has_ended and not is_quoted)):
+                yield run
+                run = []
+    if run:
+        yield run
+
+
+def _ends_sentence(line: str, end: re.Match[str]) -> bool:
+    following = line[end.end() : end.end() + 2].strip()
+    if end[0].endswith('"') and following[:1].islower():
+        return False
+    return not _ABBREVIATION.search(line[max(0, end.start() - 20) : end.start()])
+
+
+def _parts(lines: list[Sentence]) -> list[Sentence]:
+    groups, is_quoted = [[lines[0]]], False
+    for before, line in pairwise(lines):
+        is_wrapped = line.text[0].islower() and not groups[-1][0].text[0].islower()
+        is_quoted ^= before.text.count('"') % 2 == 1
+        if is_wrapped or is_quoted or _UNFINISHED.search(before.text[-20:]):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    return [_joined(group) for group in groups]
+
+
+def _joined(lines: list[Sentence]) -> Sentence:
+    return Sentence(lines[0].line, " ".join(line.text for line in lines))
+
+
+def _is_title(text: str) -> bool:
+    return text.endswith(":") or bool(re.search(r"(?i:\b(?:story|test|task)\b)|[A-Z]\S*$", text))

@@ -1,0 +1,131 @@
+"""The reader's vocabulary, as pieces of regular expressions."""
+
+import re
+
+
+def either(phrases: str) -> str:
+    """Any of the comma-separated phrases."""
+    ordered = sorted(map(" ".join, map(str.split, phrases.split(","))), key=len, reverse=True)
+    return f"(?:{'|'.join(ordered)})"
+
+
+def verbs(stems: str) -> str:
+    """Any form of the verbs. Irregular ones list their odd forms as verbs of their own."""
+    forms = []
+    for stem in stems.split():
+        root = f"{stem[:-1]}e?" if stem.endswith("e") else f"{stem}{stem[-1]}?"
+        root = f"{stem[:-1]}[yi]" if re.search("[^aeiou]y$", stem) else root
+        forms.append(f"{stem}s?|{root}(?:es|ed|ing)")
+    return rf"(?:{'|'.join(forms)})\b"
+
+
+TITLE = either("mr, mrs, ms, dr, prof")
+DETERMINER = either("the, a, an, some, his, her, their, its, my, another")
+IS = either("is, are, was, were")
+THINK = verbs("think thought believe suppose expect assume guess reckon")
+WITHIN = either(
+    "in, inside, inside of, within, on, on top of, under, underneath, beneath, behind, at, "
+    "next to, beside"
+)
+INTO = f"(?:{WITHIN}|into|in to|onto|on to|to|over to)"
+
+LEADS_ON = either(
+    f"{DETERMINER}, {IS}, {THINK}, and, or, but, that, if, unless, whether, while, when, after, "
+    "before, as, because, to, into, onto, from, of, with, without, not, never"
+)
+"""No sentence ends with one of these."""
+
+# Were any of these let into a name, "Perhaps Anne" would be a person and "box if" a place.
+_RESERVED = either(
+    f"""{LEADS_ON}, {WITHIN}, then, so, nor, neither, either, no, nobody, none, nothing, cannot,
+    someone, somebody, something, somewhere, anyone, anybody, everyone, everybody, everything,
+    i, we, you, he, she, it, they, him, them, this, these, those, there, here, who, which, where,
+    what, why, how, himself, herself, themselves, both, all, each, every, only, own, other,
+    be, been, being, has, have, had, do, does, did, would, could, should, might, must, shall,
+    maybe, perhaps, almost, nearly, hardly, barely, rarely, seldom, sometimes, often, always,
+    usually, likely, unlikely, once, until, since, though, although, except, instead, rather,
+    than, for, by, out, off, up, down, over, through, near, about, outside, away, again, now,
+    still, also, too, later, earlier, yesterday, tomorrow, today, tonight, soon, already, just,
+    yet, really, together, alone, secretly, privately, publicly, falsely, unseen, unnoticed,
+    meanwhile, finally, quickly, quietly, slowly, safely, afterwards, otherwise, say, says, said,
+    goes, went, comes, came, moves, moved, puts, takes, took, enters, entered, exits, exited,
+    walks, walked, returns, returned, tells, told, sees, hides, hid,
+    {verbs("imagine pretend dream dreamt wish know knew wonder")}, \\w+n't,
+    \\w\\w\\w+(?:ed|ab|ib|al|ent|ant|ful|ing|ous|ide|ate)ly"""
+)
+_BEFORE_RESERVED = re.compile(
+    rf" (?=(?:{_RESERVED}|(?-i:will|may|hop(?:es?|ed)))(?![\w'-]))", re.IGNORECASE
+)
+
+
+def marked(text: str) -> str:
+    """With a tab before each reserved word, so that no pattern need repeat the list of them."""
+    return _BEFORE_RESERVED.sub("\t", f" {text}")
+
+
+def unmarked(text: str) -> str:
+    return " ".join(text.split())
+
+
+def pattern(source: str) -> re.Pattern[str]:
+    """For marked text."""
+    return re.compile(source.replace(" ", r"\s"), re.IGNORECASE)
+
+
+WORD = r"(?<![\t\w])\w[\w'-]*+"
+_WORDS = rf"{WORD}(?: {WORD}){{0,3}}"
+NOUN = rf"(?:{DETERMINER} (?:own )?)?{_WORDS}(?: of (?:the )?{_WORDS})?"
+THING = rf"(?:it|them|{NOUN})"
+THINGS = rf"{THING}(?:(?:, {DETERMINER} {_WORDS})*,? and {DETERMINER} {_WORDS})?"
+
+_CAPITALISED = rf"(?=(?-i:[^\W\d_a-z])){WORD}"
+SUBJECT = (
+    rf"(?:(?:{DETERMINER}|{WORD}(?<='s)) {WORD}(?: (?:of )?(?!can\b){WORD}){{0,3}}?"
+    rf"|(?:{TITLE}\.? )?{_CAPITALISED}(?: (?:van |von |de )?{_CAPITALISED}){{0,3}}|{WORD}"
+    r"|he|she|it|they|him|her|them|everyone|everybody)\b"
+)
+SUBJECTS = rf"(?:both )?{SUBJECT}(?:(?:, {SUBJECT})*(?:,? (?:and|&) {SUBJECT})+)?"
+"""A list needs its "and", or "Sally, Anne leaves" would have both leave."""
+
+_SPAN = "(?:seconds?|moments?|minutes?|hours?|days?|while|time|bit)"
+WHEN = either(
+    f"""then, now, next, first, later, later on, soon, finally, eventually, afterwards?, meanwhile,
+    suddenly, after that, after this, in the meantime, at first, initially, at last, once upon a
+    time, at the start, (?:in|at) the beginning, (?:one|the next|that|later that|in the)
+    (?:day|morning|afternoon|evening|night), after (?:a while|some time|lunch|dinner|school),
+    (?:a )?(?:\\w+ )?(?:{_SPAN}|little) later, however"""
+)
+HOW = either(
+    """then, now, later, soon, also, first, still, both, all, again, finally, eventually, quickly,
+    quietly, carefully, slowly, safely, gently, happily, immediately, briefly, really, actually,
+    just, together, secretly, sneakily, stealthily, privately, publicly, loudly, falsely,
+    truthfully, honestly"""
+)
+AFTERTHOUGHT = either(
+    f"""{HOW}, too, instead, as well, afterwards?, in secret, in private, in public, in a hurry,
+    for safekeeping, for later, for (?:a )?\\w+ {_SPAN}"""
+)
+
+SEATS_AND_FITTINGS = either(
+    "window, door, table, desk, chair, sofa, couch, shelf, sink, corner, counter, fireplace, wall"
+)
+ROOMS = either(
+    """(?:.* )?\\w*room, kitchen, hall, hallway, garden, yard, garage, office, attic, cellar,
+    basement, study, lounge, porch, house, park, playground"""
+)
+
+# Only hints for "he" and "she". Any other name takes the pronoun that is first used of it.
+FEMALE = either(
+    """mrs, ms, miss, mother, mum, mom, mummy, mommy, sister, aunt, grandma, grandmother, girl,
+    woman, wife, daughter, queen, alice, amy, ann, anna, anne, annie, ava, beth, carol, charlotte,
+    chloe, clara, diana, elizabeth, ella, emily, emma, eve, grace, hannah, helen, isabella, jane,
+    jill, julia, kate, laura, lily, linda, lisa, lucy, maria, mary, maya, mia, nina, olivia,
+    priya, rachel, rose, sally, sara, sarah, sophia, sophie, sue, susan, zoe"""
+)
+MALE = either(
+    """mr, father, dad, daddy, brother, uncle, grandpa, grandfather, boy, man, husband, son, king,
+    adam, andrew, ben, bill, bob, carl, dan, daniel, dave, david, ed, frank, fred, george, harry,
+    henry, jack, james, jim, joe, john, leo, liam, luke, mark, max, maxi, michael, mike, noah,
+    oliver, omar, owen, paul, peter, robert, ted, thomas, tim, tom, william"""
+)
+ROLES = either(f"{FEMALE}, {MALE}, teacher, friend, child, children, neighbou?r, doctor, cook")
