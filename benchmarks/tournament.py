@@ -10,8 +10,8 @@ from pathlib import Path
 import polars as pl
 
 import accord
+from accord.analysis.estimates import mean_of
 from accord.studies.reporting.formats import number
-from accord.studies.reporting.statistics import mean_of
 from benchmarks.corpus import corpus_folder
 
 FIELD = (

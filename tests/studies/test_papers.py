@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from accord.analysis.estimates import Estimate
 from accord.studies.papers import colored_trails, energy_trails, thesis_claims
 from accord.studies.papers.thesis_figures import PAIRINGS, PUBLISHED_P, Measured
-from accord.studies.reporting.statistics import Estimate
 from accord.studies.reporting.summary import Condition, Finding, Pairing
 
 # Made-up means with the shape that the thesis describes: a row per condition, a column per pairing.

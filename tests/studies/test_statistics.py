@@ -6,10 +6,11 @@ import pytest
 from scipy import stats
 
 import accord
+from accord.analysis.estimates import Estimate, mean_of, rate_of
 from accord.studies import metrics
 from accord.studies.reporting import formats
 from accord.studies.reporting.measures import MEASURES
-from accord.studies.reporting.statistics import Estimate, chi_squared, dunn, holm, mean_of, rate_of
+from accord.studies.reporting.statistics import chi_squared, dunn, holm
 from accord.studies.reporting.summary import CellRows, _ranking
 from tests.scripted import Script, TableDomain
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 import numpy as np
 import polars as pl
 
+from accord.analysis.estimates import Estimate, mean_of
 from accord.core.arrays import Floats
-from accord.studies.reporting.statistics import Estimate, mean_of
 from accord.studies.reporting.summary import StudyRows
 
 MEDIATOR, PROPOSALS, ARGUMENTS, FIRM = "mediator", "proposals", "arguments", "arguments, bar=offer"

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from accord.analysis.estimates import mean_of, rate_of
 from accord.core.arrays import Floats
 from accord.studies.papers.claims import Claim, Verdict, series, tom_pairing
 from accord.studies.reporting.formats import number
-from accord.studies.reporting.statistics import mean_of, rate_of
 from accord.studies.reporting.summary import StudyRows, summarise
 
 TITLE = "Colored Trails: orders 0 to 2"

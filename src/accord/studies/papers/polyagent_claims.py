@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from accord.analysis.estimates import Estimate, rate_difference, rate_of
 from accord.language.layouts import MONO, levels_of, written
 from accord.society.games import STATES
 from accord.studies.papers.claims import Claim
@@ -15,7 +16,6 @@ from accord.studies.reporting.formats import MISSING, number, p_value
 from accord.studies.reporting.page import Table
 from accord.studies.reporting.societies import Dependence, Sitting, over_games, summary_of
 from accord.studies.reporting.society_charts import correlation
-from accord.studies.reporting.statistics import Estimate, rate_difference, rate_of
 
 Answers = dict[str, pl.DataFrame]
 """By structure."""

@@ -11,13 +11,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 from scipy import stats
 
+from accord.analysis.estimates import Estimate, rate_difference, rate_of
 from accord.core.arrays import Floats
 from accord.rendering.figures import COLOURS, INK, shortened
 from accord.rendering.words import printable
 from accord.studies.reporting.formats import number, p_value
 from accord.studies.reporting.labels import short_names
 from accord.studies.reporting.page import Illustration, Table
-from accord.studies.reporting.statistics import Estimate, holm, rate_difference, rate_of
+from accord.studies.reporting.statistics import holm
 from accord.studies.reporting.summary import CellRows, StudyRows
 
 _NOTE = (

@@ -2,7 +2,7 @@
 
 import math
 
-from accord.studies.reporting.statistics import Estimate
+from accord.analysis.estimates import Estimate
 
 MISSING = "\u2013"
 

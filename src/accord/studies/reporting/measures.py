@@ -5,15 +5,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from accord.analysis.estimates import Estimate, mean_of, rate_difference, rate_of
 from accord.core.arrays import Floats
-from accord.studies.reporting.statistics import (
-    Estimate,
-    chi_squared,
-    dunn,
-    mean_of,
-    rate_difference,
-    rate_of,
-)
+from accord.studies.reporting.statistics import chi_squared, dunn
 
 
 @dataclass(frozen=True, eq=False)

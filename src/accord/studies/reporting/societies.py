@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 import polars as pl
 
+from accord.analysis.estimates import Estimate, mean_of, rate_of
 from accord.api.names import GAMES
 from accord.core.arrays import Floats
 from accord.society.games import STATES, PublicGoods, SocialGame
@@ -14,7 +15,7 @@ from accord.studies.reporting.formats import MISSING, number, p_value, versus
 from accord.studies.reporting.information import PERMUTATIONS, tested_information
 from accord.studies.reporting.labels import short_names
 from accord.studies.reporting.page import Table
-from accord.studies.reporting.statistics import Estimate, holm, mean_of, rate_of
+from accord.studies.reporting.statistics import holm
 from accord.studies.reporting.summary import StudyRows
 
 Trace = Literal["contribution", "state"]

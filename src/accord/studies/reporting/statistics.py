@@ -1,51 +1,13 @@
-"""Intervals and tests. NaN stands for a figure that the data cannot give."""
+"""Tests of significance. NaN stands for a figure that the data cannot give."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import scikit_posthocs
 from scipy import stats
 
 from accord.core.arrays import Floats
-
-CONFIDENCE = 0.95
-
-
-@dataclass(frozen=True)
-class Estimate:
-    n: int
-    mean: float = math.nan
-    low: float = math.nan
-    high: float = math.nan
-
-
-def mean_of(values: Floats) -> Estimate:
-    """With Student's t interval."""
-    if len(values) < 2:
-        return Estimate(len(values), *map(float, values))
-    mean, error = float(values.mean()), float(values.std(ddof=1)) / math.sqrt(len(values))
-    margin = error * float(stats.t.ppf((1 + CONFIDENCE) / 2, len(values) - 1))
-    return Estimate(len(values), mean, mean - margin, mean + margin)
-
-
-def rate_of(values: Floats) -> Estimate:
-    """With Wilson's interval, which stays sound at rates of 0 and 1."""
-    if not len(values):
-        return Estimate(0)
-    low, high = stats.binomtest(int(values.sum()), len(values)).proportion_ci(CONFIDENCE, "wilson")
-    return Estimate(len(values), float(values.mean()), float(low), float(high))
-
-
-def rate_difference(differences: Floats) -> Estimate:
-    """Of paired zeros and ones, with Agresti and Min's interval, which never has zero width."""
-    if not len(differences):
-        return Estimate(0)
-    n, net, discordant = len(differences) + 2, differences.sum(), np.count_nonzero(differences) + 1
-    margin = stats.norm.ppf((1 + CONFIDENCE) / 2) * math.sqrt(discordant - net**2 / n) / n
-    low, high = np.clip([net / n - margin, net / n + margin], -1, 1).tolist()
-    return Estimate(len(differences), float(differences.mean()), low, high)
 
 
 def chi_squared(groups: Sequence[Floats], baseline: int) -> list[float]:

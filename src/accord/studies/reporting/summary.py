@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from accord.analysis.estimates import Estimate, mean_of
 from accord.core.arrays import Floats
 from accord.core.errors import InputError, suggest
 from accord.core.files import StrPath
 from accord.studies.reporting.measures import MEASURES
-from accord.studies.reporting.statistics import Estimate, holm, mean_of
+from accord.studies.reporting.statistics import holm
 from accord.studies.results import Failure, open_results
 
 
