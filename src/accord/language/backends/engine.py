@@ -9,11 +9,11 @@ from typing import Any
 
 import torch
 from jinja2 import TemplateError
-from transformers import AutoModelForCausalLM, AutoTokenizer
-from transformers.utils import logging
+from transformers import AutoModelForCausalLM
 
-from accord.core.errors import quote
+from accord.core.errors import InputError
 from accord.language.backends.packed import fastest_runner
+from accord.language.backends.pretrained import load_pretrained
 from accord.language.backends.runner import Runner, Tokens
 from accord.language.choices import Options
 from accord.language.errors import ModelSetupError, TooLongError
@@ -193,21 +193,8 @@ def _drawn(scores: Any, temperature: float, generator: Any) -> int:
 
 @lru_cache(maxsize=4)
 def load_engine(name: str) -> Engine:
-    had_bars = logging.is_progress_bar_enabled()
     try:
-        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        logging.disable_progress_bar()
-        # Most processors are slower in the half precision that models are saved in.
-        model = AutoModelForCausalLM.from_pretrained(
-            name, dtype=torch.float32, trust_remote_code=False
-        )
-    except Exception as error:
-        cause = quote(str(error).strip().partition("\n")[0], 300)
-        raise ModelSetupError(
-            f"hf:{name} cannot be loaded: {cause}. Name a causal language model, by its folder "
-            "or as on the Hugging Face Hub."
-        ) from None
-    finally:
-        if had_bars:
-            logging.enable_progress_bar()
-    return Engine(model.eval(), tokenizer, fastest_runner(model))
+        model, tokenizer = load_pretrained(AutoModelForCausalLM, name, "a causal language model")
+    except InputError as error:
+        raise ModelSetupError(f"hf:{error}") from None
+    return Engine(model, tokenizer, fastest_runner(model))
