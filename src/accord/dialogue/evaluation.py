@@ -1,0 +1,141 @@
+"""How often a ranker picks what people really said and did, and reads its partner's needs."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from accord.analysis.estimates import Estimate, clustered
+from accord.core.errors import InputError, check_choice
+from accord.core.seeds import generator
+from accord.dialogue.dialogues import Corpus, Task
+from accord.dialogue.episodes import ORDERS, Episode, episodes_of
+from accord.dialogue.examples import Example, examples_of
+from accord.dialogue.predictions import Predicts
+from accord.dialogue.progress import Show
+from accord.dialogue.selection import Judges, Ranking, fitted_weight, masked, weighed
+
+NEEDS, NEEDS_FROM_WORDS = "needs", "needs from words alone"
+STAGES = ("ranker", "mask", "utility", "blend")
+"""The last two both follow the mask."""
+
+_FITTING_EXAMPLES = 400
+"""Of each task. That is enough for one weight, and each costs a pass through the utility model."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Of one example. A stage that was not run is None."""
+
+    dialogue: int
+    task: str
+    chance: float
+    ranker: bool
+    mask: bool | None = None
+    utility: bool | None = None
+    blend: bool | None = None
+    weight: float | None = None
+    gold_refused: bool | None = None
+
+
+def outcomes(
+    ranker: Predicts, corpus: Corpus, split: str, utility: Judges | None, show: Show
+) -> list[Outcome]:
+    check_choice("split", split, list(corpus.splits))
+    episodes = episodes_of(corpus.splits[split])
+    if not episodes:
+        raise InputError(f"{corpus.name}: its {split} split has no turn to predict.")
+    examples = examples_of(episodes)
+    predictions = ranker.predict(episodes, examples, show)
+    rankings = list(map(masked, examples, predictions.scores))
+    weights = {}
+    if utility is not None:
+        rankings = _weighed_where_it_matters(rankings, utility, show)
+        weights = blend_weights(ranker, corpus, utility, show)
+    found = [
+        _outcome(each, utility is not None, weights.get(each.example.task)) for each in rankings
+    ]
+    if ranker.models_needs:
+        alone = [each.words_alone() for each in episodes if each.true_order is not None]
+        found += _needs(NEEDS, predictions.orders)
+        found += _needs(NEEDS_FROM_WORDS, ranker.predict(alone, [], show).orders)
+    return found
+
+
+def blend_weights(
+    ranker: Predicts, corpus: Corpus, utility: Judges, show: Show
+) -> dict[Task, float]:
+    """For each task of the validation split."""
+    every = examples_of(episodes_of(corpus.splits.get("valid", ())))
+    weights = {}
+    for task in dict.fromkeys(each.task for each in every):
+        own = [each for each in every if each.task == task]
+        drawn = generator(0, "blend", task).permutation(len(own))[:_FITTING_EXAMPLES]
+        examples = [own[n] for n in sorted(drawn)]
+        scores = ranker.predict(_episodes(examples), examples, show).scores
+        rankings = list(map(masked, examples, scores))
+        weights[task] = fitted_weight(_weighed_where_it_matters(rankings, utility, show))
+    return weights
+
+
+def _weighed_where_it_matters(
+    rankings: list[Ranking], utility: Judges, show: Show
+) -> list[Ranking]:
+    """A gold outside the top three is missed whatever the utility model says."""
+    close = [n for n, each in enumerate(rankings) if each.example.gold in each.top]
+    judged = dict(zip(close, weighed([rankings[n] for n in close], utility, show), strict=True))
+    return [judged.get(n, each) for n, each in enumerate(rankings)]
+
+
+def _episodes(examples: Sequence[Example]) -> list[Episode]:
+    return list(dict.fromkeys(each.episode for each in examples))
+
+
+def _outcome(ranking: Ranking, has_utility: bool, weight: float | None) -> Outcome:
+    example, gold = ranking.example, ranking.example.gold
+    is_action = example.task == "action"
+    return Outcome(
+        example.episode.dialogue,
+        example.task,
+        1 / len(example.candidates),
+        bool(ranking.scores.argmax() == gold),
+        ranking.pick() == gold if is_action else None,
+        ranking.pick(math.inf) == gold if has_utility else None,
+        None if weight is None else ranking.pick(weight) == gold,
+        weight,
+        ranking.refusals[gold] is not None if is_action else None,
+    )
+
+
+def _needs(task: str, orders: Mapping[Episode, Any]) -> Iterator[Outcome]:
+    for episode, chances in orders.items():
+        if episode.true_order is not None:
+            is_right = bool(chances[-1].argmax() == episode.true_order)
+            yield Outcome(episode.dialogue, task, 1 / len(ORDERS), is_right)
+
+
+def by_task(found: Iterable[Outcome]) -> dict[str, list[Outcome]]:
+    tasks = defaultdict(list)
+    for outcome in found:
+        tasks[outcome.task].append(outcome)
+    return dict(tasks)
+
+
+def rate(found: Sequence[Outcome], stage: str) -> Estimate | None:
+    """Of one task's outcomes, with an interval that allows for their sharing dialogues."""
+    if getattr(found[0], stage) is None:
+        return None
+    return clustered(_column(found, stage), _column(found, "dialogue"))
+
+
+def lead(first: tuple[Sequence[Outcome], str], second: tuple[Sequence[Outcome], str]) -> Estimate:
+    """Of one ranker at a stage over another, on the same examples."""
+    differences = _column(*first) - _column(*second)
+    return clustered(differences, _column(first[0], "dialogue"), are_differences=True)
+
+
+def _column(found: Sequence[Outcome], name: str) -> Any:
+    return np.array([getattr(outcome, name) for outcome in found], dtype=float)

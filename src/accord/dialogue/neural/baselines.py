@@ -1,0 +1,117 @@
+"""The bi-ranker and the cross-ranker of Urbanek et al., which have no graph."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import nn
+
+from accord.dialogue.examples import Example
+from accord.dialogue.neural.batches import PADDING, Batch, rows_of, tensor
+from accord.dialogue.neural.encoder import TextEncoder
+from accord.dialogue.neural.reading import (
+    TEXT_WIDTH,
+    WIDTH,
+    Reader,
+    Tokens,
+    masked_mean,
+    masked_softmax,
+    mlp,
+    token_places,
+)
+
+_CANDIDATE_TOKENS = 48
+_PAIRS_AT_ONCE = 32
+
+
+@dataclass(frozen=True)
+class Output:
+    scores: Any
+    """Indexed [example, candidate]. Those of padding mean nothing."""
+    orders: Any = None
+    """The log-probability of each order of the partner's needs, indexed [episode, step, order]."""
+    edges: Any = None
+    """The continuous graph after the last turn, indexed [episode, relation, source, target]."""
+
+
+class BiRanker(nn.Module):
+    """A vector for the context and one for each candidate, compared by their dot product."""
+
+    def __init__(self, encoder: TextEncoder) -> None:
+        super().__init__()
+        self.encoder, self.reader = encoder, Reader(encoder.width)
+
+    def forward(self, batch: Batch) -> Output:
+        reading = self.reader(batch, self.encoder(list(batch.texts)))
+        return Output(reading.match(reading.contexts))
+
+
+class CrossRanker(BiRanker):
+    """Adds a layer in which each candidate's tokens attend to the context's.
+
+    The encoder itself cannot read the pair, since pairs are too many to cache.
+    """
+
+    def __init__(self, encoder: TextEncoder) -> None:
+        super().__init__(encoder)
+        self.tokens = Tokens(encoder.width)
+        self.compare, self.scorer = nn.Linear(3 * WIDTH, WIDTH), mlp(WIDTH, WIDTH, 1)
+
+    def forward(self, batch: Batch) -> Output:
+        encoded = self.encoder(list(batch.texts))
+        reading, tokens = self.reader(batch, encoded), self.tokens(encoded)
+        context, is_context = self.tokens.latest(batch, encoded, tokens)
+        places = token_places(encoded, batch.candidates, _CANDIDATE_TOKENS)
+        own = rows_of(tokens, places)
+        affinity = torch.einsum("ekld,ewd->eklw", own, context) / math.sqrt(WIDTH)
+        attention = masked_softmax(affinity, is_context[:, None, None])
+        found = torch.einsum("eklw,ewd->ekld", attention, context)
+        compared = self.compare(torch.cat([own, found, own * found], -1)).relu()
+        joint = self.scorer(masked_mean(compared, places != PADDING))[..., 0]
+        return Output(reading.match(reading.contexts) + joint)
+
+
+class TunedBiRanker(nn.Module):
+    """As published: the encoder reads the whole context as one text."""
+
+    def __init__(self, encoder: TextEncoder) -> None:
+        super().__init__()
+        self.encoder, self.output = encoder, nn.Linear(encoder.width, TEXT_WIDTH)
+
+    def forward(self, batch: Batch) -> Output:
+        contexts = self.output(self.encoder.whole(list(map(_context, batch.examples))))
+        encoded = self.encoder(list(batch.texts))
+        texts = self.output(encoded.states[tensor(encoded.starts)])
+        return Output(
+            torch.einsum("ekd,ed->ek", rows_of(texts, tensor(batch.candidates)), contexts)
+        )
+
+
+class TunedCrossRanker(nn.Module):
+    """As published: the encoder reads the context and each candidate as a pair."""
+
+    def __init__(self, encoder: TextEncoder) -> None:
+        super().__init__()
+        self.encoder, self.output = encoder, nn.Linear(encoder.width, 1, bias=False)
+
+    def forward(self, batch: Batch) -> Output:
+        scores = [self._scores(example) for example in batch.examples]
+        return Output(nn.utils.rnn.pad_sequence(scores, batch_first=True))
+
+    def _scores(self, example: Example) -> Any:
+        context, states = _context(example), []
+        for start in range(0, len(example.candidates), _PAIRS_AT_ONCE):
+            chunk = example.candidates[start : start + _PAIRS_AT_ONCE]
+            states.append(self.encoder.whole([context] * len(chunk), chunk))
+        return self.output(torch.cat(states))[:, 0]
+
+
+def _context(example: Example) -> str:
+    """The newest first, so that what is cut from a long text is the oldest."""
+    episode = example.episode
+    turns = (
+        f"{'self' if episode.is_own(turn) else 'partner'} {turn.task}: {turn.text}"
+        for turn in reversed(episode.turns[: example.step])
+    )
+    return "\n".join([f"task: {example.task}", *turns, *reversed(episode.header)])

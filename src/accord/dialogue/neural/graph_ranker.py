@@ -1,0 +1,103 @@
+"""The paper's action selector, steps 4 to 8: graph and text, fused by attention, then scored."""
+
+from typing import Any
+
+import torch
+from torch import nn
+
+from accord.dialogue.neural.baselines import Output
+from accord.dialogue.neural.batches import Batch, padded, rows_of, tensor
+from accord.dialogue.neural.encoder import TextEncoder
+from accord.dialogue.neural.graph_batches import FEATURES, Graphs, graphs_of, mentions_of
+from accord.dialogue.neural.mental_state import ContinuousGraph, Observer, States
+from accord.dialogue.neural.reading import (
+    DROPOUT,
+    TEXT_WIDTH,
+    WIDTH,
+    Reader,
+    Reading,
+    Tokens,
+    masked_mean,
+    masked_softmax,
+    mlp,
+)
+from accord.dialogue.neural.rgcn import GraphEncoder
+
+
+class BidirectionalAttention(nn.Module):
+    """Seo et al.'s, in the form of Yu et al. Each side gets a summary in the light of the other."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.product = nn.Parameter(torch.full((WIDTH,), WIDTH**-0.5))
+        self.alone = nn.ModuleList(nn.Linear(WIDTH, 1, bias=False) for _ in range(2))
+        self.fuse = nn.ModuleList(nn.Linear(4 * WIDTH, 2 * WIDTH) for _ in range(2))
+
+    def forward(self, words: Any, is_word: Any, nodes: Any, is_node: Any) -> Any:
+        affinity = (
+            (words * self.product) @ nodes.mT + self.alone[0](words) + self.alone[1](nodes).mT
+        )
+        to_nodes = masked_softmax(affinity, is_node[:, None])
+        to_words = masked_softmax(affinity.mT, is_word[:, None])
+        of_nodes, of_words = to_nodes @ nodes, to_words @ words
+        sides = (
+            (words, of_nodes, to_nodes @ of_words, is_word),
+            (nodes, of_words, to_words @ of_nodes, is_node),
+        )
+        summaries = [
+            masked_mean(fuse(torch.cat([own, other, own * other, own * back], 2)).relu(), mask)
+            for fuse, (own, other, back, mask) in zip(self.fuse, sides, strict=True)
+        ]
+        return torch.cat(summaries, 1)
+
+
+class GraphRanker(nn.Module):
+    def __init__(self, encoder: TextEncoder, mode: str) -> None:
+        super().__init__()
+        self._mode = mode
+        self.encoder, self.reader = encoder, Reader(encoder.width)
+        self.tokens = Tokens(encoder.width)
+        self.node_text, self.node_features = (
+            nn.Linear(TEXT_WIDTH, WIDTH),
+            nn.Linear(FEATURES, WIDTH),
+        )
+        self.graph_encoder = GraphEncoder()
+        if mode != "discrete":
+            self.observer, self.continuous = Observer(), ContinuousGraph(mode == "hybrid")
+        self.aggregator = BidirectionalAttention()
+        self.context = nn.Sequential(nn.Dropout(DROPOUT), nn.Linear(4 * WIDTH, TEXT_WIDTH))
+        self.scorer = mlp(2 * TEXT_WIDTH, WIDTH, 1)
+
+    def forward(self, batch: Batch) -> Output:
+        encoded = self.encoder(list(batch.texts))
+        reading, tokens, graphs = (
+            self.reader(batch, encoded),
+            self.tokens(encoded),
+            graphs_of(batch),
+        )
+        states = self._states(batch, reading, tokens, graphs)
+        at = tensor(batch.owners), tensor(batch.steps)
+        words = self.tokens.latest(batch, encoded, tokens)
+        fused = self.aggregator(*words, states.nodes[at], graphs.present[at])
+        contexts = reading.contexts + self.context(fused)
+        pairs = torch.cat([contexts[:, None].expand_as(reading.candidates), reading.candidates], 2)
+        scores = reading.match(contexts) + self.scorer(pairs)[..., 0]
+        return Output(scores, states.orders, states.edges)
+
+    def _states(self, batch: Batch, reading: Reading, tokens: Any, graphs: Graphs) -> States:
+        nodes = self.node_text(rows_of(reading.texts, graphs.texts))
+        nodes = nodes + 4 * self.node_features(graphs.features)
+        if self._mode == "discrete":
+            every = nodes[:, None].expand(*graphs.present.shape, -1)
+            encodings = self.graph_encoder(every.flatten(0, 1), graphs.edges.flatten(0, 1))
+            return States(encodings.view_as(every))
+        mentions = mentions_of(batch, self.encoder, reading.encoded)
+        observed = self.observer(batch, reading, tokens, nodes, (graphs, mentions))
+        heard = [
+            [self._mode == "continuous" or turn.task != "action" for turn in episode.turns]
+            for episode in batch.episodes
+        ]
+        states: States = self.continuous(
+            self.graph_encoder, nodes, graphs, observed, tensor(padded(heard)) == 1
+        )
+        return states

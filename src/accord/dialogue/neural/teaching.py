@@ -1,0 +1,130 @@
+"""What a ranker learns: to pick each turn among its candidates, and the partner's needs."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+import torch
+
+from accord.core.errors import InputError
+from accord.core.seeds import generator
+from accord.dialogue.dialogues import Corpus
+from accord.dialogue.episodes import Episode, episodes_of
+from accord.dialogue.examples import Example, examples_of, utterances
+from accord.dialogue.neural.batches import Batch, grouped, tensor
+from accord.dialogue.neural.checkpoints import Tensors
+from accord.dialogue.neural.ranker import KIND, Repertoire, by_owner, new_ranker
+from accord.dialogue.neural.training import Course, Training, fit
+from accord.dialogue.progress import Show, silent
+from accord.dialogue.settings import Recipe
+
+_CANDIDATES = 32
+_CANDIDATES_WHEN_TUNED = 8
+"""Each then costs a pass through the encoder."""
+_SHARED_UTTERANCES = 3
+"""A batch draws its wrong utterances from this many times one example's, to encode fewer."""
+_ENCODER_RATE = 0.03
+"""Of the learning rate, for the pretrained weights."""
+_REMEMBERED_UTTERANCES = 3000
+
+
+def train_ranker(corpus: Corpus, recipe: Recipe, folder: Path, show: Show) -> Training:
+    return fit(Teaching(corpus, recipe, show), folder, recipe.epochs, show)
+
+
+class Teaching(Course[Sequence[Episode]]):
+    kind = KIND
+
+    def __init__(self, corpus: Corpus, recipe: Recipe, show: Show) -> None:
+        train, self._valid = (episodes_of(corpus.splits.get(s, ())) for s in ("train", "valid"))
+        if not (train and self._valid):
+            raise InputError(
+                f"{corpus.name}: training needs turns to predict in a train split and in a valid "
+                "split. Give three or more dialogues, or files for both splits."
+            )
+        examples, self._checks = examples_of(train), examples_of(self._valid)
+        self._examples, self._said = by_owner(examples), utterances(train)
+        kept = generator(0, "repertoire").permutation(len(self._said))[:_REMEMBERED_UTTERANCES]
+        repertoire = Repertoire(
+            utterances=tuple(self._said[n] for n in kept),
+            turns=Counter(example.task for example in examples),
+            scene=self._valid[0].scene,
+            knows_needs=any(episode.true_order is not None for episode in train),
+        )
+        self.ranker = new_ranker(recipe, repertoire)
+        self.network = self.ranker.network
+        self._episodes = [*train, *self._words_alone(train)]
+        self._valid += self._words_alone(self._valid)
+        self.network.encoder.prepare(list(Batch(self._episodes, examples).texts), show)
+        self.identity = {
+            **recipe.model_dump(exclude={"epochs"}),
+            "encoder_weights": self.network.encoder.fingerprint,
+            "data": _digest(corpus),
+        }
+
+    def _words_alone(self, episodes: Sequence[Episode]) -> list[Episode]:
+        known = (each for each in episodes if each.true_order is not None)
+        return [each.words_alone() for each in known] if self.ranker.models_needs else []
+
+    def rate(self, name: str) -> float:
+        return self.ranker.recipe.learning_rate * (
+            _ENCODER_RATE if name.startswith("encoder.") else 1
+        )
+
+    def batches(self, rng: np.random.Generator) -> list[Sequence[Episode]]:
+        """Episodes of words alone are short, so they make batches of their own."""
+        kinds = defaultdict(list)
+        for number in rng.permutation(len(self._episodes)):
+            episode = self._episodes[number]
+            kinds[bool(self._examples[episode])].append(episode)
+        groups = [g for kind in kinds.values() for g in grouped(kind, self.ranker.recipe.batch)]
+        return [groups[n] for n in rng.permutation(len(groups))]
+
+    def loss(self, batch: Sequence[Episode], rng: np.random.Generator) -> Any:
+        examples = self._redrawn(
+            [each for episode in batch for each in self._examples[episode]], rng
+        )
+        scores, output = self.ranker.run(Batch(batch, examples))
+        golds = tensor([example.gold for example in examples])
+        total = torch.nn.functional.nll_loss(scores, golds, reduction="sum") / max(len(golds), 1)
+        if self.ranker.models_needs:
+            for episode, orders in zip(batch, output.orders, strict=True):
+                if episode.true_order is not None:
+                    total = total - orders[: len(episode.graphs), episode.true_order].mean() / len(
+                        batch
+                    )
+        return total
+
+    def _redrawn(self, examples: list[Example], rng: np.random.Generator) -> list[Example]:
+        most = _CANDIDATES_WHEN_TUNED if self.ranker.recipe.tune_encoder else _CANDIDATES
+        drawn = rng.choice(len(self._said), min(_SHARED_UTTERANCES * most, len(self._said)), False)
+        said = [self._said[n] for n in drawn]
+        return [e.among(said if e.task == "speech" else e.candidates, most, rng) for e in examples]
+
+    def validate(self) -> dict[str, float]:
+        predictions = self.ranker.predict(self._valid, self._checks, silent)
+        hits = defaultdict(list)
+        for example, scores in zip(self._checks, predictions.scores, strict=True):
+            hits[str(example.task)].append(scores.argmax() == example.gold)
+        for episode, orders in predictions.orders.items():
+            if episode.true_order is not None:
+                hits["needs"].append(orders[-1].argmax() == episode.true_order)
+        return {name: fmean(each) for name, each in hits.items()}
+
+    def extras(self) -> Tensors:
+        return self.ranker.repertoire.as_tensors()
+
+
+def _digest(corpus: Corpus) -> str:
+    digest = hashlib.sha256()
+    for split in ("train", "valid"):
+        for dialogue in corpus.splits[split]:
+            # Traits are a set, whose order differs from one process to the next.
+            things = [(each.name, sorted(each.traits or ())) for each in dialogue.scene.things]
+            rest = dialogue.model_dump_json(exclude={"scene": {"things": {"__all__": {"traits"}}}})
+            digest.update(f"{things}{rest}".encode())
+    return digest.hexdigest()[:16]

@@ -1,0 +1,28 @@
+"""What every ranker gives, whatever it is made of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from accord.core.arrays import Floats
+from accord.dialogue.episodes import Episode
+from accord.dialogue.examples import Example
+from accord.dialogue.progress import Show
+
+
+@dataclass
+class Predictions:
+    scores: list[Floats] = field(default_factory=list)
+    """Each example's candidates' log-probabilities."""
+    orders: dict[Episode, Floats] = field(default_factory=dict)
+    """Where a ranker models the partner's needs: their probabilities, indexed [step, order]."""
+
+
+class Predicts(Protocol):
+    name: str
+    models_needs: bool
+
+    def predict(
+        self, episodes: Sequence[Episode], examples: Sequence[Example], show: Show
+    ) -> Predictions:
+        """The examples are of those episodes, and in their order."""
