@@ -23,6 +23,7 @@ DOMAINS: Registry[Domain[Any]] = Registry(
     "domain",
     Domain,
     {
+        "casino": "accord.api.casino:casino",
         "centipede": "accord.domains.strategic.named:centipede",
         "colored-trails": "accord.domains.trails.colored:colored_trails",
         "dollar-auction": "accord.domains.strategic.named:dollar_auction",
@@ -117,13 +118,25 @@ def load(
         game = spec_or_path if isinstance(spec_or_path, Game) else loading.load(spec_or_path)
         return strategic_domain(game)
 
+    if isinstance(spec_or_path, Mapping | str | os.PathLike):
+        return _scenario(spec_or_path)
+    raise InputError(f"{quote(spec_or_path)} is not a domain, a spec string or a path.")
+
+
+def _scenario(given: Mapping[str, Any] | StrPath) -> Domain[Any]:
     from accord.domains.scenarios import from_scenario
 
-    if isinstance(spec_or_path, Mapping):
-        return from_scenario(spec_or_path, "scenario")
-    if isinstance(spec_or_path, str | os.PathLike):
-        return from_scenario(read_document(spec_or_path), str(spec_or_path))
-    raise InputError(f"{quote(spec_or_path)} is not a domain, a spec string or a path.")
+    try:
+        if isinstance(given, Mapping):
+            return from_scenario(given, "scenario")
+        return from_scenario(read_document(given), str(given))
+    except InputError:
+        # CaSiNo's records have no `kind`, and its files are larger than a scenario may be.
+        from accord.api.casino import casino_file, casino_record
+
+        if found := casino_record(given) if isinstance(given, Mapping) else casino_file(given):
+            return found
+        raise
 
 
 def _is_genius(place: DomainLike) -> TypeGuard[StrPath]:

@@ -15,10 +15,9 @@ from accord.core.validation import AnyCase, validate
 from accord.dialogue.data.rows import MAX_FILE_BYTES, Row, json_rows
 from accord.dialogue.data.splits import Splits, hold_out
 from accord.dialogue.dialogues import Dialogue
+from accord.domains.issues.campsite import CAMPERS, ITEMS, Order
 
 TRAIN_FILE = "casino_train.json"
-CAMPERS = ("first camper", "second camper")
-ITEMS = ("Food", "Water", "Firewood")
 
 _Worker = Literal["mturk_agent_1", "mturk_agent_2"]
 _Item = Annotated[Literal["food", "water", "firewood"], AnyCase]
@@ -49,6 +48,19 @@ class _Participants(BaseModel):
     mturk_agent_2: _Participant
 
 
+class _Needs(BaseModel):
+    value2issue: _Issues
+
+
+class _BothNeeds(BaseModel):
+    mturk_agent_1: _Needs
+    mturk_agent_2: _Needs
+
+
+class _Scenario(BaseModel):
+    participant_info: _BothNeeds
+
+
 class _Message(BaseModel):
     id: Annotated[_Worker, AnyCase]
     text: str
@@ -69,6 +81,25 @@ def casino_dialogues(rows: Iterable[Row], path: StrPath) -> list[Dialogue]:
     if not dialogues:
         raise InputError(f"{path}: it holds no dialogue. Give one of CaSiNo's files.")
     return dialogues
+
+
+def read_casino_orders(path: StrPath) -> list[tuple[Order, Order]]:
+    """Both campers' priorities in each record of one of CaSiNo's files."""
+    rows = json_rows(read_text(path, MAX_FILE_BYTES), path)
+    if not (orders := [casino_orders(row, place) for place, row in rows]):
+        raise InputError(f"{path}: it holds no dialogue. Give one of CaSiNo's files.")
+    return orders
+
+
+def casino_orders(record: dict[str, Any], place: str) -> tuple[Order, Order]:
+    orders = []
+    for worker, needs in validate(_Scenario, record, place).participant_info:
+        orders.append([item.capitalize() for _, item in needs.value2issue])
+        if len(set(orders[-1])) < len(ITEMS):
+            raise InputError(
+                f"{place}: participant_info.{worker}.value2issue: name each item once."
+            )
+    return orders[0], orders[1]
 
 
 def read_casino_folder(folder: Path) -> Splits:
