@@ -176,7 +176,7 @@ def _guess(goals: dict[str, float]) -> str:
     tied = [name for name, belief in goals.items() if belief >= top - 1e-9]
     if len(tied) == len(goals):
         return "none yet"
-    return f"{tied[0]} {top:.0%}" + (f", tied with {len(tied) - 1}" if tied[1:] else "")
+    return f"{printable(tied[0])} {top:.0%}" + (f", tied with {len(tied) - 1}" if tied[1:] else "")
 
 
 def _described(domain: Domain[Any], deal: Any) -> str:

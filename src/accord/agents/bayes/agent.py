@@ -3,13 +3,16 @@
 import math
 from bisect import bisect_right
 from collections import deque
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import Field
 
 from accord.agents.bayes import planner
 from accord.agents.bayes.evidence import Codes
+from accord.agents.bayes.informed import Informed
 from accord.agents.bayes.partner import Partner
+from accord.agents.bayes.prior import NO_GUESSES, Prior
 from accord.agents.bayes.shortlist import Shortlist
 from accord.agents.bayes.utilities import KnownGoals, KnownUtility, SampledSums, Utilities
 from accord.agents.menu import NEEDS_PARTS
@@ -38,8 +41,17 @@ class Bayes(Negotiator):
 
     needs = NEEDS_PARTS
 
+    def __init__(
+        self,
+        prior: Annotated[
+            str | None, Field(description="A file of hypotheses about a partner's utility")
+        ] = None,
+    ) -> None:
+        self._prior = Prior(prior) if prior else None
+
     def start(self, view: View[Any], context: Context) -> None:
         super().start(view, context)
+        self._guesses = self._prior.fit(view, context.seats) if self._prior else NO_GUESSES
         self._shortlist = Shortlist(view, context.rng)
         self._knows_goals = isinstance(view, Hypothesised)
         sizes = [len(part.values) for part in self.view.parts]
@@ -59,7 +71,11 @@ class Bayes(Negotiator):
             return KnownGoals(self.view, seat)
         if isinstance(self.view, Transparent):
             return KnownUtility(self.view, seat, self._shortlist.sample()[0])
-        return SampledSums(self.view, *self._shortlist.sample(), self.context.rng)
+        sums = SampledSums(self.view, *self._shortlist.sample(), self.context.rng)
+        if self._prior is None:
+            return sums
+        # Every partner is wrapped, since a plan locates its deals once for all of them.
+        return Informed(self.view, self._guesses if seat == self._prior.seat else NO_GUESSES, sums)
 
     def observe(self, seat: int, act: Act) -> None:
         partner, time = self._partners.get(seat), self._made / self.context.rounds

@@ -156,10 +156,14 @@ class SampledSums(Utilities):
         steps = min(_STEPS_PER_VALUE * int(self._starts[-1]), _MOST_STEPS)
         sampler.move(self._population, self._layout, cells.T.copy(), seen, steps, rng)
         self._tabulate()
-        table = log_posteriors(self.values(cells), self._means, self._spreads, self.bases, seen)
+        table = self.fits(cells, seen)
         # The utilities are draws from the posterior already, so each has the same weight.
         odds = np.exp(table - table.max(axis=1, keepdims=True))
         return np.asarray(odds / odds.sum(axis=1, keepdims=True) / _HYPOTHESES)
+
+    def fits(self, cells: Ints, seen: Observed) -> Floats:
+        """The log-probability of each curve and the evidence, indexed [hypothesis, curve]."""
+        return log_posteriors(self.values(cells), self._means, self._spreads, self.bases, seen)
 
     def beliefs(self, weights: Floats) -> dict[str, Any]:
         names = [part.name for part in self._parts]

@@ -136,7 +136,10 @@ def build(scenario: Scenario) -> IssueDomain:
         raise InputError(
             f"forbidden[{space.forbidden.index(())}]: it names no issue, so it forbids every deal."
         )
-    profiles = [_profile(name, fields, space) for name, fields in scenario.profiles.items()]
+    profiles = [
+        build_profile(name, fields, space, f"profiles.{name}")
+        for name, fields in scenario.profiles.items()
+    ]
     return assemble(scenario.name, space, profiles)
 
 
@@ -194,8 +197,7 @@ def _issue(name: str, written: Any, where: str) -> Issue:
     )
 
 
-def _profile(name: str, fields: _Fields, space: Space) -> Profile:
-    where = f"profiles.{name}"
+def build_profile(name: str, fields: _Fields, space: Space, where: str) -> Profile:
     written = validate(_Profile, fields, where)
     cap = math.inf if written.cap is None else written.cap
     utility: Linear | Hypercube

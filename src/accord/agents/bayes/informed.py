@@ -1,0 +1,72 @@
+"""A prior file's hypotheses, weighed against the sampled ones in case they are all wrong."""
+
+from typing import Any
+
+import numpy as np
+
+from accord.agents.bayes.likelihood import Observed, log_posteriors
+from accord.agents.bayes.prior import NONE_OF_THESE, Guesses
+from accord.agents.bayes.utilities import SampledSums, Utilities
+from accord.core.arrays import Floats, Ints
+
+_WRONG_WEIGHTS = 0.05
+"""This much belief is spread evenly over the file's hypotheses, so that none is ruled out."""
+_ALL_WRONG = 0.05
+"""This much goes to the sampled utilities."""
+
+
+class Informed(Utilities):
+    """The file's hypotheses come first. A deal's cells are its combination, and then the sums'."""
+
+    def __init__(self, view: Any, guesses: Guesses, sums: SampledSums) -> None:
+        self._guesses, self._sums, self._count = guesses, sums, len(guesses.names)
+        self._strides = np.append(np.cumprod(view.space.sizes[:0:-1], dtype=np.int64)[::-1], 1)
+        self.curves, self.bases = sums.curves, np.append(guesses.bases, sums.bases)
+        trusted = (1 - _WRONG_WEIGHTS - _ALL_WRONG) * guesses.weights
+        self._log_weights = np.log(trusted + _WRONG_WEIGHTS / max(self._count, 1))
+        self._log_rest = np.log(_ALL_WRONG)
+        self._last_fits = np.zeros(len(sums.bases))
+
+    def locate(self, codes: Ints) -> Ints:
+        return np.column_stack([codes @ self._strides, self._sums.locate(codes)])
+
+    def values(self, cells: Ints) -> Floats:
+        return np.concatenate([self._listed(cells), self._sums.values(_of_sums(cells))])
+
+    def expected(self, cells: Ints, weights: Floats) -> Floats:
+        sampled = self._sums.expected(_of_sums(cells), weights[self._count :])
+        return np.asarray(weights[: self._count] @ self._listed(cells) + sampled)
+
+    def weigh(self, cells: Ints, seen: Observed, rng: np.random.Generator) -> Floats:
+        # Draws that fit the evidence so far say nothing of how probable it was. So, as in a
+        # particle filter, the sums are credited with how well they foretold what came since.
+        foretold = self._fits(cells, seen) - self._last_fits
+        self._log_rest += np.logaddexp.reduce(foretold) - np.log(len(foretold))
+        sampled = self._sums.weigh(_of_sums(cells), seen, rng)
+        self._last_fits = self._fits(cells, seen)
+
+        means, spreads = self._guesses.moments
+        table = log_posteriors(self._listed(cells), means, spreads, self._guesses.bases, seen)
+        table += self._log_weights[:, None]
+        top = table.max(initial=self._log_rest)
+        odds = np.concatenate([np.exp(table - top), sampled * np.exp(self._log_rest - top)])
+        return np.asarray(odds / odds.sum())
+
+    def beliefs(self, weights: Floats) -> dict[str, Any]:
+        if not self._count:
+            return self._sums.beliefs(weights)
+        goals = dict(zip(self._guesses.names, weights.tolist(), strict=False))
+        return {"goals": {**goals, NONE_OF_THESE: weights[self._count :].sum()}}
+
+    def _listed(self, cells: Ints) -> Floats:
+        if not self._count:
+            return np.zeros((0, len(cells)))
+        return np.ascontiguousarray(self._guesses.values[:, cells[:, 0]])
+
+    def _fits(self, cells: Ints, seen: Observed) -> Floats:
+        """Each sampled utility's log-likelihood, whatever the curve."""
+        return np.asarray(np.logaddexp.reduce(self._sums.fits(_of_sums(cells), seen), axis=1))
+
+
+def _of_sums(cells: Ints) -> Ints:
+    return np.ascontiguousarray(cells[:, 1:])
