@@ -131,7 +131,7 @@ class Prior:
         try:
             profile = build_profile("", fields, space, where)
         except InputError as error:
-            error.add_note(f"This domain's issues are {quote(list(space.names), 200)}.")
+            error.add_note("Correct it, or give a prior that was written for this domain.")
             raise
         grid = np.broadcast_to(profile.utility.on_grid(space), space.shape)
         deals = view.deals.listed(grid)
