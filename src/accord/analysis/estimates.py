@@ -18,6 +18,9 @@ class Estimate:
     low: float = math.nan
     high: float = math.nan
 
+    def to_dict(self) -> dict[str, float | None]:
+        return {name: None if math.isnan(value) else value for name, value in vars(self).items()}
+
 
 def mean_of(values: Floats) -> Estimate:
     """With Student's t interval."""

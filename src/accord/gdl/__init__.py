@@ -1,7 +1,8 @@
 """Games in the Game Description Language. This package knows nothing of negotiation."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from accord.core.exports import lazily
 
 if TYPE_CHECKING:
     from accord.gdl.game import Game as Game
@@ -17,17 +18,4 @@ _EXPORTS = {
     "loading": ("load", "loads"),
     "search": ("Value", "explore", "solve"),
 }
-_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
-
-__all__ = sorted(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'accord.gdl' has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f"accord.gdl.{_HOMES[name]}"), name)
-    return globals()[name]
-
-
-def __dir__() -> list[str]:
-    return __all__
+__all__, __getattr__, __dir__ = lazily(__name__, _EXPORTS)
