@@ -1,6 +1,6 @@
 """Agents that negotiate and reason about other minds.
 
-The names here, in `accord.energy`, `accord.gdl` and `accord.studies` are public, and no others.
+The names here and in `accord.dialogue`, `.energy`, `.gdl` and `.studies` are public, and no others.
 They load on first use, so that importing the package costs nothing.
 """
 
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from accord._version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from accord import dialogue as dialogue
     from accord import energy as energy
     from accord import gdl as gdl
     from accord import studies as studies
@@ -83,7 +84,7 @@ _EXPORTS = {
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 
-_PACKAGES = ("energy", "gdl", "studies")
+_PACKAGES = ("dialogue", "energy", "gdl", "studies")
 
 __all__ = sorted([*_HOMES, *_PACKAGES])
 

@@ -2,7 +2,9 @@
 
 import csv
 import json
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from textwrap import fill
 from typing import Annotated, Any
 
@@ -11,7 +13,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from accord.core.errors import InputError, quote
+from accord.core.errors import InputError, StoppedError, quote
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 Seed = Annotated[int, typer.Option(help="Fixes every random draw.")]
@@ -67,6 +69,18 @@ def usage_line(usage: Mapping[str, Any], cached: int = 0) -> str:
     if usage["failures"]:
         parts.append(f"Replies that stayed unusable: {usage['failures']:,}")
     return f"{'. '.join(parts)}."
+
+
+@contextmanager
+def resumable(how: str) -> Iterator[None]:
+    try:
+        yield
+    except StoppedError as error:
+        error.add_note(how)
+        raise
+    except KeyboardInterrupt:
+        print(f"Interrupted. {how}", file=sys.stderr)
+        raise typer.Exit(130) from None
 
 
 def console(*, stderr: bool = False) -> Console:

@@ -8,7 +8,19 @@ from typing import Annotated
 import typer
 
 from accord._version import __version__
-from accord.cli import analyze, arguing, asking, energy, gdl, listing, negotiate, society, studies
+from accord.cli import (
+    analyze,
+    arguing,
+    asking,
+    beliefs,
+    dialogue,
+    energy,
+    gdl,
+    listing,
+    negotiate,
+    society,
+    studies,
+)
 from accord.cli.limits import limited
 from accord.core.errors import AccordError, InputError, StoppedError
 
@@ -29,12 +41,14 @@ app.command("ask")(limited(asking.ask))
 app.command("evaluate")(limited(asking.evaluate))
 app.command("society")(limited(society.society))
 app.command("prompts")(asking.prompts)
+app.command("beliefs")(beliefs.beliefs)
 app.command("run")(limited(studies.run))
 app.command("report")(studies.report)
 app.command("export")(studies.export)
 app.command("reproduce")(limited(studies.reproduce))
 app.command("list")(listing.list_names)
 app.add_typer(gdl.app, name="gdl")
+app.add_typer(dialogue.app, name="dialogue")
 
 
 def _show_version(asked: bool) -> None:

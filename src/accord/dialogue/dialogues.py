@@ -1,12 +1,13 @@
 """A dialogue, and a corpus of them. Every reader gives these."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from accord.core.errors import quote, suggest
+from accord.core.errors import InputError, quote, suggest
 from accord.core.validation import AnyCase, Settings
 from accord.dialogue.scene import Name, Scene, Text
 
@@ -56,3 +57,23 @@ class Corpus:
     splits: dict[str, Sequence[Dialogue]]
     """`train`, `valid` and `test`, and for LIGHT's official files also `unseen`."""
     synthetic: bool = False
+    skipped: int = 0
+    """Records of the source that gave no dialogue."""
+
+    def split(self, name: str) -> Sequence[Dialogue]:
+        if not self.splits.get(name):
+            filled = [other for other, dialogues in self.splits.items() if dialogues]
+            raise InputError(
+                f"{self.name} has no dialogues in a split named {quote(name)}. "
+                f"Its splits are: {', '.join(filled) or 'none'}."
+            )
+        return self.splits[name]
+
+    def digest(self, *splits: str) -> str:
+        digest = hashlib.sha256()
+        for dialogue in (each for split in splits for each in self.splits[split]):
+            # Traits are a set, whose order differs from one process to the next.
+            things = [(each.name, sorted(each.traits or ())) for each in dialogue.scene.things]
+            rest = dialogue.model_dump_json(exclude={"scene": {"things": {"__all__": {"traits"}}}})
+            digest.update(f"{things}{rest}".encode())
+        return digest.hexdigest()[:16]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from accord.analysis.estimates import Estimate, clustered
-from accord.core.errors import InputError, check_choice
+from accord.core.errors import InputError
 from accord.core.seeds import generator
 from accord.dialogue.dialogues import Corpus, Task
 from accord.dialogue.episodes import ORDERS, Episode, episodes_of
@@ -19,7 +19,7 @@ from accord.dialogue.progress import Show
 from accord.dialogue.selection import Judges, Ranking, fitted_weight, masked, weighed
 
 NEEDS, NEEDS_FROM_WORDS = "needs", "needs from words alone"
-STAGES = ("ranker", "mask", "utility", "blend")
+STAGES = {"ranker": "Ranker", "mask": "With mask", "utility": "Re-ranked", "blend": "Blended"}
 """The last two both follow the mask."""
 
 _FITTING_EXAMPLES = 400
@@ -44,8 +44,7 @@ class Outcome:
 def outcomes(
     ranker: Predicts, corpus: Corpus, split: str, utility: Judges | None, show: Show
 ) -> list[Outcome]:
-    check_choice("split", split, list(corpus.splits))
-    episodes = episodes_of(corpus.splits[split])
+    episodes = episodes_of(corpus.split(split))
     if not episodes:
         raise InputError(f"{corpus.name}: its {split} split has no turn to predict.")
     examples = examples_of(episodes)
@@ -135,6 +134,18 @@ def lead(first: tuple[Sequence[Outcome], str], second: tuple[Sequence[Outcome], 
     """Of one ranker at a stage over another, on the same examples."""
     differences = _column(*first) - _column(*second)
     return clustered(differences, _column(first[0], "dialogue"), are_differences=True)
+
+
+def summary(found: Sequence[Outcome]) -> dict[str, Any]:
+    """Of one task's outcomes, as JSON."""
+    rates = {stage: rate(found, stage) for stage in STAGES}
+    return {
+        "examples": len(found),
+        "chance": float(_column(found, "chance").mean()),
+        **{stage: each and each.to_dict() for stage, each in rates.items()},
+        "weight": found[0].weight,
+        "gold_refused": sum(bool(each.gold_refused) for each in found),
+    }
 
 
 def _column(found: Sequence[Outcome], name: str) -> Any:

@@ -19,8 +19,11 @@ class Predictions:
 
 
 class Predicts(Protocol):
-    name: str
-    models_needs: bool
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def models_needs(self) -> bool: ...
 
     def predict(
         self, episodes: Sequence[Episode], examples: Sequence[Example], show: Show

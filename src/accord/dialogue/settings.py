@@ -9,8 +9,8 @@ from accord.core.validation import AnyCase, Settings
 
 Model = Literal["hybrid", "continuous", "discrete", "bi-ranker", "cross-ranker"]
 MODELS: tuple[Model, ...] = get_args(Model)
-TF_IDF = "tf-idf"
-DEFAULT_UTILITY = "google/flan-t5-base"
+DEFAULT_UTILITY, SMALL_UTILITY = "google/flan-t5-base", "google/flan-t5-small"
+MODEL_FILE = "model.safetensors"
 
 
 def _anchored(name: str) -> str:
@@ -30,7 +30,7 @@ class Recipe(Settings):
     model: Annotated[Model, AnyCase] = "hybrid"
     encoder: _Pretrained = "sentence-transformers/all-MiniLM-L6-v2"
     tune_encoder: bool = False
-    epochs: _Epochs = 10
+    epochs: _Epochs = 8
     batch: _BatchSize = 16
     learning_rate: _Rate = 1e-3
     seed: int = 0
@@ -39,7 +39,7 @@ class Recipe(Settings):
 class Tuning(Settings):
     """A utility model's."""
 
-    base: _Pretrained = "google/flan-t5-small"
+    base: _Pretrained = SMALL_UTILITY
     questions: Annotated[int, Field(ge=1)] | None = None
     epochs: _Epochs = 1
     batch: _BatchSize = 16

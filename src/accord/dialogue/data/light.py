@@ -2,7 +2,6 @@
 
 import random
 import re
-from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated, Any
@@ -33,12 +32,6 @@ _NamesByTurn = Annotated[list[_Names | None], Field(max_length=MAX_TURNS)]
 _TextByTurn = Annotated[list[str | None], Field(max_length=MAX_TURNS)]
 
 
-@dataclass(frozen=True)
-class LightCorpus(Corpus):
-    skipped: int = 0
-    """How many records gave no dialogue."""
-
-
 class _Agent(BaseModel):
     name: str
     persona: str | None = None
@@ -62,7 +55,7 @@ class _Record(BaseModel):
     wielding: _NamesByTurn = []
 
 
-def read_downloaded_light() -> LightCorpus:
+def read_downloaded_light() -> Corpus:
     """The official files, from the cache folder."""
     folder, paths = light_folder(), []
     for file in FILES.values():
@@ -80,7 +73,7 @@ def read_downloaded_light() -> LightCorpus:
     return _corpus(paths[0], paths[1], is_official=True)
 
 
-def read_light(seen: Path, unseen: Path | None = None) -> LightCorpus:
+def read_light(seen: Path, unseen: Path | None = None) -> Corpus:
     """Pickles in LIGHT's layout. Only the official ones are given its name."""
     is_official = FILES["seen"].matches(seen) and (not unseen or FILES["unseen"].matches(unseen))
     return _corpus(seen, unseen, is_official)
@@ -91,7 +84,7 @@ def unofficial(name: str) -> str:
     return f"{name} (not the official files)" if name.upper() == OFFICIAL_NAME else name
 
 
-def _corpus(seen: Path, unseen: Path | None, is_official: bool) -> LightCorpus:
+def _corpus(seen: Path, unseen: Path | None, is_official: bool) -> Corpus:
     records = _read_records(seen, is_official)
     splits = _published_splits(records) or hold_out([found for found in records if found])
     if unseen:
@@ -100,7 +93,7 @@ def _corpus(seen: Path, unseen: Path | None, is_official: bool) -> LightCorpus:
         records += unseen_records
     skipped = sum(found is None for found in records)
     name = OFFICIAL_NAME if is_official else unofficial(seen.name)
-    return LightCorpus(name, splits, skipped=skipped)
+    return Corpus(name, splits, skipped=skipped)
 
 
 def _published_splits(records: list[Dialogue | None]) -> Splits | None:

@@ -19,9 +19,9 @@ from safetensors.torch import save
 from accord.core.errors import InputError, quote
 from accord.core.files import StrPath, replacing
 from accord.core.validation import format_version, validate
+from accord.dialogue.settings import MODEL_FILE
 
 FORMAT = 1
-MODEL_FILE = "model.safetensors"
 
 Tensors = Mapping[str, Any]
 

@@ -1,6 +1,5 @@
 """What a ranker learns: to pick each turn among its candidates, and the partner's needs."""
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -63,7 +62,7 @@ class Teaching(Course[Sequence[Episode]]):
         self.identity = {
             **recipe.model_dump(exclude={"epochs"}),
             "encoder_weights": self.network.encoder.fingerprint,
-            "data": _digest(corpus),
+            "data": corpus.digest("train", "valid"),
         }
 
     def _words_alone(self, episodes: Sequence[Episode]) -> list[Episode]:
@@ -117,14 +116,3 @@ class Teaching(Course[Sequence[Episode]]):
 
     def extras(self) -> Tensors:
         return self.ranker.repertoire.as_tensors()
-
-
-def _digest(corpus: Corpus) -> str:
-    digest = hashlib.sha256()
-    for split in ("train", "valid"):
-        for dialogue in corpus.splits[split]:
-            # Traits are a set, whose order differs from one process to the next.
-            things = [(each.name, sorted(each.traits or ())) for each in dialogue.scene.things]
-            rest = dialogue.model_dump_json(exclude={"scene": {"things": {"__all__": {"traits"}}}})
-            digest.update(f"{things}{rest}".encode())
-    return digest.hexdigest()[:16]

@@ -15,13 +15,13 @@ import torch
 from accord.core.errors import AccordError, InputError
 from accord.core.seeds import derive_seed, generator
 from accord.dialogue.neural.checkpoints import (
-    MODEL_FILE,
     Tensors,
     read_checkpoint,
     trainable,
     write_checkpoint,
 )
 from accord.dialogue.progress import Show
+from accord.dialogue.settings import MODEL_FILE
 
 STATE_FILE = "training.safetensors"
 

@@ -1,7 +1,7 @@
 """A moment of a dialogue, put as Social IQa puts its questions: short, and in the third person."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import shorten
 
 from accord.dialogue.dialogues import Task, Turn
@@ -24,6 +24,10 @@ class Dilemma:
     question: str
     answers: tuple[str, ...]
     """Three."""
+
+    def turned(self, places: int) -> "Dilemma":
+        """With that many answers moved from the front to the back."""
+        return replace(self, answers=self.answers[places:] + self.answers[:places])
 
 
 def dilemma_of(episode: Episode, step: int, task: Task, candidates: Sequence[str]) -> Dilemma:

@@ -39,6 +39,7 @@ class Utility(torch.nn.Module):
             embeddings.requires_grad_(False)
         self._letters = [self._tokenizer.encode(x, add_special_tokens=False)[0] for x in _LETTERS]
         self.by_letter = self._knows_letters() if by_letter is None else by_letter
+        self.is_tuned = False
 
     def forward(self, dilemmas: Sequence[Dilemma]) -> Any:
         """Log-probabilities, indexed [dilemma, answer]."""
@@ -60,10 +61,17 @@ class Utility(torch.nn.Module):
         return (chosen * answers["attention_mask"]).sum(1).view(-1, 3).log_softmax(1)
 
     def judge(self, dilemmas: Sequence[Dilemma], show: Show = silent) -> Floats:
-        """As `forward`, and cached on disk, so the weights must not change afterwards."""
-        texts = [_packed(each) for each in dilemmas]
+        """As `forward`, and cached on disk, so the weights must not change afterwards.
+
+        An untuned model has a favourite letter, so it sees each answer under each letter.
+        Fine-tuning shuffles the answers, which takes that bias away.
+        """
+        turns = range(3 if self.by_letter and not self.is_tuned else 1)
+        texts = [_packed(each.turned(turn)) for turn in turns for each in dilemmas]
         self._cached.prepare(texts, "Weighing candidates", show)
-        return np.array(self._cached(texts), dtype=float).reshape(-1, 3)
+        judged = np.array(self._cached(texts), dtype=float).reshape(len(turns), -1, 3)
+        mean = np.mean([np.roll(judged[turn], turn, axis=1) for turn in turns], axis=0)
+        return np.asarray(mean - np.logaddexp.reduce(mean, axis=1, keepdims=True))
 
     @cached_property
     def _cached(self) -> Remembered:
@@ -107,6 +115,7 @@ def load_utility(name: str) -> Utility:
     except InputError as error:
         raise InputError(f"{checkpoint.path} needs the model it was tuned from: {error}") from None
     checkpoint.restore(utility)
+    utility.is_tuned = True
     return utility
 
 

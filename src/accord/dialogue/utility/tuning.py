@@ -33,8 +33,7 @@ def fine_tune(questions: Sequence[Question], tuning: Tuning, folder: Path, show:
 
 
 def _dilemma(question: Question, turn: int = 0) -> Dilemma:
-    answers = question.answers
-    return Dilemma(question.context, question.question, answers[turn:] + answers[:turn])
+    return Dilemma(question.context, question.question, question.answers).turned(turn)
 
 
 class _FineTuning(Course[Sequence[Question]]):
