@@ -2,8 +2,6 @@
 
 import shlex
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -12,7 +10,6 @@ import typer
 
 from accord import studies
 from accord.cli import common, limits
-from accord.core.errors import InputError, StoppedError
 
 if TYPE_CHECKING:
     from accord.studies.plan import Plan
@@ -70,7 +67,7 @@ def run_shown(plan: "Plan", out: Path, options: "RunOptions", as_json: bool) -> 
     from accord.studies.progress import progress_bar
     from accord.studies.runner import run_plan
 
-    with _resumable(), progress_bar() as show:
+    with common.resumable(_RESUME), progress_bar() as show:
         summary = run_plan(plan, out, options, show)
     limits.end_if_dry(as_json)
     limits.show_spent()
@@ -121,9 +118,12 @@ def export(
 
 def reproduce(
     name: Annotated[
-        str, typer.Argument(help="energy-trails, colored-trails, gdl, argumentation or polyagents.")
+        str,
+        typer.Argument(
+            help="energy-trails, colored-trails, gdl, argumentation, polyagents or mental-state."
+        ),
     ],
-    quick: Annotated[bool, typer.Option("--quick", help="Few games: about a minute.")] = False,
+    quick: Annotated[bool, typer.Option("--quick", help="A small run: about a minute.")] = False,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="[default: accord-reproduce/NAME]")
     ] = None,
@@ -134,16 +134,28 @@ def reproduce(
         ),
     ] = 1,
     data: Annotated[
-        Path | None,
+        str | None,
         typer.Option(
-            metavar="DIR",
-            help="For gdl and argumentation: ANAC's domains, in 2012/ and 2014/. "
-            "[default: ACCORD_CORPUS/anac, or generated domains]",
+            metavar="SOURCE",
+            help="For gdl and argumentation: a folder of ANAC's domains, in 2012/ and 2014/ "
+            "[default: ACCORD_CORPUS/anac, or generated domains]. "
+            "For mental-state: any corpus of dialogues [default: casino].",
         ),
     ] = None,
     model: common.Model = None,
+    utility: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MODEL",
+            help="For mental-state: the utility model, or none. [default: google/flan-t5-base]",
+        ),
+    ] = None,
     full: Annotated[
-        bool, typer.Option("--full", help="For polyagents: the paper's depths, for a fast server.")
+        bool,
+        typer.Option(
+            "--full",
+            help="The paper's sizes: for polyagents on a fast server, or mental-state on a GPU.",
+        ),
     ] = False,
     seed: common.Seed = 0,
     jobs: Jobs = None,
@@ -154,17 +166,15 @@ def reproduce(
 ) -> None:
     """Run a paper's experiment, and set each of its claims beside what is measured."""
     from accord.studies.papers import reproduction
+    from accord.studies.papers.request import Request
     from accord.studies.progress import progress_bar
     from accord.studies.runner import RunOptions
 
-    if quick and full:
-        raise InputError("Give --quick or --full, not both.")
     folder = out or Path("accord-reproduce", name + "-quick" * quick + "-full" * full)
+    request = Request(name, folder, seed, scale, quick, full, data, model, utility)
     options = RunOptions(jobs, scheduler, retry_failed, rerun_changed)
-    with _resumable(), progress_bar() as show:
-        written = reproduction.reproduce(
-            name, folder, seed, quick, options, show, data, scale, model=model, full=full
-        )
+    with common.resumable(_RESUME), progress_bar() as show:
+        written = reproduction.reproduce(request, options, show)
     limits.end_if_dry(as_json)
     limits.show_spent()
     if as_json:
@@ -177,7 +187,7 @@ def reproduce(
         common.print_indented(console, f"Measured: {claim['measured']}", 7)
     print(f"\n{sum(claim['holds'] for claim in claims)} of {len(claims)} claims hold.")
     if quick:
-        print("A quick run has too few games to judge them by.")
+        print("A quick run is too small to judge them by.")
     _show_paths(written)
 
 
@@ -185,15 +195,3 @@ def _show_paths(written: dict[str, Any]) -> None:
     if written["figures"]:
         print(f"Figures: {Path(written['figures'][0]).parent}")
     print(f"Report:  {written['report']}")
-
-
-@contextmanager
-def _resumable() -> Iterator[None]:
-    try:
-        yield
-    except StoppedError as error:
-        error.add_note(_RESUME)
-        raise
-    except KeyboardInterrupt:
-        print(f"Interrupted. {_RESUME}", file=sys.stderr)
-        raise typer.Exit(130) from None
