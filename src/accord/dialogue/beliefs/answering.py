@@ -1,11 +1,13 @@
 """A story and a question in; the answer, its graph and its evidence out."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from accord.core.errors import InputError, quote
 from accord.core.files import StrPath, read_text
 from accord.dialogue.beliefs.events import Story, Unread
 from accord.dialogue.beliefs.minds import Update, updates_of
@@ -52,17 +54,19 @@ class Belief:
 def infer_belief(story: StrPath, question: str) -> Belief:
     """Answer a question like "Where does Anne think Sally thinks the key is?".
 
-    `story` is the text itself, or a file: a `Path`, or a string that has no space in it.
+    `story` is the text itself as a string, or its file as a `Path`.
     """
-    if isinstance(story, os.PathLike) or len(story.split()) == 1:
-        where, text = str(story), read_text(story, MAX_STORY_BYTES)
+    if isinstance(story, os.PathLike):
+        where, text = os.fspath(story), read_text(story, MAX_STORY_BYTES)
+    elif len(story.split()) == 1:
+        raise InputError(f"{quote(story)} is no story. Give its text, or its file as a Path.")
     else:
-        where, text = "The story", story.replace("\r\n", "\n").replace("\r", "\n")
+        where, text = "The story", re.sub(r"\r\n?", "\n", story.lstrip("\ufeff"))
     read = read_story(text, where)
-    return answer(read, read_question(question, read, where))
+    return belief_in(read, read_question(question, read, where))
 
 
-def answer(story: Story, question: Question) -> Belief:
+def belief_in(story: Story, question: Question) -> Belief:
     people = frozenset(story.people)
     updates = [*updates_of(question.chain, observations_of(staged(story), people), people)]
     if question.is_about_start:
@@ -91,7 +95,7 @@ def _on(subject: str, updates: Iterable[Update]) -> tuple[Operation, ...]:
 def _evidence(updates: list[Update], question: Question) -> Iterator[Evidence]:
     """The sentences about the subject, and the comings and goings that decided who saw them."""
     subject, minds = question.subject, set(question.chain)
-    for sentence, group in groupby(updates, lambda update: update.observation.sentence):
+    for (line, text), group in groupby(updates, lambda update: update.observation.sentence):
         own = [*group]
         about = [update for update in own if _is_about(subject, update)]
         sights = [each.observation for each in own if isinstance(each.observation, Sight)]
@@ -99,11 +103,11 @@ def _evidence(updates: list[Update], question: Question) -> Iterator[Evidence]:
         reached = [update for update in about if not update.obstacle]
         if reached:
             effect = "seen" if isinstance(reached[-1].observation, Sight) else "believed"
-            yield Evidence(*sentence, effect if minds else "happened", _on(subject, own))
+            yield Evidence(line, text, effect if minds else "happened", _on(subject, own))
         elif about:
-            yield Evidence(*sentence, str(about[-1].obstacle), ())
+            yield Evidence(line, text, str(about[-1].obstacle), ())
         elif movers:
-            yield Evidence(*sentence, f"decides what {' and '.join(movers)} can see", ())
+            yield Evidence(line, text, f"decides what {' and '.join(movers)} can see", ())
 
 
 def _is_about(subject: str, update: Update) -> bool:

@@ -70,7 +70,7 @@ class Cast:
     rooms: dict[str, str] = field(default_factory=dict)
     owners: dict[str, tuple[str, ...]] = field(default_factory=dict)
     mentions: tuple[tuple[str, ...], ...] = ()
-    """People as they were last mentioned, singly or together, with the likeliest antecedent first."""
+    """People as last mentioned, singly or together, with the likeliest antecedent first."""
     topics: tuple[str, ...] = ()
 
     def copy(self) -> "Cast":

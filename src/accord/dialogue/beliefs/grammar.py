@@ -32,7 +32,10 @@ _PUT = verbs(
     "stash tuck slip shift relocate return leave left lay laid throw threw stick stuck switch"
 )
 _TAKE = verbs("take took taken remove grab pick steal stole stolen retrieve get got fetch pull")
-_GO = verbs("go went gone come came walk run ran step head hurry move wander rush sneak snuck")
+_GO = verbs(
+    "go went gone come came walk run ran step head hurry move wander rush sneak snuck travel "
+    "journey"
+)
 _LEAVE = verbs("leave left exit depart")
 _SEE = verbs("see saw seen notice spot")
 _WATCH = verbs("watch observe")
@@ -83,8 +86,8 @@ _PREDICATES = (
     ("enter", rf"{_GO}(?: back)? {_SIDE}{_WHY}"),
     ("leave", rf"(?:{_GO}(?: out| away| off| home)|{verbs('go went gone')}(?= (?:to|for) ))"
      rf"(?: of (?P<room>{NOUN}))?{_WHY}"),
-    ("enter", rf"{_GO}(?: out| off| over| outside| upstairs| downstairs)? (?:into|in to|to|in|inside)"
-     rf" (?P<room>{NOUN})(?: with (?P<others>{SUBJECTS}))?{_WHY}"),
+    ("enter", rf"{_GO}(?: out| off| over| outside| upstairs| downstairs)? "
+     rf"(?:into|in to|to|in|inside) (?P<room>{NOUN})(?: with (?P<others>{SUBJECTS}))?{_WHY}"),
     ("enter", rf"(?:{_GO} (?:in|inside)|{verbs('arrive')}(?: (?:in|at) (?P<room>{NOUN}))?){_WHY}"),
     ("enter", rf"{verbs('enter')}(?: (?:into )?(?P<room>{NOUN}))?"
      rf"(?: with (?P<others>{SUBJECTS}))?{_WHY}"),
@@ -141,6 +144,8 @@ _JOINT = pattern(
 )
 _QUOTE_FIRST = re.compile(r'"(?P<said>[^"]+?)[,.!]?",? (?P<source>[^"]+?)\.?')
 _VERB_FIRST = re.compile(rf"^({_SAY}) (.+?)(?= to |$)")
+_THING_FIRST = re.compile(rf"A \w+ {IS} ")
+"""In "A watch is in the box", nobody called A watches."""
 _ASIDES = (
     (re.compile(rf"^there (?:{IS}) (.+?) (?={WITHIN} )", re.IGNORECASE), r"\1 is "),
     (re.compile(r"\bin (\w+)'s absence", re.IGNORECASE), r"while \1 is away"),
@@ -174,7 +179,9 @@ def clauses_of(sentence: str) -> tuple[Clause, ...]:
     text = text.replace('"', "").rstrip(".!; ")
     for aside, plainly in _ASIDES:
         text = aside.sub(plainly, text)
-    clauses = _split(marked(text))
+    clauses = () if _THING_FIRST.match(text) else _split(marked(text))
+    if not clauses and text.startswith("A "):  # Not the name A, so perhaps the article.
+        clauses = _split(marked(f"a{text[1:]}"))
     if '"' in sentence and (not clauses or clauses[-1].kind != "tell"):
         return ()
     return clauses

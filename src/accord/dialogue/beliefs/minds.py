@@ -57,10 +57,12 @@ def _unbelieved(report: Report, minds: list[str]) -> str | None:
     for person in listeners:
         if person not in report.listeners:
             return f"{person} did not hear it"
-    for person in minds:
-        if person == report.speaker:
-            break  # A speaker expects to be believed.
-        if person not in report.believers:
+    is_speakers_view = False
+    for depth, person in enumerate(minds):
+        is_speakers_view |= person == report.speaker
+        believers = report.seeming_believers if depth else report.believers
+        believers = report.expected_believers if is_speakers_view else believers
+        if person != report.speaker and person not in believers:
             return f"{person} knows better than {report.speaker}"
     if report.is_claim and len(listeners) > 1:
         return f"{listeners[0]} cannot tell whether {listeners[1]} believes the claim"

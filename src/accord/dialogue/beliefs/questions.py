@@ -16,7 +16,9 @@ MAX_QUESTION_CHARACTERS = 50_000
 
 _ADVERB = "(?: (?:really|actually|now|still|first|currently|right now|in reality)){0,2}"
 _THINKS = re.compile(rf"{_ADVERB}(?: will| would)? {THINK}(?: that)? ", re.IGNORECASE)
-_OPENING = re.compile(r"where(?:'s| (?P<verb>does|do|did|will|would|is|are|was|were)) ", re.I)
+_OPENING = re.compile(
+    r"(?:q(?:uestion)?: )?where(?:'s| (?P<verb>does|do|did|will|would|is|are|was|were)) ", re.I
+)
 _SEARCH = re.compile(
     rf"(?P<person>.+?)(?: will| would|(?: {IS})? going to)?{_ADVERB}(?: go(?: to| and)?)? "
     rf"(?:look|search)(?:e?s)?{_ADVERB} for (?P<subject>.+?){_ADVERB}"
@@ -58,7 +60,9 @@ def read_question(text: str, story: Story, where: str) -> Question:
     chain: list[str] = []
     for thinker in thinkers:
         is_pronoun = chain and thinker.lower() in ("he", "she")
-        chain.append(chain[-1] if is_pronoun else _known(thinker, story.people, "person", story, where))
+        chain.append(
+            chain[-1] if is_pronoun else _known(thinker, story.people, "person", story, where)
+        )
     subject = found["subject"]
     if subject.lower() == "it" and len(story.things) == 1:
         subject = story.things[0]

@@ -10,6 +10,8 @@ from accord.dialogue.beliefs.words import LEADS_ON, TITLE
 
 _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011", "''\"\"--", "\u200b\u00ad*`")
 _MARKER = re.compile(r"^\s*(?:[-*+>\u2022\u2013\u2014]\s+|\(?\d+[.):]?\s+|\d+[.)](?=[^\W\d]))+")
+_STORY_LABEL = re.compile(r"^story: ?", re.IGNORECASE)
+_EXAM_LABEL = re.compile(r"(?:question|choices|options|answer|note) ?:", re.IGNORECASE)
 _END = re.compile(r"""[.!?]+["')]?(?=\s|$)|(?<=[a-z]{2})\.(?=[A-Z][a-z])""")
 _ABBREVIATION = re.compile(rf"\b(?:{TITLE})$", re.IGNORECASE)
 _UNFINISHED = re.compile(rf"(?:[,;]|\b(?:{LEADS_ON}))$", re.IGNORECASE)
@@ -40,13 +42,15 @@ def _runs(text: str) -> Iterator[list[Sentence]]:
     is_quoted = False
     for number, raw in enumerate(text.split("\n"), 1):
         marker = _MARKER.match(raw)
-        line = plain(raw[marker.end() :] if marker else raw)
+        line = _STORY_LABEL.sub("", plain(raw[marker.end() :] if marker else raw))
         has_words = any(map(str.isalpha, line))
-        is_heading = line.startswith("#")
+        is_heading = line.startswith("#") or bool(_EXAM_LABEL.match(line))
         if run and (marker or is_heading or not has_words):
             yield run
             run, is_quoted = [], False
-        if not has_words:
+        if is_heading and has_words:  # Kept whole, so that no part of it passes for narration.
+            yield [Sentence(number, line)]
+        if is_heading or not has_words:
             continue
         ends = [end.end() for end in _END.finditer(line) if _ends_sentence(line, end)]
         for start, end in pairwise([0, *ends, len(line)]):
@@ -56,7 +60,7 @@ def _runs(text: str) -> Iterator[list[Sentence]]:
             # Were speech cut at its full stops, the rest of it would pass for narration.
             is_quoted ^= piece.count('"') % 2 == 1
             has_ended = end < len(line) or ends[-1:] == [end]
-            if run and (is_heading or (has_ended and not is_quoted)):
+            if run and has_ended and not is_quoted:
                 yield run
                 run = []
     if run:

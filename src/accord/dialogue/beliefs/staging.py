@@ -6,6 +6,7 @@ and every listener listed.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import dropwhile, takewhile
 
 from accord.dialogue.beliefs.events import (
     Away,
@@ -33,9 +34,18 @@ def staged(story: Story) -> list[Step]:
     if rehearsal.opening_name:
         rehearsal = _Stage(story, rehearsal.opening_name)
         rehearsal.play()
-    stage = _Stage(story, rehearsal.opening, hints=rehearsal.hints, first_rooms=rehearsal.first_rooms)
+    stage = _Stage(
+        story, rehearsal.opening, hints=rehearsal.hints, first_rooms=rehearsal.first_rooms
+    )
     steps = stage.play()
-    return [*stage.from_the_start, *steps]
+    return [*stage.from_the_start, *_scene_set(steps, is_empty=not stage.from_the_start)]
+
+
+def _scene_set(steps: list[Step], *, is_empty: bool) -> list[Step]:
+    """A story that opens with where things are means its first arrivals to know that."""
+    rest = [*dropwhile(lambda step: isinstance(step[1], Put) and not step[1].people, steps)]
+    arrivals = [*takewhile(lambda step: isinstance(step[1], Enter), rest)] if is_empty else []
+    return [*arrivals, *steps[: len(steps) - len(rest)], *rest[len(arrivals) :]]
 
 
 @dataclass
@@ -114,7 +124,9 @@ class _Stage:
 
     def _destination(self, person: str, is_return: bool) -> str:
         elsewhere = [room for room in self.visited.get(person, ()) if room != self.rooms[person]]
-        return elsewhere[-1] if is_return and elsewhere and self._here not in elsewhere else self._here
+        return (
+            elsewhere[-1] if is_return and elsewhere and self._here not in elsewhere else self._here
+        )
 
     def _enter(self, people: tuple[str, ...], room: str) -> Iterator[Event]:
         self.scene = self.scene or room
@@ -132,7 +144,7 @@ class _Stage:
 
     def _room_of(self, thing: str) -> str | None:
         put = self.placed.get(thing)
-        return put and self.rooms.get(put.place or "", put.room)
+        return self.rooms.get(put.place or "", put.room) if put else None
 
     def _put(self, number: int, sentence: Sentence, put: Put) -> Iterator[Event]:
         before, was_in = self.placed.get(put.thing), self._room_of(put.thing)

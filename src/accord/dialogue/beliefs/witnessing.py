@@ -1,10 +1,10 @@
-"""The rules of witnessing and trust: who saw or heard each event, and who believed it."""
+"""The rules of witnessing: who saw or heard each event."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from accord.dialogue.beliefs.events import Enter, Leave, Look, Put, Sentence, Spy, Step, Tell
+from accord.dialogue.beliefs.events import Enter, Event, Leave, Look, Put, Sentence, Spy, Step, Tell
+from accord.dialogue.beliefs.trust import Track
 from accord.dialogue.graph import Edge, Relation
 
 
@@ -30,6 +30,10 @@ class Report:
     speaker: str
     listeners: frozenset[str]
     believers: frozenset[str]
+    seeming_believers: frozenset[str]
+    """Those who believe it as far as others can tell, who know nothing of any spying."""
+    expected_believers: frozenset[str]
+    """In the speaker's eyes: all but those who are watching the thing with the speaker."""
     is_claim: bool
 
 
@@ -53,25 +57,22 @@ class _World:
         self._rooms: dict[str, str | None] = {}
         self._spying: dict[str, str | None] = {}
         self._placed: dict[str, Put] = {}
-        self._exits: dict[tuple[str, str], int] = {}
-        self._keepers: dict[str, set[str]] = defaultdict(set)
-        """By thing, those who saw it last placed and have stayed with it since."""
-        self._lost_track: dict[tuple[str, str], int] = {}
+        self._exits: dict[tuple[str, str | None], int] = {}
+        self._track, self._seeming = Track(), Track()
+        """As it is, and as it would be had nobody spied."""
 
-    def happen(self, time: int, sentence: Sentence, event: object) -> Iterator[Observation]:
+    def happen(self, time: int, sentence: Sentence, event: Event) -> Iterator[Observation]:
         match event:
             case Enter(people, room) | Leave(people, room):
                 yield from self._walk(time, sentence, people, room)
             case Put():
                 yield self._put(time, sentence, event)
             case Look(people, container):
-                yield self._look(sentence, people[0], container)
+                yield self._look(time, sentence, people[0], container)
             case Spy(people, room):
                 self._spying |= dict.fromkeys(people, room)
-            case Tell(speaker, listeners, thing, place, is_claim):
-                believers = frozenset(p for p in listeners if self._trusts(p, speaker, thing))
-                edge = self._edge(thing, place)
-                yield Report(sentence, edge, speaker, frozenset(listeners), believers, is_claim)
+            case Tell():
+                yield self._report(sentence, event)
 
     def _edge(self, thing: str, place: str) -> Edge:
         if place in self._people:
@@ -86,7 +87,7 @@ class _World:
 
     def _room_of(self, thing: str) -> str | None:
         put = self._placed.get(thing)
-        return put and self._rooms.get(put.place or "", put.room)
+        return self._rooms.get(put.place or "", put.room) if put else None
 
     def _walk(
         self, time: int, sentence: Sentence, movers: tuple[str, ...], room: str | None
@@ -103,9 +104,11 @@ class _World:
         for mover in movers:
             self._rooms[mover] = room
             self._spying.pop(mover, None)
-        for thing, keepers in self._keepers.items():
-            is_taken_along = self._placed[thing].place in movers
-            self._lose_track(time, thing, keepers - {*movers} if is_taken_along else {*movers})
+        for thing, put in self._placed.items():
+            for track in (self._track, self._seeming):
+                keepers = track.keepers(thing)
+                staying = keepers & {*movers} if put.place in movers else keepers - {*movers}
+                track.keep(time, thing, staying)
         if room:
             present, spies = self._in(room), self._spying_on(room)
             yield Sight(sentence, _all_in(present, room), present, spies, room=room, movers=movers)
@@ -118,33 +121,36 @@ class _World:
         onlookers = frozenset() if put.is_secret else present - spies - {*put.unseen_by}
         witnesses = onlookers | {*put.people} | ({put.place} & {*self._people})
         self._placed[put.thing] = put
-        self._lose_track(time, put.thing, self._keepers[put.thing] - witnesses - spies)
-        self._keepers[put.thing] = {*witnesses, *spies}
+        self._track.keep(time, put.thing, witnesses | spies)
+        self._seeming.keep(time, put.thing, witnesses)
         return Sight(sentence, (self._edge(put.thing, put.place),), witnesses, spies)
 
-    def _look(self, sentence: Sentence, person: str, container: str) -> Sight:
+    def _look(self, time: int, sentence: Sentence, person: str, container: str) -> Sight:
         room = self._rooms[person]
         spies = self._spying_on(room)
         witnesses = self._in(room) - spies | {person}
         inside = [thing for thing, put in self._placed.items() if put.place == container]
         for thing in inside:
-            self._keepers[thing] |= witnesses | spies
+            self._track.keep(time, thing, self._track.keepers(thing) | witnesses | spies)
+            self._seeming.keep(time, thing, self._seeming.keepers(thing) | witnesses)
         return Sight(sentence, _all_in(inside, container), witnesses, spies, container=container)
 
-    def _lose_track(self, time: int, thing: str, people: set[str]) -> None:
-        self._lost_track |= {(person, thing): time for person in people & self._keepers[thing]}
-        self._keepers[thing] -= people
-
-    def _trusts(self, listener: str, speaker: str, thing: str) -> bool:
-        """People believe what they are told unless they know better."""
+    def _report(self, sentence: Sentence, tell: Tell) -> Report:
+        speaker, thing, listeners = tell.speaker, tell.thing, frozenset(tell.listeners)
+        room = self._rooms.get(thing) if thing in self._people else self._room_of(thing)
         if thing in self._people:
-            return listener != thing and listener not in self._in(self._rooms.get(thing))
-        if listener in self._keepers.get(thing, ()):
-            return False
-        room = self._room_of(thing)
-        if room is None or self._rooms.get(speaker) == room or (speaker, room) not in self._exits:
-            return True
-        return self._exits[speaker, room] >= self._lost_track.get((listener, thing), -1)
+            believers = seeming = listeners - self._in(room) - {thing}
+            in_sight = self._in(room)
+        else:
+            left = None if self._rooms.get(speaker) == room else self._exits.get((speaker, room))
+            believers = self._track.trusting(listeners, thing, left)
+            seeming = self._seeming.trusting(listeners, thing, left)
+            in_sight = self._seeming.keepers(thing)
+        expected = listeners - in_sight if speaker in in_sight else listeners
+        edge = self._edge(thing, tell.place)
+        return Report(
+            sentence, edge, speaker, listeners, believers, seeming, expected, tell.is_claim
+        )
 
 
 def _all_in(names: Iterable[str], place: str | None) -> tuple[Edge, ...]:

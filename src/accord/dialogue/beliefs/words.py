@@ -20,7 +20,8 @@ def verbs(stems: str) -> str:
 
 
 TITLE = either("mr, mrs, ms, dr, prof")
-DETERMINER = either("the, a, an, some, his, her, their, its, my, another")
+# A capital A is a name or a label, as in "A and B" and "box A".
+DETERMINER = either("the, (?-i:a), an, some, his, her, their, its, my, another")
 IS = either("is, are, was, were")
 THINK = verbs("think thought believe suppose expect assume guess reckon")
 WITHIN = either(
@@ -81,7 +82,7 @@ THINGS = rf"{THING}(?:(?:, {DETERMINER} {_WORDS})*,? and {DETERMINER} {_WORDS})?
 _CAPITALISED = rf"(?=(?-i:[^\W\d_a-z])){WORD}"
 SUBJECT = (
     rf"(?:(?:{DETERMINER}|{WORD}(?<='s)) {WORD}(?: (?:of )?(?!can\b){WORD}){{0,3}}?"
-    rf"|(?:{TITLE}\.? )?{_CAPITALISED}(?: (?:van |von |de )?{_CAPITALISED}){{0,3}}|{WORD}"
+    rf"|(?:{TITLE}\.? )?{_CAPITALISED}(?: (?:van |von |de )?{_CAPITALISED}){{0,3}}(?: \d+)?|{WORD}"
     r"|he|she|it|they|him|her|them|everyone|everybody)\b"
 )
 SUBJECTS = rf"(?:both )?{SUBJECT}(?:(?:, {SUBJECT})*(?:,? (?:and|&) {SUBJECT})+)?"
@@ -101,6 +102,7 @@ HOW = either(
     just, together, secretly, sneakily, stealthily, privately, publicly, loudly, falsely,
     truthfully, honestly"""
 )
+SECRETLY = "secretly|sneakily|stealthily|in secret|sneak(?:s|ed)?|snuck|without any(?:one|body)"
 AFTERTHOUGHT = either(
     f"""{HOW}, too, instead, as well, afterwards?, in secret, in private, in public, in a hurry,
     for safekeeping, for later, for (?:a )?\\w+ {_SPAN}"""
