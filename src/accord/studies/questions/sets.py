@@ -1,10 +1,9 @@
 """From a name or a path to a set of questions."""
 
-import os
 from pathlib import Path
 
 from accord.core.errors import InputError, quote, suggest
-from accord.core.files import read_text
+from accord.core.files import corpus_folder, read_text
 from accord.studies.questions.bigtom import read_bigtom
 from accord.studies.questions.hi_tom import read_hi_tom
 from accord.studies.questions.question import MAX_FILE_BYTES, Question, Twins
@@ -25,14 +24,9 @@ def file_of(name: str) -> Path | None:
     """None for the paper's question, which needs no file."""
     if name.lower() == PAPER:
         return None
-    place, corpus = Path(name), os.environ.get("ACCORD_CORPUS")
+    place = Path(name)
     if name.lower() in _CORPORA and not place.exists():
-        if not corpus:
-            raise InputError(
-                f"Accord does not ship {name}. Give the path of its {_CORPORA[name.lower()]}, "
-                f"or set ACCORD_CORPUS to a folder that holds {name.lower()}/."
-            )
-        place = Path(corpus, name.lower())
+        place = corpus_folder(name.lower())
     elif place.name == name and not place.suffix and not place.exists():
         hint = suggest(name, [PAPER, *_CORPORA])
         raise InputError(f"No set of questions is named {quote(name)}. {hint}")
