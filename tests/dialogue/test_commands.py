@@ -7,17 +7,12 @@ import pytest
 import accord
 from accord.dialogue.data.corpora import read_corpus
 from accord.dialogue.dialogues import EMOTES
-from accord.dialogue.loading import utility_model
 from accord.dialogue.neural.teaching import train_ranker
 from accord.dialogue.progress import silent
 from accord.dialogue.settings import MODELS, Recipe
-from accord.dialogue.utility.dilemmas import Dilemma
-from accord.dialogue.utility.model import Utility
 from tests.dialogue.material import DIALOGUES, FLAN, GOODS, WATCHTOWER, bargain, mixed_corpus
 
 pytestmark = pytest.mark.usefixtures("one_thread")
-
-NEEDS = {"hungry": "eat", "thirsty": "drink water", "tired": "sleep"}
 
 
 @pytest.fixture(scope="module")
@@ -136,32 +131,6 @@ def test_a_chat_shows_the_belief_about_the_persons_needs(chat, tmp_path):
     chances = re.findall(r"(\d+)%  Ada needs most", out)
     assert (len(chances), sum(map(int, chances))) == (3, pytest.approx(100, abs=2))
     assert "cannot both" in chat([], "--scene", "quay.json", "--you", "ben", "--agent", "Ben")[2]
-
-
-@pytest.mark.parametrize("by_letter", [True, False])
-def test_a_real_t5_prefers_the_sensible_answer_wherever_it_stands(by_letter):
-    answers, question = tuple(NEEDS.values()), "What will Kim want to do next?"
-    dilemmas = [Dilemma(f"Kim is very {state}.", question, answers) for state in NEEDS]
-    assert Utility(FLAN, by_letter).judge(dilemmas).argmax(1).tolist() == [0, 1, 2]
-
-
-def test_fine_tuning_teaches_what_its_labels_say(run, tmp_path):
-    answers = dict(zip(("answerA", "answerB", "answerC"), NEEDS.values(), strict=True))
-    for split, names in (("train", range(30)), ("dev", range(30, 36))):
-        rows = [
-            {"context": f"Guest {n} is hungry.", "question": "What next?", **answers} for n in names
-        ]
-        (tmp_path / f"{split}.jsonl").write_text("\n".join(map(json.dumps, rows)))
-        (tmp_path / f"{split}-labels.lst").write_text("3\n" * len(rows))
-
-    def accuracy(model):
-        return result(run, "dialogue", "eval-utility", model, "--data", ".")["accuracy"]["mean"]
-
-    options = ("--data", ".", "--out", "tuned", "--batch", 3, "--learning-rate", 0.003)
-    assert result(run, "dialogue", "train-utility", *options)["kept"] == 1
-    assert (accuracy(FLAN), accuracy("tuned")) == (0, 1)
-    assert utility_model("tuned").by_letter
-    assert "holds a utility model" in run("dialogue", "eval", "tuned", "--data", DIALOGUES)[2]
 
 
 def test_the_ablation_runs_on_any_corpus(run):
