@@ -9,7 +9,7 @@ import accord
 from accord.agents.bayes.evidence import Evidence
 from accord.agents.bayes.informed import Informed
 from accord.agents.bayes.likelihood import observed
-from accord.agents.bayes.prior import NO_GUESSES
+from accord.agents.bayes.prior import Guesses
 from accord.agents.bayes.utilities import SampledSums
 from accord.studies.negotiations import Negotiations
 
@@ -79,7 +79,10 @@ def test_the_running_credit_of_the_sums_agrees_with_plain_draws_from_their_prior
     def sums():
         return SampledSums(view, codes, view.utilities, rng)
 
-    models = [Informed(view, NO_GUESSES, sums()) for _ in range(12)]
+    values = np.linspace(0, 1, len(view.deals))[None]
+    moments = np.array([values.mean(axis=1), values.std(axis=1)])
+    guesses = Guesses(["rising"], np.ones(1), values, moments, np.zeros(1))
+    models = [Informed(view, guesses, sums()) for _ in range(12)]
     start = models[0]._log_rest
     for deal, time in [((0, 0), 0.05), ((0, 0), 0.25), ((1, 0), 0.55), ((1, 1), 0.85)]:
         evidence.offer(deal, time)

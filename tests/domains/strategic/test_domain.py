@@ -138,3 +138,20 @@ def test_a_study_plays_a_games_file(tmp_path):
     rows = accord.studies.run({**study, "repetitions": 1}, tmp_path / "out", jobs=1, progress=False)
     assert rows["status"].to_list() == ["ok", "ok"]
     assert rows["mediator_gain_0"].to_list() == [0, 4]
+
+
+def test_bayes_weighs_a_deal_by_each_partners_own_goal(tmp_path, monkeypatch):
+    # Each partner then has a sample of its own, and most deals are in neither.
+    monkeypatch.setattr("accord.agents.bayes.shortlist._SAMPLE", 5)
+    seats, moves = ("a", "b", "c"), range(4)
+    (tmp_path / "picks.kif").write_text(
+        " ".join(f"(role {seat})" for seat in seats)
+        + " ".join(f"(pays {move} {30 * move})" for move in moves)
+        + """(after a b) (after b c) (after c a) (init begun)
+        (<= (legal ?p ?m) (role ?p) (pays ?m ?n)) (<= (next (did ?p ?m)) (does ?p ?m))
+        (<= terminal (true (did a ?m)))
+        (<= (goal ?p ?n) (after ?p ?q) (true (did ?q ?m)) (pays ?m ?n))"""
+    )
+    domain = f"gdl:file={tmp_path / 'picks.kif'}"
+    result = accord.negotiate(domain, ["bayes", "linear", "linear"], rounds=30)
+    assert (result.outcome, result.utilities) == ("agreement", (90, 90, 90))

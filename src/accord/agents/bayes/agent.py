@@ -12,7 +12,7 @@ from accord.agents.bayes import planner
 from accord.agents.bayes.evidence import Codes
 from accord.agents.bayes.informed import Informed
 from accord.agents.bayes.partner import Partner
-from accord.agents.bayes.prior import NO_GUESSES, Prior
+from accord.agents.bayes.prior import Prior
 from accord.agents.bayes.shortlist import Shortlist
 from accord.agents.bayes.utilities import KnownGoals, KnownUtility, SampledSums, Utilities
 from accord.agents.menu import NEEDS_PARTS
@@ -51,7 +51,7 @@ class Bayes(Negotiator):
 
     def start(self, view: View[Any], context: Context) -> None:
         super().start(view, context)
-        self._guesses = self._prior.fit(view, context.seats) if self._prior else NO_GUESSES
+        self._guesses = self._prior.fit(view, context.seats) if self._prior else None
         self._shortlist = Shortlist(view, context.rng)
         self._knows_goals = isinstance(view, Hypothesised)
         sizes = [len(part.values) for part in self.view.parts]
@@ -72,10 +72,9 @@ class Bayes(Negotiator):
         if isinstance(self.view, Transparent):
             return KnownUtility(self.view, seat, self._shortlist.sample()[0])
         sums = SampledSums(self.view, *self._shortlist.sample(), self.context.rng)
-        if self._prior is None:
-            return sums
-        # Every partner is wrapped, since a plan locates its deals once for all of them.
-        return Informed(self.view, self._guesses if seat == self._prior.seat else NO_GUESSES, sums)
+        if self._prior and self._guesses and seat == self._prior.seat:
+            return Informed(self.view, self._guesses, sums)
+        return sums
 
     def observe(self, seat: int, act: Act) -> None:
         partner, time = self._partners.get(seat), self._made / self.context.rounds
@@ -127,8 +126,9 @@ class Bayes(Negotiator):
             self.context.emit("beliefs", {"partner": seat, **partner.beliefs(made / rounds)})
         self._deals, self._own = self._shortlist.draw_up([*self._partners.values()], made / rounds)
         self._is_new = np.array([deal not in self._shortlist.offered for deal in self._deals])
-        cells = next(iter(self._partners.values())).utilities.locate(np.array(self._deals))
-        self._appeal = np.min([each.expected(cells) for each in self._partners.values()], axis=0)
+        codes = np.array(self._deals)
+        appeals = [each.expected(each.utilities.locate(codes)) for each in self._partners.values()]
+        self._appeal = np.min(appeals, axis=0)
         last_answer = (rounds - self.context.seats - 0.5) / rounds
         imagined = [
             partner.imagine(self._deals, _IMAGINED, last_answer, rng)

@@ -23,7 +23,7 @@ class Informed(Utilities):
         self._strides = np.append(np.cumprod(view.space.sizes[:0:-1], dtype=np.int64)[::-1], 1)
         self.curves, self.bases = sums.curves, np.append(guesses.bases, sums.bases)
         trusted = (1 - _WRONG_WEIGHTS - _ALL_WRONG) * guesses.weights
-        self._log_weights = np.log(trusted + _WRONG_WEIGHTS / max(self._count, 1))
+        self._log_weights = np.log(trusted + _WRONG_WEIGHTS / self._count)
         self._log_rest = np.log(_ALL_WRONG)
         self._last_fits = np.zeros(len(sums.bases))
 
@@ -53,14 +53,10 @@ class Informed(Utilities):
         return np.asarray(odds / odds.sum())
 
     def beliefs(self, weights: Floats) -> dict[str, Any]:
-        if not self._count:
-            return self._sums.beliefs(weights)
         goals = dict(zip(self._guesses.names, weights.tolist(), strict=False))
         return {"goals": {**goals, NONE_OF_THESE: weights[self._count :].sum()}}
 
     def _listed(self, cells: Ints) -> Floats:
-        if not self._count:
-            return np.zeros((0, len(cells)))
         return np.ascontiguousarray(self._guesses.values[:, cells[:, 0]])
 
     def _fits(self, cells: Ints, seen: Observed) -> Floats:

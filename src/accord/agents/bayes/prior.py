@@ -75,9 +75,6 @@ class Guesses:
     """The reservation values."""
 
 
-NO_GUESSES = Guesses((), np.zeros(0), np.zeros((0, 0)), np.zeros((2, 0)), np.zeros(0))
-
-
 class Prior:
     def __init__(self, path: StrPath) -> None:
         document = read_document(path)

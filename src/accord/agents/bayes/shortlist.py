@@ -25,7 +25,7 @@ class Shortlist:
         self.offered: set[Codes] = set()
         self._remembered: dict[Codes, float] = {}
         self._codes = self.menu.codes(np.arange(len(self.menu)))
-        self._cells: Ints | None = None
+        self._cells: list[Ints] | None = None
         self._searches = 0
 
     def sample(self) -> tuple[Ints, Floats]:
@@ -52,9 +52,9 @@ class Shortlist:
         """
         self._search(partners, time)
         if self._cells is None:
-            self._cells = partners[0].utilities.locate(self._codes)
+            self._cells = [partner.utilities.locate(self._codes) for partner in partners]
         utilities = self.menu.utilities
-        appeal = np.min([partner.expected(self._cells) for partner in partners], axis=0)
+        appeal = np.min(list(map(Partner.expected, partners, self._cells)), axis=0)
         ranks = [0, *self._best_of_each_band(appeal)]
         top = len(self.offered) + 4 * _NEW
         top = max(top, self.menu.reach(utilities[0] - (utilities[0] - utilities[-1]) / _BANDS))
