@@ -11,6 +11,7 @@ from accord.core.files import StrPath, read_document
 from accord.core.negotiator import Negotiator
 from accord.core.play import Player
 from accord.core.registry import Family, Registry
+from accord.core.specs import name_of
 from accord.gdl.game import Game
 
 if TYPE_CHECKING:
@@ -89,6 +90,11 @@ PLAYERS: "Registry[SocialPlayer]" = Registry(
         "conditional-cooperator": "accord.society.players:ConditionalCooperator",
     },
 )
+
+
+def uses_model(spec: str) -> bool:
+    """Whether this negotiator or player calls a language model."""
+    return name_of(spec) == "llm"
 
 
 def load(

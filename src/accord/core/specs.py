@@ -28,6 +28,11 @@ def _parse_parameters(text: str, spec: str) -> dict[str, str]:
     return parameters
 
 
+def name_of(text: str) -> str:
+    """As a built-in is looked up. The rest of the spec is not checked."""
+    return text.partition(":")[0].strip().lower()
+
+
 def parse_spec(spec: str) -> Spec:
     """Split a spec. The name of a user's class, `package.module:Class`, keeps its colon."""
     name, _, rest = (part.strip() for part in spec.partition(":"))

@@ -5,7 +5,7 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from accord.api.names import DOMAINS, NEGOTIATORS, as_player, is_path, load
+from accord.api.names import DOMAINS, NEGOTIATORS, as_player, is_path, load, uses_model
 from accord.api.negotiation import negotiate, play_out, set_up
 from accord.core.domain import Domain
 from accord.core.errors import InputError
@@ -56,7 +56,7 @@ class Negotiations(Trial):
 
     @cached_property
     def _uses_models(self) -> bool:
-        return any(parse_spec(agent).name.lower() == "llm" for agent in self.config["agents"])
+        return any(map(uses_model, self.config["agents"]))
 
     def warm_up(self) -> None:
         for agent in self.config["agents"]:

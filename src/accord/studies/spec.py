@@ -8,8 +8,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, StrictInt, model_validator
 
+from accord.api.names import GAMES, uses_model
 from accord.core.errors import InputError, quote, suggest
 from accord.core.files import StrPath, read_document
+from accord.core.specs import name_of
 from accord.core.validation import validate
 from accord.studies.grid import (
     MAX_GAMES,
@@ -26,7 +28,6 @@ from accord.studies.plan import MODEL_TIMEOUT_SECONDS, Cell, Plan
 _NEGOTIATIONS = "accord.studies.negotiations:Negotiations"
 _SOCIETIES = "accord.studies.societies:Societies"
 _EVALUATION = "accord.studies.questions.trial:Evaluation"
-_SOCIAL_GAMES = ("public-goods", "voting")
 
 
 def _seats(value: Any) -> Any:
@@ -89,17 +90,13 @@ def plan_study(study: StrPath | Mapping[str, Any], name: str = "study") -> Plan:
     agents = (
         value for cell in cells for key, value in cell.labels.items() if key.startswith("agent")
     )
-    uses_models = any(_name_of(agent) == "llm" for agent in agents)
+    uses_models = any(map(uses_model, agents))
     if uses_models and "timeout_seconds" not in document:
         spec = spec.model_copy(update={"timeout_seconds": MODEL_TIMEOUT_SECONDS})
     written = spec.model_dump(mode="json", exclude_none=True)
     return Plan(
         name, spec.seed, cells, written, folder, spec.events, spec.timeout_seconds, uses_models
     )
-
-
-def _name_of(spec: str) -> str:
-    return spec.partition(":")[0].strip().lower()
 
 
 def _distinct(cells: Iterable[Cell]) -> tuple[Cell, ...]:
@@ -159,7 +156,7 @@ def _cells(study: Study, name: str) -> Iterator[Cell]:
                 **({"offer_cost": cost} if study.offer_cost else {}),
                 **{f"param_{key}": value for key, value in values.items()},
             }
-            if _name_of(specs[0]) not in _SOCIAL_GAMES:
+            if name_of(specs[0]) not in GAMES.built_in:
                 yield Cell(_NEGOTIATIONS, config, labels, study.repetitions)
             elif limit is None and cost is None:
                 config = {"society": specs[0], "players": specs[1:], "games": study.games}
@@ -167,7 +164,7 @@ def _cells(study: Study, name: str) -> Iterator[Cell]:
             else:
                 raise InputError(
                     f"{name}: rounds and offer_cost are for negotiations. Write the game's rounds "
-                    f"as {_name_of(specs[0])}:rounds=5."
+                    f"as {name_of(specs[0])}:rounds=5."
                 )
 
 

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from accord.api.asking import events_of
+from accord.api.names import uses_model
 from accord.core.errors import InputError, quote
 from accord.core.seeds import derive_seed, generator
 from accord.core.specs import parse_spec
@@ -58,10 +59,9 @@ class Evaluation(Trial):
     @cached_property
     def _mind(self) -> Mind:
         text = self.config["agent"]
-        spec = parse_spec(text)
-        if spec.name.lower() != "llm":
+        if not uses_model(text):
             raise InputError(f"{quote(text)} cannot answer questions. Write llm:model=...")
-        return Mind(validate(MindSettings, spec.parameters, text))
+        return Mind(validate(MindSettings, parse_spec(text).parameters, text))
 
     async def _put_all(
         self, questions: list[tuple[int, Question]], seed: int, session: Session

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
+from accord.api.names import uses_model
 from accord.core.specs import parse_spec
 
 
 def short_names(specs: Iterable[str]) -> dict[str, str]:
     """Without the parameters that all of these `llm` agents share."""
     names = {spec: spec for spec in specs}
-    parsed = {spec: parse_spec(spec) for spec in names}
-    models = {spec: each.parameters for spec, each in parsed.items() if each.name.lower() == "llm"}
+    models = {spec: parse_spec(spec).parameters for spec in names if uses_model(spec)}
     for spec, own in models.items():
         differing = (
             value if key == "structure" else f"{key}={value}"
