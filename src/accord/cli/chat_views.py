@@ -48,12 +48,16 @@ def reply(conversation: "Conversation", turns: Sequence["Turn"], out: Console) -
 
 
 def graph(conversation: "Conversation", out: Console) -> None:
+    from accord.dialogue.graph import NEEDS
+
     episode, needs = conversation.episode, conversation.needs()
     _section(out, "Discrete edges", _facts(conversation, with_needs=True))
     if episode.own.persona:
         _section(out, "Its persona", [episode.own.persona])
     _section(out, "What it thinks you need", [f"{p:4.0%}  {edge}" for edge, p in needs.items()])
-    soft = {e: s for e, s in conversation.ranker.soft_edges(episode).items() if e not in needs}
+    # Only the person's needs are trained, and anyone else's would read as if they were.
+    edges = conversation.ranker.soft_edges(episode)
+    soft = {edge: strength for edge, strength in edges.items() if edge.relation not in NEEDS}
     strongest = sorted(soft, key=soft.__getitem__, reverse=True)[:_MOST_SHOWN]
     title = "Strongest continuous edges (learnt without labels, so not to be read as facts)"
     _section(out, title, [f"{soft[edge]:+.2f}  {edge}" for edge in strongest])
