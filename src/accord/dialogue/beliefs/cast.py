@@ -72,6 +72,10 @@ class Cast:
     mentions: tuple[tuple[str, ...], ...] = ()
     """People as last mentioned, singly or together, with the likeliest antecedent first."""
     topics: tuple[str, ...] = ()
+    last_listed: tuple[str, ...] = ()
+    """The latest list of several things, for "them"."""
+    places: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """By thing, where it is and where it was before, for "puts it back"."""
 
     def copy(self) -> "Cast":
         tables = {name: dict(value) for name, value in vars(self).items() if type(value) is dict}
@@ -96,6 +100,20 @@ class Cast:
 
     def is_person(self, phrase: str) -> bool:
         return any(key_of(name) == key_of(phrase) for name in self.people)
+
+    def things_of(
+        self, phrase: str, actor: str | None, *, is_own: bool = True, but: str = ""
+    ) -> tuple[str, ...]:
+        if phrase.lower() == "them" and self.topics and self.topics[0] in self.last_listed:
+            return self.last_listed
+        things = tuple(self.thing(one, actor, is_own=is_own, but=but) for one in listed(phrase))
+        self.last_listed = things if len(things) > 1 else ()
+        return things
+
+    def settle(self, thing: str, place: str) -> None:
+        latest = self.places.get(thing, ())[:1]
+        if latest != (place,):
+            self.places[thing] = (place, *latest)
 
     def thing(self, phrase: str, actor: str | None, *, is_own: bool = True, but: str = "") -> str:
         if phrase.lower() in ("it", "them"):

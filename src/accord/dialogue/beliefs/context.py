@@ -7,7 +7,7 @@ from accord.core.errors import quote
 from accord.dialogue.beliefs.cast import Cast, is_pronoun, key_of, listed, matches, noun_of
 from accord.dialogue.beliefs.events import UnreadableError
 from accord.dialogue.beliefs.grammar import Clause
-from accord.dialogue.beliefs.words import ROLES, ROOMS, SEATS_AND_FITTINGS
+from accord.dialogue.beliefs.words import FURNITURE, ROLES, ROOMS
 
 ABOUT_THINGS = ("be", "passive", "contain", "idle")
 """The kinds of clause whose subject need not be a person."""
@@ -72,17 +72,24 @@ class Context:
 
     def can_be_room(self, phrase: str) -> bool:
         key = key_of(noun_of(phrase))
-        if re.fullmatch(ROOMS, key) or key in self.cast.rooms:
+        if self.is_room_by_name(phrase) or key in self.cast.rooms:
             return True
         is_small = key in self.containers or key in self.movables or key in ("it", "them")
-        return not (
-            is_small or re.fullmatch(SEATS_AND_FITTINGS, key) or self.cast.is_person(phrase)
-        )
+        return not (is_small or re.fullmatch(FURNITURE, key) or self.cast.is_person(phrase))
+
+    def can_be_left(self, phrase: str) -> bool:
+        """False for what is left behind, as in "Anne leaves a note"."""
+        if self.is_room_by_name(phrase) or matches(noun_of(phrase), self.cast.rooms.values()):
+            return True
+        return not (self.cast.rooms or re.match("(?i)an? |some ", phrase))
+
+    def is_room_by_name(self, phrase: str) -> bool:
+        return bool(re.fullmatch(ROOMS, key_of(noun_of(phrase))))
 
     def is_room(self, phrase: str) -> bool:
         key = key_of(noun_of(phrase))
         is_entered = key in self.rooms and key not in self.containers
-        return is_entered or key in self.cast.rooms or bool(re.fullmatch(ROOMS, key))
+        return is_entered or key in self.cast.rooms or self.is_room_by_name(phrase)
 
     def place(self, clause: Clause, actor: str | None) -> tuple[str, str | None]:
         """The container or room, and the room it is in if the clause says."""

@@ -73,7 +73,8 @@ class Tell:
     listeners: tuple[str, ...] | Literal["room", "everyone"]
     thing: str
     """A thing or a person."""
-    place: str
+    place: str | None
+    """None is wherever the speaker thinks the thing is."""
     is_claim: bool = False
 
 

@@ -11,6 +11,7 @@ from accord.dialogue.beliefs.words import (
     INTO,
     IS,
     NOUN,
+    SECRETLY,
     SUBJECT,
     SUBJECTS,
     THING,
@@ -53,8 +54,13 @@ _MOOD = either(
     "siblings, colleagues, closed, shut, opaque"
 )
 
-_FROM = rf"(?:from(?: {WITHIN})?|out of|out from|off|off of) {THING}"
-_PLACE = rf"(?P<place>{THING})(?P<within> {WITHIN} {NOUN})?"
+_OUTING = either("shower, bath, break, nap, (?:bus|train|taxi) (?:to work|to school|home)")
+_SPORT = either("shopping, swimming, fishing, running, jogging")
+
+_OUT_OF = rf"(?:from(?: {WITHIN})?|out of|out from|off|off of)"
+_FROM = rf"{_OUT_OF} {THING}"
+_SOURCE = rf"{_OUT_OF} (?P<source>{THING})"
+_PLACE = rf"(?P<place>{THING})(?P<within> (?!{WHEN}(?![\w'-])){WITHIN} {NOUN})?"
 _SIDE = "(?P<side>outside|outdoors|upstairs|downstairs)"
 _COVER = rf" (?:through|from|from behind|on) (?:outside|{NOUN})"
 _CLAUSE_WORD = either(
@@ -79,6 +85,10 @@ _HEARERS = rf"(?P<hearers>{SUBJECTS}|the others)(?: in the room)?(?: {AFTERTHOUG
 _PREDICATES = (
     ("tell", rf"(?:(?:lies|lied) and )?{_TELL} {_HEARERS}{_SAID}"),
     ("tell", rf"{_SAY}(?: {AFTERTHOUGHT}| aloud| out loud)*(?: to {_HEARERS})?{_SAID}"),
+    ("tell", rf"(?:{_TELL}|{verbs('show')}) {_HEARERS} where (?P<topic>{THING}) {IS}"),
+    ("outing", rf"(?:{verbs('take took')}|has|have|had) (?:an?|the) {_OUTING}"),
+    ("leave", rf"{verbs('take took')} a (?:walk|stroll){_WHY}"),
+    ("leave", rf"{verbs('go went')}(?: out)? {_SPORT}"),
     ("return", rf"(?:{_GO} back|{IS} back|(?:gets?|got) back|{verbs('return come came')} home|"
      rf"{verbs('return')})(?: in| inside| home)?(?: from (?:outside|{NOUN}))?"
      rf"(?: {INTO} (?P<room>{NOUN}))??(?: from (?:outside|{NOUN}))?{_WHY}"),
@@ -92,10 +102,11 @@ _PREDICATES = (
     ("enter", rf"{verbs('enter')}(?: (?:into )?(?P<room>{NOUN}))?"
      rf"(?: with (?P<others>{SUBJECTS}))?{_WHY}"),
     ("enter", rf"{verbs('join')} {SUBJECTS} in (?P<room>{NOUN})"),
-    ("put", rf"{_PUT} (?P<things>{THINGS})(?: out| away)?(?: {_FROM})?(?: back| {HOW})? "
+    ("put", rf"{_PUT} (?P<things>{THINGS})(?: out| away)?(?: {_SOURCE})?(?: back| {HOW})? "
      rf"(?:{INTO} {_PLACE}(?: {_FROM})?|there|inside)"),
+    ("put", rf"{_PUT} (?P<things>{THINGS}) (?P<back>back)"),
     ("leave", rf"{_LEAVE}(?: (?:from )?(?P<room>{NOUN}))?(?: with (?P<others>{SUBJECTS}))?{_WHY}"),
-    ("take", rf"{_TAKE}(?: up| out)? (?P<things>{THINGS})(?: up| out)?(?: {_FROM})?"
+    ("take", rf"{_TAKE}(?: up| out)? (?P<things>{THINGS})(?: up| out)?(?: {_SOURCE})?"
      r"(?: with (?:him|her|them))?"),
     ("give", rf"{verbs('give gave given hand pass')} (?P<things>{THINGS}) to (?P<taker>{SUBJECT})"),
     ("give", rf"{verbs('give gave given hand pass')} (?P<taker>{SUBJECT}) "
@@ -107,7 +118,8 @@ _PREDICATES = (
     ("away", rf"{IS}(?: still)? (?:away|out|gone|absent|not there|not (?:in|inside) the room|"
      rf"out of the room)(?: playing)?{_WHY}"),
     ("distracted", rf"(?:{IS}(?: not|n't) (?:looking|watching)|{IS} (?:asleep|sleeping|distracted)|"
-     rf"sleeps|slept|(?:{IS} )?{verbs('look')} away)"),
+     rf"sleeps|slept|(?:{IS} )?{verbs('look')} away|{verbs('turn')} (?:away|(?:his|her) back)|"
+     rf"{verbs('close shut cover')} (?:his|her|their) eyes)"),
     ("be", rf"(?:{IS}(?: {HOW})*(?: {_STAY}| lying| located| kept)?|{_STAY}|lies|lay)(?: together)?"
      rf" (?:{WITHIN} {_PLACE}|{_SIDE}|there|here|present|behind|inside)(?: playing)?"
      rf"(?: with (?P<others>{SUBJECTS}))?"),
@@ -115,7 +127,8 @@ _PREDICATES = (
     ("contain", rf"{verbs('contain')} (?P<things>{THINGS})"),
     ("saw", rf"(?:{_SEE}|{_WATCH})(?: (?:this|that|it|(?:him|her|{SUBJECT}) do (?:it|this|so))"
      rf"(?: happen)?| everything| it all)(?P<cover>{_COVER})?"),
-    ("watch", rf"(?:{IS} (?:{HOW} )*)?{_WATCH}(?: {SUBJECTS})?(?P<cover>{_COVER})?"),
+    ("idle", rf"(?:{IS} )?{_WATCH} (?:the |an? )?(?:tv|television|film|movie)"),
+    ("watch", rf"(?:{IS} (?:{HOW} )*)?{_WATCH}(?: (?P<watched>{SUBJECTS}))?(?P<cover>{_COVER})?"),
     ("peek", rf"(?:{IS} (?:{HOW} )*)?(?:{verbs('peek peep')}(?: in| back)?|"
      rf"{verbs('look')}(?: in| back)?(?= through ))(?P<cover>{_COVER})?"),
     ("look", rf"(?:{verbs('open check search')}|{verbs('look search')}(?: for {THING})? "
@@ -132,6 +145,7 @@ _PREDICATES = (
     ("idle", rf"(?:{IS} )?{_FIDGET}(?: down)?(?: (?:at |to |with )?(?P<others>{THING}|him|her))?"),
     ("idle", rf"{verbs('look search')} for (?P<things>{THING})"),
     ("idle", rf"{IS}(?: very| good| best)? {_MOOD}|(?:makes?|made) no movements?|waits?|waited"),
+    ("put_too", rf"(?P<things>(?={DETERMINER} ){NOUN}) {INTO} {_PLACE}"),
 )  # fmt: skip
 _UNAWARE = rf"(?:unknown to|unbeknownst? to|unseen by|unnoticed by) (?P<unaware>{SUBJECTS})"
 _UNNOTICED = (
@@ -151,6 +165,9 @@ _ASIDES = (
     (re.compile(r"\bin (\w+)'s absence", re.IGNORECASE), r"while \1 is away"),
     (re.compile(r"\bin her absence", re.IGNORECASE), "while she is away"),
     (re.compile(r"\bin his absence", re.IGNORECASE), "while he is away"),
+    (re.compile(r"\bbehind (\w+)'s back\b", re.IGNORECASE), r"without \1 noticing"),
+    (re.compile(r"\bbehind her back\b", re.IGNORECASE), "without her noticing"),
+    (re.compile(r"\bbehind his back\b", re.IGNORECASE), "without him noticing"),
     (re.compile(r"\b(s?he)'s\b", re.IGNORECASE), r"\1 is"),
     (re.compile(r"^(?:this|here) is ([\w ]+)$", re.IGNORECASE), r"\1 is here"),
 )
@@ -201,11 +218,17 @@ def _split(text: str) -> tuple[Clause, ...]:
         last = _clause(text, start, len(text))
         return (last,) if last else ()
 
-    return rest_from(1)
+    clauses = rest_from(1)
+    if clauses and clauses[0].kind == "put_too":
+        return ()
+    return tuple(replace(each, kind="put") if each.kind == "put_too" else each for each in clauses)
 
 
 def _can_follow(first: Clause, second: Clause) -> bool:
     """False where the second may be part of what the first wishes, denies or says."""
+    if second.kind == "put_too":  # "Anne puts the key in the box and the coin in the jar."
+        is_like = first.kind in ("put", "put_too") and not re.search(SECRETLY, first.text)
+        return is_like and "subject" not in second.parts
     if first.kind in _WISH_OR_DENIAL and "subject" not in second.parts:
         return "but" in second.joint
     if first.kind == "tell" and "subject" in second.parts and second.kind != "be":

@@ -19,7 +19,9 @@ from accord.dialogue.beliefs.events import (
     UnreadableError,
 )
 from accord.dialogue.beliefs.grammar import Clause
-from accord.dialogue.beliefs.words import SECRETLY
+from accord.dialogue.beliefs.words import SECRETLY, verbs
+
+_CARRIES = verbs("take took carry bring brought")
 
 
 def walked(context: Context, clause: Clause, people: People) -> Iterator[Event]:
@@ -38,6 +40,10 @@ def walked(context: Context, clause: Clause, people: People) -> Iterator[Event]:
     phrase = parts.get("room") or parts.get("place") or parts.get("side")
     if phrase and key_of(phrase) in ("sleep", "bed"):
         raise UnreadableError('it does not say for how long. Use "while ... is asleep"')
+    if kind == "return" and clause.has(r"return\w* home") and not context.away & set(people):
+        raise UnreadableError('it is unclear whether home is here. Say "leaves" or "enters"')
+    if phrase and clause.has("leaves?|left") and not context.can_be_left(phrase):
+        raise UnreadableError(f"{quote(noun_of(phrase))} is not a room of the story")
     if phrase and not context.can_be_room(phrase):
         if kind == "leave" or (kind == "be" and clause.has("in|inside|under|behind")):
             raise UnreadableError(f"{quote(noun_of(phrase))} is not a room")
@@ -60,14 +66,15 @@ def walked(context: Context, clause: Clause, people: People) -> Iterator[Event]:
 def moved(context: Context, clause: Clause, people: People) -> Iterator[Event]:
     actor, parts = people[0], clause.parts
     is_own = clause.has("puts?|placed?s?|has|had|keeps|kept|leaves|left|stored?s?")
-    things = [
-        context.cast.thing(phrase, actor, is_own=is_own, but=parts.get("place", ""))
-        for phrase in listed(parts["things"])
-    ]
+    things = context.cast.things_of(
+        parts["things"], actor, is_own=is_own, but=parts.get("place", "")
+    )
     if any(map(context.is_room, things)):
         raise UnreadableError("a room cannot be moved")
-    room = None
-    if clause.kind == "give":
+    room, source = None, _first_place(context, clause, things, actor)
+    if "back" in parts:
+        place = _earlier_place(context, things)
+    elif clause.kind == "give":
         place = (*context.others(parts["taker"], people), actor)[0]
     elif clause.kind in ("take", "have"):
         place = actor
@@ -77,7 +84,35 @@ def moved(context: Context, clause: Clause, people: People) -> Iterator[Event]:
     for thing in things:
         if key_of(thing) == key_of(place):
             raise UnreadableError("a thing cannot be put in itself")
-        yield Put(people, thing, place, room, False, clause.has(SECRETLY), unaware)
+        put = Put(people, thing, place, room, False, clause.has(SECRETLY), unaware)
+        if source:
+            context.cast.settle(thing, source)
+            yield replace(put, place=source, room=None)
+        context.cast.settle(thing, place)
+        yield put
+    if room == place and clause.has(_CARRIES):
+        is_brought = clause.has(verbs("bring brought"))
+        context.away = context.away - set(people) if is_brought else context.away | set(people)
+        yield Enter(people, room)
+
+
+def _first_place(
+    context: Context, clause: Clause, things: tuple[str, ...], actor: str
+) -> str | None:
+    """What "from the basket" tells of things that the story has not yet placed."""
+    phrase = clause.parts.get("source")
+    if not phrase or any(thing in context.cast.places for thing in things):
+        return None
+    if phrase.lower() in ("it", "them") or context.is_room(phrase) or context.is_person(phrase):
+        return None
+    return context.cast.container(phrase, actor)
+
+
+def _earlier_place(context: Context, things: tuple[str, ...]) -> str:
+    earlier = {context.cast.places.get(thing, ())[1:] for thing in things}
+    if len(earlier) > 1 or () in earlier:
+        raise UnreadableError("it does not say back to where")
+    return earlier.pop()[0]
 
 
 def described(context: Context, clause: Clause) -> Iterator[Event]:
@@ -93,13 +128,14 @@ def described(context: Context, clause: Clause) -> Iterator[Event]:
     if clause.kind == "passive" and "others" in parts:
         yield from moved(context, clause, context.others(parts["others"], ()))
         return
-    things = [context.cast.thing(phrase, None) for phrase in listed(subject)]
+    things = context.cast.things_of(subject, None)
     place, room = context.place(clause, None)
     is_reminder = clause.has("now|still|really|actually|remain(?:s|ed)?|stay(?:s|ed)?")
     unaware = context.others(parts.get("unaware"), ())
     for thing in things:
         if key_of(thing) == key_of(place):
             raise UnreadableError("a thing cannot be in itself")
+        context.cast.settle(thing, place)
         yield Put((), thing, place, room, is_reminder, clause.has(SECRETLY), unaware)
 
 
@@ -154,7 +190,12 @@ def said(context: Context, clause: Clause, people: People) -> Tell:
 
 
 def with_content(context: Context, tell: Tell, topic: str, clause: Clause) -> Tell:
-    if topic.lower() != "them" and context.is_person(topic):
+    is_person = topic.lower() != "them" and context.is_person(topic)
+    if "place" not in clause.parts:
+        if is_person:
+            raise UnreadableError("it does not say which room")
+        return replace(tell, thing=context.cast.thing(topic, tell.speaker), place=None)
+    if is_person:
         room = context.cast.room(clause.parts["place"], None)
         return replace(tell, thing=context.cast.named(topic)[0], place=room or "room")
     thing = context.cast.thing(topic, tell.speaker, is_own=False)

@@ -26,13 +26,13 @@ def updates_of(
     """The empty chain is the real world."""
     # People know their own minds: "A thinks A thinks" is "A thinks".
     minds = [person for person, _ in groupby(chain)]
-    inner, in_order = [*dict.fromkeys(minds[1:])], [*dict.fromkeys(minds)]
+    inner = [*dict.fromkeys(minds[1:])]
     held: dict[str, Edge] = {}
     for observation in observations:
         if isinstance(observation, Sight):
             obstacle = _unseen(observation, minds[:1], inner)
         else:
-            obstacle = _unbelieved(observation, in_order)
+            obstacle = _unbelieved(observation, minds)
         operations = () if obstacle else tuple(_revise(held, observation, people))
         yield Update(observation, obstacle, operations)
 
@@ -49,7 +49,7 @@ def _unseen(sight: Sight, outermost: list[str], inner: list[str]) -> str | None:
 
 
 def _unbelieved(report: Report, minds: list[str]) -> str | None:
-    listeners = [person for person in minds if person != report.speaker]
+    listeners = [person for person in dict.fromkeys(minds) if person != report.speaker]
     if not minds:
         return "words move nothing"
     if not listeners:
@@ -57,13 +57,13 @@ def _unbelieved(report: Report, minds: list[str]) -> str | None:
     for person in listeners:
         if person not in report.listeners:
             return f"{person} did not hear it"
-    is_speakers_view = False
-    for depth, person in enumerate(minds):
-        is_speakers_view |= person == report.speaker
-        believers = report.seeming_believers if depth else report.believers
-        believers = report.expected_believers if is_speakers_view else believers
-        if person != report.speaker and person not in believers:
-            return f"{person} knows better than {report.speaker}"
+    # One need not believe a report to see that another does, so only the last listener counts.
+    depth = len(minds) - (2 if minds[-1] == report.speaker else 1)
+    believers = report.seeming_believers if depth else report.believers
+    if report.speaker in minds[:depth]:
+        believers = report.expected_believers
+    if minds[depth] not in believers:
+        return f"{minds[depth]} knows better than {report.speaker}"
     if report.is_claim and len(listeners) > 1:
         return f"{listeners[0]} cannot tell whether {listeners[1]} believes the claim"
     return None

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import chain, islice
 
 from accord.core.errors import InputError, TooLargeError, quote
-from accord.dialogue.beliefs.cast import Cast
+from accord.dialogue.beliefs.cast import Cast, is_pronoun, listed
 from accord.dialogue.beliefs.context import ABOUT_THINGS, Context, People
 from accord.dialogue.beliefs.events import (
     Be,
@@ -142,6 +142,8 @@ class _Reader:
             yield said(self._context, clause, people)
         elif kind == "look":
             yield from looked(self._context, clause, people)
+        elif kind == "outing" and not self._context.away >= set(people):
+            raise UnreadableError('it does not say whether anyone leaves. Say "leaves" if so')
         elif kind == "missed":
             self._revise_last_move(unseen_by=people)
         elif kind == "distracted" and parts.get("when", "").lower() not in ("while", "when"):
@@ -158,6 +160,9 @@ class _Reader:
         return is_hidden or clause.has(SECRETLY) or bool(self._context.away & set(people))
 
     def _spied(self, clause: Clause, people: People) -> Iterator[Event]:
+        watched = listed(clause.parts.get("watched", "them"))
+        if not all(is_pronoun(each) or self.cast.is_person(each) for each in watched):
+            raise UnreadableError("it does not say whom they watch")
         if not self._is_covert(clause, people):
             yield Be(people)
             return

@@ -12,7 +12,7 @@ _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011", "''\"\"--", "\u20
 _MARKER = re.compile(r"^\s*(?:[-*+>\u2022\u2013\u2014]\s+|\(?\d+[.):]?\s+|\d+[.)](?=[^\W\d]))+")
 _STORY_LABEL = re.compile(r"^story: ?", re.IGNORECASE)
 _EXAM_LABEL = re.compile(r"(?:question|choices|options|answer|note) ?:", re.IGNORECASE)
-_END = re.compile(r"""[.!?]+["')]?(?=\s|$)|(?<=[a-z]{2})\.(?=[A-Z][a-z])""")
+_END = re.compile(r"""(?<![.!?])[.!?]++["')]?(?=\s|$)|(?<=[a-z]{2})\.(?=[A-Z][a-z])""")
 _ABBREVIATION = re.compile(rf"\b(?:{TITLE})$", re.IGNORECASE)
 _UNFINISHED = re.compile(rf"(?:[,;]|\b(?:{LEADS_ON}))$", re.IGNORECASE)
 

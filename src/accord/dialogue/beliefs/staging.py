@@ -62,6 +62,8 @@ class _Stage:
     rooms: dict[str, str | None] = field(default_factory=dict)
     visited: dict[str, list[str]] = field(default_factory=dict)
     placed: dict[str, Put] = field(default_factory=dict)
+    standing: dict[str, str] = field(default_factory=dict)
+    """By container, the room in which it was last used."""
     described: dict[str, int] = field(default_factory=dict)
     scene: str | None = None
     """The room of the latest move, and until then the first room."""
@@ -103,10 +105,10 @@ class _Stage:
                 self.rooms |= {person: self.rooms.get(person) for person in people}
             case Put():
                 yield from self._put(number, sentence, event)
-            case Look(people, _):
+            case Look(people, container):
                 self._assume_present(sentence, people, self._here)
-                if not self.rooms[people[0]]:
-                    yield from self._enter(people, self._here)
+                if not self.rooms[people[0]] and container in self.standing:
+                    yield from self._enter(people, self.standing[container])
                 yield event
             case Spy(people, _):
                 yield Spy(people, self._here)
@@ -158,13 +160,14 @@ class _Stage:
             is_to_room = put.room == place
             start = was_in or (None if is_to_room else put.room) or self._here
             self._assume_present(sentence, put.people, start)
-            actor = put.people[0]
+            actor, touched = put.people[0], was_in or self.standing.get(place)
             if put.room and not is_to_room:
                 if self.rooms[actor] == UNNAMED and not before:
                     self._name_opening(put.room)
                 yield from self._enter(put.people, put.room)
-            elif not self.rooms[actor] and not (before and before.place == actor):
-                yield from self._enter(put.people, start)
+            elif touched and not self.rooms[actor] and not (before and before.place == actor):
+                # Someone who has left is taken to be back only on touching what is in a room.
+                yield from self._enter(put.people, touched)
             room = self.rooms[actor]
             if place in self.story.people and room:
                 self._assume_present(sentence, (place,), room)
@@ -182,6 +185,8 @@ class _Stage:
                     self.hints[step] = put.room
         self.placed[put.thing] = replace(put, place=place, room=room)
         self.scene = room or self.scene
+        if room and place in self.story.containers:
+            self.standing[place] = room
         yield self.placed[put.thing]
 
     def _tell(self, sentence: Sentence, tell: Tell) -> Tell:

@@ -17,10 +17,10 @@ class Track:
             self._lost[person, thing] = time
         self._keepers[thing] = keepers
 
-    def trusting(self, listeners: frozenset[str], thing: str, left: int | None) -> frozenset[str]:
-        """`left` is when the speaker left the thing's room: None if still there, or never."""
+    def trusting(self, listeners: frozenset[str], thing: str, date: int) -> frozenset[str]:
+        """`date` is how late the speaker's news of the thing may be."""
         return frozenset(
             listener
             for listener in listeners - self.keepers(thing)
-            if left is None or left >= self._lost.get((listener, thing), -1)
+            if date >= self._lost.get((listener, thing), -1)
         )

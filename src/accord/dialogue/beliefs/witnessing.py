@@ -58,6 +58,11 @@ class _World:
         self._spying: dict[str, str | None] = {}
         self._placed: dict[str, Put] = {}
         self._exits: dict[tuple[str, str | None], int] = {}
+        self._news: dict[str, list[tuple[frozenset[str], str, int]]] = {}
+        """By thing, who learnt that it is where, and when."""
+        self._looks: dict[tuple[str, str], int] = {}
+        self._hearsay: dict[tuple[str, str, str], int] = {}
+        """By person, thing and place, the date of a report that they believed."""
         self._track, self._seeming = Track(), Track()
         """As it is, and as it would be had nobody spied."""
 
@@ -71,13 +76,23 @@ class _World:
                 yield self._look(time, sentence, people[0], container)
             case Spy(people, room):
                 self._spying |= dict.fromkeys(people, room)
-            case Tell():
-                yield self._report(sentence, event)
+            case Tell(speaker, _, thing, place):
+                if place := place or self._thought(speaker, thing):
+                    yield self._report(time, sentence, event, place)
 
     def _edge(self, thing: str, place: str) -> Edge:
         if place in self._people:
             return Edge(place, thing, Relation.CARRYING)
         return Edge(thing, place, Relation.IN)
+
+    def _learn(self, time: int, people: frozenset[str], thing: str, place: str) -> None:
+        self._news.setdefault(thing, []).append((people, place, time))
+
+    def _thought(self, person: str, thing: str) -> str | None:
+        for people, place, time in reversed(self._news.get(thing, [])):
+            if person in people:
+                return place if self._looks.get((person, place), time) <= time else None
+        return None
 
     def _in(self, room: str | None) -> frozenset[str]:
         return frozenset(p for p, where in self._rooms.items() if room and where == room)
@@ -123,6 +138,7 @@ class _World:
         self._placed[put.thing] = put
         self._track.keep(time, put.thing, witnesses | spies)
         self._seeming.keep(time, put.thing, witnesses)
+        self._learn(time, witnesses | spies, put.thing, put.place)
         return Sight(sentence, (self._edge(put.thing, put.place),), witnesses, spies)
 
     def _look(self, time: int, sentence: Sentence, person: str, container: str) -> Sight:
@@ -130,24 +146,31 @@ class _World:
         spies = self._spying_on(room)
         witnesses = self._in(room) - spies | {person}
         inside = [thing for thing, put in self._placed.items() if put.place == container]
+        lookers = witnesses | spies
+        self._looks |= {(looker, container): time for looker in lookers}
         for thing in inside:
-            self._track.keep(time, thing, self._track.keepers(thing) | witnesses | spies)
+            self._learn(time, lookers, thing, container)
+            self._track.keep(time, thing, self._track.keepers(thing) | lookers)
             self._seeming.keep(time, thing, self._seeming.keepers(thing) | witnesses)
         return Sight(sentence, _all_in(inside, container), witnesses, spies, container=container)
 
-    def _report(self, sentence: Sentence, tell: Tell) -> Report:
+    def _report(self, time: int, sentence: Sentence, tell: Tell, place: str) -> Report:
         speaker, thing, listeners = tell.speaker, tell.thing, frozenset(tell.listeners)
         room = self._rooms.get(thing) if thing in self._people else self._room_of(thing)
         if thing in self._people:
             believers = seeming = listeners - self._in(room) - {thing}
             in_sight = self._in(room)
         else:
-            left = None if self._rooms.get(speaker) == room else self._exits.get((speaker, room))
-            believers = self._track.trusting(listeners, thing, left)
-            seeming = self._seeming.trusting(listeners, thing, left)
+            is_there = self._rooms.get(speaker) == room
+            date = time if is_there else self._exits.get((speaker, room), time)
+            date = max(date, self._hearsay.get((speaker, thing, place), date))
+            believers = self._track.trusting(listeners, thing, date)
+            seeming = self._seeming.trusting(listeners, thing, date)
+            self._learn(time, believers, thing, place)
+            self._hearsay |= {(person, thing, place): date for person in believers}
             in_sight = self._seeming.keepers(thing)
         expected = listeners - in_sight if speaker in in_sight else listeners
-        edge = self._edge(thing, tell.place)
+        edge = self._edge(thing, place)
         return Report(
             sentence, edge, speaker, listeners, believers, seeming, expected, tell.is_claim
         )

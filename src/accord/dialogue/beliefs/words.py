@@ -85,16 +85,19 @@ SUBJECT = (
     rf"|(?:{TITLE}\.? )?{_CAPITALISED}(?: (?:van |von |de )?{_CAPITALISED}){{0,3}}(?: \d+)?|{WORD}"
     r"|he|she|it|they|him|her|them|everyone|everybody)\b"
 )
-SUBJECTS = rf"(?:both )?{SUBJECT}(?:(?:, {SUBJECT})*(?:,? (?:and|&) {SUBJECT})+)?"
+# A name can match in several ways, so without atomic groups a list takes exponential time to fail.
+SUBJECTS = rf"(?:both )?(?:(?>{SUBJECT}, )*(?>{SUBJECT},? (?:and|&) )+)?{SUBJECT}"
 """A list needs its "and", or "Sally, Anne leaves" would have both leave."""
 
+_WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+_HOUR = r"(?:noon|midday|midnight|night|dawn|dusk|\w+time|\w+ o'clock|\d\d?(?::\d\d)? ?(?:[ap]m)?)"
 _SPAN = "(?:seconds?|moments?|minutes?|hours?|days?|while|time|bit)"
 WHEN = either(
     f"""then, now, next, first, later, later on, soon, finally, eventually, afterwards?, meanwhile,
     suddenly, after that, after this, in the meantime, at first, initially, at last, once upon a
     time, at the start, (?:in|at) the beginning, (?:one|the next|that|later that|in the)
     (?:day|morning|afternoon|evening|night), after (?:a while|some time|lunch|dinner|school),
-    (?:a )?(?:\\w+ )?(?:{_SPAN}|little) later, however"""
+    (?:a )?(?:\\w+ )?(?:{_SPAN}|little) later, however, at {_HOUR}, on {_WEEKDAY}"""
 )
 HOW = either(
     """then, now, later, soon, also, first, still, both, all, again, finally, eventually, quickly,
@@ -105,15 +108,18 @@ HOW = either(
 SECRETLY = "secretly|sneakily|stealthily|in secret|sneak(?:s|ed)?|snuck|without any(?:one|body)"
 AFTERTHOUGHT = either(
     f"""{HOW}, too, instead, as well, afterwards?, in secret, in private, in public, in a hurry,
-    for safekeeping, for later, for (?:a )?\\w+ {_SPAN}"""
+    on the phone, over the phone, by phone, for safekeeping, for later,
+    for (?:a )?\\w+ {_SPAN}"""
 )
 
-SEATS_AND_FITTINGS = either(
-    "window, door, table, desk, chair, sofa, couch, shelf, sink, corner, counter, fireplace, wall"
+FURNITURE = "(?:.*[ _])?" + either(
+    """window, door, table, desk, chair, sofa, couch, shelf, sink, corner, counter, fireplace, wall,
+    fridge, refrigerator, freezer, oven, stove, cupboard, cabinet, drawer, dresser, wardrobe,
+    bookcase, safe, box, basket, bag, bin, mirror"""
 )
 ROOMS = either(
     """(?:.* )?\\w*room, kitchen, hall, hallway, garden, yard, garage, office, attic, cellar,
-    basement, study, lounge, porch, house, park, playground"""
+    basement, study, lounge, porch, house, building, park, playground, shop, school"""
 )
 
 # Only hints for "he" and "she". Any other name takes the pronoun that is first used of it.
