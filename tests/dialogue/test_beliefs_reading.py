@@ -131,6 +131,11 @@ def test_an_unread_sentence_is_reported_and_changes_nothing(sentence):
     assert belief.graph == infer_belief(OPENING, ANN).graph
 
 
+def test_a_heading_is_no_part_of_the_name_below_it():
+    belief = infer_belief(f"{OPENING}\nPart Two\nAnn leaves.\n{MOVE}", ANN)
+    assert (belief.answer, [each.text for each in belief.unread]) == ("jar", ["Part Two"])
+
+
 def test_an_unclear_pronoun_is_not_guessed():
     story = "Ann and Sally are in the hall. The key is in the jar. She leaves."
     (unread,) = infer_belief(story, ANN).unread

@@ -30,7 +30,9 @@ def sentences_of(text: str, is_readable: Callable[[str], bool]) -> Iterator[Sent
         has_stop = _END.search(whole.text[-3:])
         if len(parts) == 1 or not has_stop or all(is_readable(part.text) for part in parts):
             yield from parts
-        elif index == 0 and not is_readable(whole.text) and _is_title(parts[0].text):
+        elif _is_heading(parts[0].text) or (
+            index == 0 and not is_readable(whole.text) and _is_title(parts[0].text)
+        ):
             yield from (parts[0], _joined(parts[1:]))
         else:
             yield whole
@@ -88,6 +90,12 @@ def _parts(lines: list[Sentence]) -> list[Sentence]:
 
 def _joined(lines: list[Sentence]) -> Sentence:
     return Sentence(lines[0].line, " ".join(line.text for line in lines))
+
+
+def _is_heading(text: str) -> bool:
+    """Joined to the line below, "Part Two" would pass for the start of a name."""
+    words = text.split()
+    return len(words) > 1 and not any(word[0].islower() for word in words)
 
 
 def _is_title(text: str) -> bool:
