@@ -191,3 +191,16 @@ def test_play_is_generated_in_the_real_rooms(corpus):
     read = read_corpus(f"play:rooms={corpus / 'light'},dialogues=10")
     assert read.synthetic
     assert sum(sizes(read).values()) == 10
+
+
+def test_a_dialogue_keeps_its_split_when_the_file_is_edited(tmp_path):
+    def splits(numbers):
+        scene = {"name": "mill", "characters": [{"name": "cat"}]}
+        rows = ({"scene": scene, "turns": [{"speaker": "cat", "text": f"{n}"}]} for n in numbers)
+        (tmp_path / "own.jsonl").write_text("\n".join(map(json.dumps, rows)))
+        found = read_corpus(tmp_path / "own.jsonl").splits
+        return {name: {each.turns[0].text for each in found[name]} for name in found}
+
+    before = splits(range(60))
+    assert splits([*reversed(range(60)), *range(60)]) == before
+    assert not splits([60, 61, 62, *range(60)])["test"] & before["train"]

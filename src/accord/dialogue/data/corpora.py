@@ -11,7 +11,7 @@ from accord.dialogue.data import casino, light, own, parlai, transcripts
 from accord.dialogue.data.light_files import FILES
 from accord.dialogue.data.pickles import is_pickle
 from accord.dialogue.data.rows import MAX_FILE_BYTES, json_rows
-from accord.dialogue.data.splits import Splits, hold_out
+from accord.dialogue.data.splits import Splits, hold_out, wording
 from accord.dialogue.dialogues import Corpus
 from accord.dialogue.world.play import generated_play
 from accord.dialogue.world.rooms import read_rooms
@@ -87,7 +87,7 @@ def _text_splits(text: str, path: Path) -> Splits:
     if parlai.is_parlai(text):
         return parlai.parlai_splits(text, path)
     if transcripts.is_transcript(text):
-        return hold_out(transcripts.transcript_dialogues(text, path))
+        return hold_out(transcripts.transcript_dialogues(text, path), wording)
     opening = text.lstrip().partition("\n")[0]
     raise InputError(
         f"{path}: no format of dialogues begins with {quote(opening)}. Give JSON Lines, CaSiNo's "

@@ -9,7 +9,7 @@ from accord.core.errors import InputError, check_choice
 from accord.core.files import StrPath, read_document
 from accord.core.validation import AnyCase, Settings, format_version, validate
 from accord.dialogue.data.rows import Row
-from accord.dialogue.data.splits import SPLIT_NAMES, Splits, gather, hold_out
+from accord.dialogue.data.splits import SPLIT_NAMES, Splits, gather, hold_out, wording
 from accord.dialogue.data.written import tidied
 from accord.dialogue.dialogues import MAX_TURNS, Dialogue, Turn
 from accord.dialogue.scene import Scene
@@ -71,4 +71,4 @@ def own_splits(rows: Iterable[Row]) -> Splits:
             f"{unlabelled[0][0]}: split is missing, though other dialogues have one. "
             "Give it for all of them or for none."
         )
-    return gather(labelled) if labelled else hold_out([each for _, each in unlabelled])
+    return gather(labelled) if labelled else hold_out([each for _, each in unlabelled], wording)

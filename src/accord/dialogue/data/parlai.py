@@ -5,7 +5,7 @@ of the next. Turns keep the file's order, so each label has the context that Par
 """
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -89,10 +89,10 @@ def read_parlai(files: dict[Path, str]) -> Splits:
     )
 
 
-def _meeting(dialogue: Dialogue) -> Hashable:
+def _meeting(dialogue: Dialogue) -> str:
     """A dialogue is written once for each character. Both views must fall in one split."""
     scene = dialogue.scene
-    return scene.name, frozenset(plain(character.name) for character in scene.characters)
+    return "\n".join([scene.name, *sorted({plain(each.name) for each in scene.characters})])
 
 
 def _dialogues(text: str, path: Path) -> list[Dialogue]:

@@ -1,7 +1,8 @@
 """The names of splits, and splits for dialogues that come without any."""
 
 import hashlib
-from collections.abc import Callable, Hashable, Iterable, Sequence
+import json
+from collections.abc import Callable, Iterable, Sequence
 
 from accord.dialogue.dialogues import Dialogue
 
@@ -26,23 +27,27 @@ def gather(labelled: Iterable[tuple[str, Dialogue]]) -> Splits:
 
 
 def hold_out(
-    dialogues: Sequence[Dialogue], group_of: Callable[[Dialogue], Hashable] | None = None
+    dialogues: Sequence[Dialogue], group_of: Callable[[Dialogue], str] | None = None
 ) -> Splits:
     """A sixth to test on and a ninth to tune on. Fewer than three are all for testing.
 
-    The dialogues of one group count as one, and stay together.
+    The dialogues of one group count as one, and stay together. The draw goes by the groups'
+    names, or by position, which suits only a file that nobody edits.
     """
-    keys = [group_of(each) if group_of else index for index, each in enumerate(dialogues)]
-    groups = list(dict.fromkeys(keys))
-    split_of = dict(zip(groups, _draw(len(groups)), strict=True))
+    keys = [group_of(each) if group_of else str(index) for index, each in enumerate(dialogues)]
+    # Sorting by a hash, unlike a library's shuffle, gives the same order in every release.
+    groups = sorted(set(keys), key=lambda key: hashlib.sha256(f"split {key}".encode()).digest())
+    split_of = dict(zip(groups, _shares(len(groups)), strict=True))
     return gather((split_of[key], each) for key, each in zip(keys, dialogues, strict=True))
 
 
-def _draw(count: int) -> list[str]:
+def wording(dialogue: Dialogue) -> str:
+    """Names a group by content, so that a dialogue keeps its split when others come and go."""
+    return json.dumps([dialogue.scene.name, *(turn.text for turn in dialogue.turns)])
+
+
+def _shares(count: int) -> list[str]:
     if count < len(USUAL_SPLITS):
         return ["test"] * count
     held_out = ["test"] * max(1, count // 6) + ["valid"] * max(1, count // 9)
-    # Sorting by a hash, unlike a library's shuffle, gives the same order in every release.
-    order = sorted(range(count), key=lambda index: hashlib.sha256(b"split %d" % index).digest())
-    split_of = dict(zip(order, held_out, strict=False))
-    return [split_of.get(index, "train") for index in range(count)]
+    return held_out + ["train"] * (count - len(held_out))
