@@ -9,7 +9,7 @@ from accord.analysis.estimates import clustered, rate_of
 from accord.dialogue import evaluation
 from accord.dialogue.counting import Frequency, TfIdf
 from accord.dialogue.data.own import read_scene
-from accord.dialogue.dialogues import EMOTES, Turn
+from accord.dialogue.dialogues import EMOTES, Corpus, Dialogue, Turn
 from accord.dialogue.episodes import Episode, episodes_of
 from accord.dialogue.examples import Example, examples_of
 from accord.dialogue.predictions import Predictions
@@ -119,6 +119,17 @@ def test_each_stage_is_scored_apart():
     assert (speech["ranker"]["mean"], speech["mask"]) == (0, None)
     assert 0 < speech["utility"]["mean"] < 1
     assert tasks["emote"]["chance"] == pytest.approx(1 / 22)
+
+
+def test_an_action_that_is_no_candidate_is_a_miss_and_not_the_odd_one_out():
+    turns = [Turn(speaker="sentry", task="action", text=t) for t in ("sniff wall", "drop key")]
+    dialogues = [Dialogue(scene=SENTRY.scene, turns=turns)]
+    odd, _ = examples_of(episodes_of(dialogues))
+    assert "sniff wall" not in odd.candidates
+    found = evaluation.outcomes(Second(), Corpus("odd", {"test": dialogues}), "test", None, silent)
+    summary = evaluation.summary(found)
+    assert [each.mask for each in found] == [False, True]
+    assert (summary["gold_unlisted"], summary["gold_refused"]) == (1, 0)
 
 
 def test_the_counting_baselines():

@@ -74,7 +74,7 @@ def evaluate(
         common.print_json(result)
         return
     out, tasks = common.console(), result["tasks"]
-    heading = "{model} on {data}: {dialogues:,} dialogues of the {split} split".format(**result)
+    heading = "{model} on {data}, {split} split (dialogues: {dialogues:,})".format(**result)
     out.print(printable(heading), style="bold")
     stages = [stage for stage in STAGES if any(task[stage] for task in tasks.values())]
     table = common.table(
@@ -89,6 +89,8 @@ def evaluate(
             out.print(f"The blend's weight for {name}, from the valid split: {task['weight']:.2f}")
         if task["gold_refused"]:
             out.print(f"Real actions that the mask refused: {task['gold_refused']:,}")
+        if task["gold_unlisted"]:
+            out.print(f"Real actions that were no candidate, so missed: {task['gold_unlisted']:,}")
     if utility and "blend" not in stages:
         out.print("No blend was fitted, since the data has no valid split.")
     _show_skipped(result)

@@ -99,13 +99,13 @@ def _outcome(ranking: Ranking, has_utility: bool, weight: float | None) -> Outco
     return Outcome(
         example.episode.dialogue,
         example.task,
-        1 / len(example.candidates),
+        example.is_listed / len(example.candidates),
         bool(ranking.scores.argmax() == gold),
         ranking.pick() == gold if is_action else None,
         ranking.pick(math.inf) == gold if has_utility else None,
         None if weight is None else ranking.pick(weight) == gold,
         weight,
-        ranking.refusals[gold] is not None if is_action else None,
+        (example.is_listed and ranking.refusals[gold] is not None) if is_action else None,
     )
 
 
@@ -145,7 +145,13 @@ def summary(found: Sequence[Outcome]) -> dict[str, Any]:
         **{stage: each and each.to_dict() for stage, each in rates.items()},
         "weight": found[0].weight,
         "gold_refused": sum(bool(each.gold_refused) for each in found),
+        "gold_unlisted": unlisted(found),
     }
+
+
+def unlisted(found: Sequence[Outcome]) -> int:
+    """Real turns that were not among their candidates, so that no guess could find them."""
+    return sum(not each.chance for each in found)
 
 
 def _column(found: Sequence[Outcome], name: str) -> Any:

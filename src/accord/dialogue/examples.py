@@ -13,6 +13,7 @@ from accord.dialogue.world.commands import readings
 from accord.dialogue.world.words import plain
 
 SPEECH_CANDIDATES = 20
+_UNLISTED = -1
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,11 @@ class Example:
     candidates: tuple[str, ...]
     gold: int = 0
     """The place of what was really said or done, where that is known."""
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether the real turn is among the candidates. If not, every ranker misses it."""
+        return self.gold != _UNLISTED
 
     def refusals(self) -> list[str | None]:
         """The mask. Only an action can be impossible."""
@@ -65,6 +71,10 @@ def _examples(episode: Episode, said: list[str], rng: np.random.Generator) -> It
         # The candidates' spelling is used, or the gold would stand out by its own.
         meaning = _meaning(turn.task, turn.text)
         alike = [text for text in others if _meaning(turn.task, text) == meaning]
+        if not (alike or turn.candidates):
+            # Added to a list that rules made, it would be the odd one out.
+            yield Example(episode, step, turn.task, tuple(others) or (turn.text,), _UNLISTED)
+            continue
         gold = Example(episode, step, turn.task, (alike[0] if alike else turn.text,))
         yield gold.among([text for text in others if text not in alike], len(others) + 1, rng)
 

@@ -40,12 +40,14 @@ class Teaching(Course[Sequence[Episode]]):
 
     def __init__(self, corpus: Corpus, recipe: Recipe, show: Show) -> None:
         train, self._valid = (episodes_of(corpus.splits.get(s, ())) for s in ("train", "valid"))
-        if not (train and self._valid):
+        examples = [each for each in examples_of(train) if each.is_listed]
+        self._checks = examples_of(self._valid)
+        if not (examples and self._checks):
             raise InputError(
                 f"{corpus.name}: training needs turns to predict in a train split and in a valid "
-                "split. Give three or more dialogues, or files for both splits."
+                "split. Give three or more dialogues, or files for both splits. "
+                "An action that Accord's rules cannot form needs `candidates`."
             )
-        examples, self._checks = examples_of(train), examples_of(self._valid)
         self._examples, self._said = by_owner(examples), utterances(train)
         kept = generator(0, "repertoire").permutation(len(self._said))[:_REMEMBERED_UTTERANCES]
         repertoire = Repertoire(
@@ -56,7 +58,8 @@ class Teaching(Course[Sequence[Episode]]):
         )
         self.ranker = new_ranker(recipe, repertoire)
         self.network = self.ranker.network
-        self._episodes = [*train, *self._words_alone(train)]
+        taught = [each for each in train if self._examples[each]]
+        self._episodes = [*taught, *self._words_alone(train)]
         self._valid += self._words_alone(self._valid)
         self.network.encoder.prepare(list(Batch(self._episodes, examples).texts), show)
         self.identity = {

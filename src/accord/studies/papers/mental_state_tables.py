@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from accord.dialogue.dialogues import TASKS
-from accord.dialogue.evaluation import STAGES, Outcome, lead, rate
+from accord.dialogue.evaluation import STAGES, Outcome, lead, rate, unlisted
 from accord.rendering.figures import COLOURS, INK
 from accord.studies.papers.mental_state_claims import Results
 from accord.studies.reporting.formats import number
@@ -28,6 +28,8 @@ def accuracies(results: Results) -> Iterator[Table]:
         )
         if refused := sum(bool(each.gold_refused) for each in found):
             note += f" The mask refused {refused:,} of the real actions."
+        if missed := unlisted(found):
+            note += f" Real actions that were no candidate count as misses: {missed:,}."
         yield Table(_title(split, task), note, list(rows[0]), [list(row.values()) for row in rows])
 
 
