@@ -62,6 +62,13 @@ def test_other_settings_never_overwrite_a_training(small_bert, trained):
     assert (trained / MODEL_FILE).read_bytes() == before
 
 
+@pytest.mark.parametrize("name", [MODEL_FILE, training.STATE_FILE])
+def test_training_again_names_a_damaged_file(small_bert, trained, name):
+    (trained / name).write_bytes((trained / name).read_bytes()[:-1])
+    with pytest.raises(InputError, match=f"{name}: damaged.* new folder"):
+        train(small_bert, trained)
+
+
 def test_every_kind_of_damage_is_named(trained):
     path = trained / MODEL_FILE
     whole = path.read_bytes()

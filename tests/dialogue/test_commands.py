@@ -70,6 +70,7 @@ def test_lights_real_dialogues_run_from_end_to_end(corpus, small_bert, tmp_path)
         (("train", "--data", DIALOGUES, "--out", DIALOGUES), "is a file"),
         (("train", "--data", DIALOGUES, "--out", "o", "--encoder", "."), "cannot be loaded"),
         (("eval", "nowhere", "--data", DIALOGUES), "nowhere: no such file"),
+        (("eval", "tfidf", "--data", DIALOGUES), "tf-idf"),
         (("eval", "tf-idf", "--data", DIALOGUES, "--split", "unseen"), "train, valid, test"),
         (("eval-utility", "--data", "nowhere"), "not a folder"),
         (("chat", "nowhere", "--weight", 1), "--utility"),
@@ -131,6 +132,18 @@ def test_a_chat_shows_the_belief_about_the_persons_needs(chat, tmp_path):
     chances = re.findall(r"(\d+)%  Ada needs most", out)
     assert (len(chances), sum(map(int, chances))) == (3, pytest.approx(100, abs=2))
     assert "cannot both" in chat([], "--scene", "quay.json", "--you", "ben", "--agent", "Ben")[2]
+
+
+def test_priorities_may_have_articles(chat, tmp_path):
+    goods = ["the tent", "a stove", "water"]
+    characters = [{"name": name, "priorities": goods} for name in ("Ada", "Ben")]
+    scene = {"name": "camp", "characters": characters, "things": [{"name": g} for g in goods]}
+    (tmp_path / "camp.json").write_text(json.dumps(scene))
+    assert "%  Ada needs most tent" in chat(["Hello.", "/graph"], "--scene", "camp.json")[1]
+
+
+def test_a_chat_without_a_turn_gives_no_training_data(chat):
+    assert chat(["/quit"], "--json")[:2] == (0, "")
 
 
 def test_the_ablation_runs_on_any_corpus(run):

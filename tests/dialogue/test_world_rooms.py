@@ -12,7 +12,7 @@ from accord.dialogue.graph import Kind
 from accord.dialogue.world import rooms as reader
 from accord.dialogue.world.actions import candidates, operations
 from accord.dialogue.world.play import generated_play
-from accord.dialogue.world.rooms import read_rooms, rooms_of
+from accord.dialogue.world.rooms import read_rooms
 from accord.dialogue.world.setting import first_graph
 
 TRAITS = ("gettable", "container", "surface", "food", "drink", "wearable", "weapon")
@@ -55,8 +55,13 @@ def environment(rooms=2):
     }
 
 
-def test_rooms_become_scenes():
-    cellar, empty = rooms_of([environment()], "sample")
+def rooms_of(data, folder):
+    (folder / "whole.json").write_text(json.dumps(data))
+    return read_rooms(folder / "whole.json")
+
+
+def test_rooms_become_scenes(tmp_path):
+    cellar, empty = rooms_of(environment(), tmp_path)
     assert [item.name for item in cellar.things] == ["pie", "table", "ale", "hat", "knife"]
     assert cellar.things[0].traits == {"gettable", "food"}
     (cook,) = cellar.characters
@@ -70,7 +75,7 @@ def test_a_folder_is_merged_before_ids_are_followed(tmp_path):
     folder.mkdir()
     (folder / "light_environment_a.json").write_text(json.dumps({**whole, "objects": {}}))
     (folder / "light_environment_b.json").write_text(json.dumps({**whole, "rooms": {}}))
-    assert read_rooms(tmp_path) == read_rooms(folder) == rooms_of([whole], "sample")
+    assert read_rooms(tmp_path) == read_rooms(folder) == rooms_of(whole, tmp_path)
     assert read_rooms(folder / "light_environment_a.json")[0].things == ()
 
 
@@ -122,8 +127,8 @@ def check_play(corpus):
 
 
 @pytest.fixture(scope="module")
-def cellars():
-    return rooms_of([environment(10)], "sample")
+def cellars(tmp_path_factory):
+    return rooms_of(environment(10), tmp_path_factory.mktemp("cellars"))
 
 
 def test_generated_play_is_legal_labelled_and_split_by_room(cellars):

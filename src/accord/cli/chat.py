@@ -77,7 +77,7 @@ def chat(
     reranking = judge and Reranking(judge, math.inf if weight is None else weight)
     conversation = Conversation(loaded, episode, reranking, seed)
     _converse(conversation, common.console(stderr=as_json))
-    if as_json:
+    if as_json and conversation.episode.turns:
         common.print_json(conversation.to_dict())
 
 

@@ -98,7 +98,7 @@ class Conversation:
                 chances @ [order[rank] == place for order in ORDERS]
             )
             for rank, relation in enumerate(NEEDS)
-            for place, name in enumerate(episode.stakes)
+            for place, name in enumerate(episode.stake_nodes)
         }
 
     def to_dict(self) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from accord.dialogue.dialogues import Dialogue, Turn
 from accord.dialogue.graph import NEEDS, Graph, Kind, Relation
 from accord.dialogue.scene import Character, Scene
 from accord.dialogue.world.actions import witness
+from accord.dialogue.world.inventory import called, inventory
 from accord.dialogue.world.setting import first_graph
 
 ORDERS = tuple(permutations(range(len(NEEDS))))
@@ -43,6 +44,12 @@ class Episode:
         """The things negotiated over, in the scene's order, which gives nothing away."""
         ranked = self.own.priorities or self.partner.priorities
         return tuple(dict.fromkeys(each.name for each in self.scene.things if each.name in ranked))
+
+    @cached_property
+    def stake_nodes(self) -> tuple[str, ...]:
+        """Their names in the graph, which drops articles."""
+        items = inventory(self.scene)
+        return tuple(called(items, name)[0].name for name in self.stakes)
 
     @property
     def true_order(self) -> int | None:

@@ -1,7 +1,9 @@
 """From a name or a folder to a ranker or a utility model. PyTorch is imported on first use."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from accord.core.errors import InputError
 from accord.core.extras import require
 from accord.core.files import StrPath
 from accord.dialogue.counting import Frequency, TfIdf
@@ -23,6 +25,10 @@ def require_neural() -> None:
 def any_ranker(name: StrPath, corpus: Corpus) -> Predicts:
     """A baseline that only counts is fitted on the corpus's train split."""
     counter = COUNTERS.get(name.lower()) if isinstance(name, str) else None
+    if not (counter or Path(name).exists()):
+        raise InputError(
+            f"{name}: no such file. Give the --out folder of a training, {' or '.join(COUNTERS)}."
+        )
     return counter(corpus) if counter else trained_ranker(name)
 
 

@@ -99,7 +99,9 @@ def read_checkpoint(place: StrPath, kind: str) -> Checkpoint:
 
 
 def _damaged(path: Path, cause: str) -> InputError:
-    return InputError(f"{path}: damaged, or not a checkpoint: {cause}. Restore it or train again.")
+    return InputError(
+        f"{path}: damaged, or not a checkpoint: {cause}. Restore it, or train into a new folder."
+    )
 
 
 def _shape(tensor: Any) -> str:

@@ -69,7 +69,7 @@ def graphs_of(batch: Batch) -> Graphs:
         for number, turn in enumerate(episode.turns):
             speakers[row, number, place[turn.speaker]] = 1
         partners[row, place[episode.partner.name]] = 1
-        for number, name in enumerate(episode.stakes):
+        for number, name in enumerate(episode.stake_nodes):
             stakes[row, number, place[name]] = 1
     floats = (tensor(each, torch.float) for each in (edges, speakers, partners, stakes))
     return Graphs(

@@ -166,8 +166,11 @@ class _Trainer:
             )
         stored.restore(self._course.network)
         self.training = Training(**stored.about["training"])
-        if self.training.kept and not (self._folder / MODEL_FILE).exists():
-            raise InputError(f"{self._folder}: {MODEL_FILE} is gone. Choose another folder.")
+        if self.training.kept:
+            if not (self._folder / MODEL_FILE).exists():
+                raise InputError(f"{self._folder}: {MODEL_FILE} is gone. Choose another folder.")
+            # No later epoch may replace it, so its damage must not go unseen.
+            read_checkpoint(self._folder, self._course.kind)
         state = self._optimiser.state_dict()
         for key, tensor in stored.part("moments").items():
             number, _, name = key.partition("/")

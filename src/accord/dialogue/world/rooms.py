@@ -77,11 +77,6 @@ def read_rooms(path: StrPath) -> list[Scene]:
     return _scenes([_checked(_parsed(file), str(file)) for file in files], str(path))
 
 
-def rooms_of(environments: Sequence[Mapping[str, Any]], where: str) -> list[Scene]:
-    """The same from parsed data, whose ids may be numbers or strings. `where` is for messages."""
-    return _scenes([_checked(environment, where) for environment in environments], where)
-
-
 def _parsed(file: Path) -> Any:
     text = read_text(file, MAX_FILE_BYTES)
     try:
