@@ -142,7 +142,7 @@ class _World:
         return Sight(sentence, (self._edge(put.thing, put.place),), witnesses, spies)
 
     def _look(self, time: int, sentence: Sentence, person: str, container: str) -> Sight:
-        room = self._rooms[person]
+        room = self._rooms.get(person)
         spies = self._spying_on(room)
         witnesses = self._in(room) - spies | {person}
         inside = [thing for thing, put in self._placed.items() if put.place == container]
