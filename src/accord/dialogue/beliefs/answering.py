@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from accord.core.errors import InputError, quote
 from accord.core.files import StrPath, read_text
-from accord.dialogue.beliefs.events import Story, Unread
+from accord.dialogue.beliefs.events import Sentence, Story, Unread
 from accord.dialogue.beliefs.minds import Update, updates_of
 from accord.dialogue.beliefs.questions import Question, read_question
 from accord.dialogue.beliefs.reader import MAX_STORY_BYTES, read_story
-from accord.dialogue.beliefs.staging import staged
+from accord.dialogue.beliefs.staging import Assumption, staged
 from accord.dialogue.beliefs.witnessing import Sight, located, observations_of
 from accord.dialogue.graph import Graph, Kind, Node, Operation
 
@@ -22,7 +22,7 @@ class Evidence(NamedTuple):
     line: int
     text: str
     effect: str
-    """Whether it reached the chain of minds and, if not, why."""
+    """Whether it reached the chain of minds and, if not, why, then anything that was assumed."""
     operations: tuple[Operation, ...]
     """Those that it made on the subject of the question."""
 
@@ -68,7 +68,8 @@ def infer_belief(story: StrPath, question: str) -> Belief:
 
 def belief_in(story: Story, question: Question) -> Belief:
     people = frozenset(story.people)
-    updates = [*updates_of(question.chain, observations_of(staged(story), people), people)]
+    steps, assumptions, misfits = staged(story)
+    updates = [*updates_of(question.chain, observations_of(steps, people), people)]
     if question.is_about_start:
         firsts = (n for n, update in enumerate(updates, 1) if _on(question.subject, [update]))
         updates = updates[: next(firsts, None)]
@@ -76,7 +77,10 @@ def belief_in(story: Story, question: Question) -> Belief:
     graph = graph.with_nodes(_nodes(graph, story, question))
     place = dict(map(located, graph.edges)).get(question.subject)
     evidence = tuple(_evidence(updates, question))
-    return Belief(place, question.chain, question.subject, graph, evidence, story.unread)
+    if question.chain or question.subject in people:
+        evidence = tuple(_with_assumptions(evidence, assumptions))
+    unread = tuple(sorted((*story.unread, *misfits), key=lambda each: each.line))
+    return Belief(place, question.chain, question.subject, graph, evidence, unread)
 
 
 def _nodes(graph: Graph, story: Story, question: Question) -> Iterator[Node]:
@@ -108,6 +112,17 @@ def _evidence(updates: list[Update], question: Question) -> Iterator[Evidence]:
             yield Evidence(line, text, str(about[-1].obstacle), ())
         elif movers:
             yield Evidence(line, text, f"decides what {' and '.join(movers)} can see", ())
+
+
+def _with_assumptions(
+    evidence: Iterable[Evidence], assumptions: Iterable[Assumption]
+) -> Iterator[Evidence]:
+    unshown: dict[Sentence, dict[str, None]] = {}
+    for sentence, text in assumptions:
+        unshown.setdefault(sentence, {})[text] = None
+    for each in evidence:
+        assumed = " and that ".join(unshown.pop(Sentence(each.line, each.text), ()))
+        yield each._replace(effect=f"{each.effect}, assuming that {assumed}") if assumed else each
 
 
 def _is_about(subject: str, update: Update) -> bool:

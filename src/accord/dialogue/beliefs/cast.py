@@ -8,7 +8,7 @@ from typing import Literal
 
 from accord.core.errors import quote
 from accord.dialogue.beliefs.events import UnreadableError
-from accord.dialogue.beliefs.words import DETERMINER, FEMALE, MALE, ROLES, TITLE
+from accord.dialogue.beliefs.words import DETERMINER, FEMALE, MALE, ROLES, TITLE, WITHIN
 
 Gender = Literal["she", "he"]
 
@@ -18,6 +18,9 @@ _PHRASE = re.compile(
     rf"(?:(?P<determiner>{DETERMINER}) (?:own )?|(?P<owner>.+?)'s )?(?P<noun>.+)", re.IGNORECASE
 )
 _LIST = re.compile(r",? (?:and|&) |, ", re.IGNORECASE)
+_WHEREABOUTS = re.compile(rf" {WITHIN} .*")
+_PART = re.compile("(?:front|back|top|bottom|side|left|right|middle|edge|end|corner|lid) of ")
+_ADVERB = re.compile(r" (?!\w*fly|\w*[eo]lly|lily|family)\w+ly$")
 _EPITHET = re.compile(rf"(?:{TITLE}|miss|little|young|old|naughty|aunt|uncle)\b", re.IGNORECASE)
 
 
@@ -44,11 +47,12 @@ def matches(phrase: str, names: Collection[str]) -> list[str]:
     """The name itself, or else the names of which it is the start or the end."""
     key = key_of(phrase)
     # An underscore binds a name into one word: a potato is no sweet_potato.
+    # Nor is a table "the box under the table".
     return [name for name in names if key_of(name) == key] or [
         name
         for name in names
-        if (whole := name.casefold().replace(".", "")).endswith(f" {key}")
-        or whole.startswith(f"{key} ")
+        if (whole := name.casefold().replace(".", "")).startswith(f"{key} ")
+        or _WHEREABOUTS.sub("", whole).endswith(f" {key}")
     ]
 
 
@@ -68,6 +72,10 @@ class Cast:
     """From key to spelling, with the latest mention last. So are `containers` and `rooms`."""
     containers: dict[str, str] = field(default_factory=dict)
     rooms: dict[str, str] = field(default_factory=dict)
+    spots: dict[str, str] = field(default_factory=dict)
+    """From a place like "under the box" to the box."""
+    last_spot: str | None = None
+    """The latest place, if it is one of `spots`, for "there"."""
     owners: dict[str, tuple[str, ...]] = field(default_factory=dict)
     mentions: tuple[tuple[str, ...], ...] = ()
     """People as last mentioned, singly or together, with the likeliest antecedent first."""
@@ -129,7 +137,14 @@ class Cast:
     def bring_up(self, topic: str) -> None:
         self.topics = (topic, *(other for other in self.topics[:2] if other != topic))
 
+    def spot(self, relation: str, container: str) -> str:
+        article = "" if "'s " in container else "the "
+        self.last_spot = f"{relation} {article}{container}"
+        self.spots[self.last_spot] = container
+        return self.last_spot
+
     def container(self, phrase: str, actor: str | None) -> str:
+        self.last_spot = None
         if phrase.lower() in ("it", "them"):
             if not self.containers:
                 raise UnreadableError("it does not say in what")
@@ -188,6 +203,10 @@ class Cast:
         if determiner == "another":
             raise UnreadableError(f"two things are both called {quote(noun)}")
         key = key_of(noun)
+        if _PART.match(key):
+            raise UnreadableError(f"{quote(noun)} is a part or a side of something. Name the whole")
+        if _ADVERB.search(key):
+            raise UnreadableError(f"{quote(noun.split()[-1])} may or may not be part of a name")
         owners = self.owners.get(key, ())
         if owner:
             owner = next(iter(matches(owner, self.people)), owner)

@@ -2,29 +2,47 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from accord.core.errors import quote
 from accord.dialogue.beliefs.cast import Cast, is_pronoun, key_of, listed, matches, noun_of
 from accord.dialogue.beliefs.events import UnreadableError
 from accord.dialogue.beliefs.grammar import Clause
-from accord.dialogue.beliefs.words import FURNITURE, ROLES, ROOMS
+from accord.dialogue.beliefs.words import FURNITURE, HOLLOW, ROLES, ROOMS
 
 ABOUT_THINGS = ("be", "passive", "contain", "idle")
 """The kinds of clause whose subject need not be a person."""
 People = tuple[str, ...]
 
 
+class Call(NamedTuple):
+    """A call or a talk, which decides who hears a "says" that names no listener."""
+
+    parties: People
+    is_remote: bool
+    is_open: bool = True
+    """False once something else has happened, since it may have ended by then."""
+
+
 class Context:
     def __init__(self, clauses: Sequence[Clause], cast: Cast) -> None:
         self.cast = cast
         self.away: frozenset[str] = frozenset()
+        self.call: Call | None = None
         # "X is in Y" reads alike of people and of things, and only other sentences tell which.
         acts = [clause for clause in clauses if clause.kind not in ABOUT_THINGS]
         moves = [clause for clause in acts if clause.kind in ("put", "take", "give", "find")]
         self.actors = _keys(acts, "subject", "hearers", "watchers", "taker")
         self.movables = _keys(moves, "things")
+        self.placed = _keys([move for move in moves if move.kind == "put"], "things")
         self.containers = _keys([move for move in moves if move.kind != "find"], "place")
         self.rooms = _keys(clauses, "room", "setting")
+        inward = (
+            clause
+            for clause in clauses
+            if "place_relation" not in clause.parts and clause.has(r"in|into|inside|open\w*")
+        )
+        self.hollow = _keys(inward, "place")
 
     def is_about_people(self, clause: Clause, people: People) -> bool:
         if "subject" not in clause.parts:
@@ -94,19 +112,38 @@ class Context:
     def place(self, clause: Clause, actor: str | None) -> tuple[str, str | None]:
         """The container or room, and the room it is in if the clause says."""
         phrase, within = clause.parts.get("place", "it"), clause.parts.get("within")
+        relation = clause.parts.get("place_relation")
+        if "place" not in clause.parts and clause.has("there") and self.cast.last_spot:
+            return self.cast.last_spot, None
         if self.is_room(phrase):
+            if relation not in (None, "on", "at"):
+                raise UnreadableError(f"it does not say which room is {relation} {phrase}")
             room = self.cast.room(phrase, actor)
             return room or "room", room
         if self.cast.is_person(phrase):
+            if relation:
+                raise UnreadableError(f"{quote(f'{relation} {phrase}')} is no fixed place")
             return self.cast.named(phrase)[0], None
         if not within:
             setting = clause.parts.get("setting")
             room = self.cast.room(setting, actor) if setting else None
-            return self.cast.container(phrase, actor), room
+            return self.container(phrase, relation, actor), room
         preposition, _, outer = within.partition(" ")
         if preposition.lower() == "in" and self.is_room(outer):
-            return self.cast.container(phrase, actor), self.cast.room(outer, actor)
-        return self.cast.container(f"{phrase} {within}", actor), None
+            return self.container(phrase, relation, actor), self.cast.room(outer, actor)
+        return self.container(f"{phrase} {within}", relation, actor), None
+
+    def container(self, phrase: str, relation: str | None, actor: str | None) -> str:
+        """What is under a box is not in it. What is on a table is just at the table."""
+        name = self.cast.container(phrase, actor)
+        if not relation:
+            return name
+        is_hollow = re.fullmatch(HOLLOW, key_of(name)) or any(
+            matches(noun, [name]) for noun in self.hollow
+        )
+        if relation in ("on", "at") and not is_hollow:
+            return name
+        return self.cast.spot(relation, name)
 
 
 def _keys(clauses: Iterable[Clause], *parts: str) -> set[str]:

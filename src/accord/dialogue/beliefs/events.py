@@ -14,14 +14,23 @@ class Enter:
     people: tuple[str, ...]
     room: str | None = None
     is_return: bool = False
+    is_going: bool = False
+    """They "go" there, away from the teller, rather than "come" or "enter"."""
+
+
+Since = Literal["unstated", "now", "during"]
+"""Of "Bob is outside", "Then Bob is outside" and "While Bob is outside"."""
 
 
 @dataclass(frozen=True)
 class Be:
-    """They are in the room, and the story does not say since when."""
+    """They are in the room, and the story does not say how they got there."""
 
     people: tuple[str, ...]
     room: str | None = None
+    since: Since = "now"
+    beside: str | None = None
+    """A person whom they are next to, or watch openly."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,12 @@ class Away:
     """They are not where the story is taking place."""
 
     people: tuple[str, ...]
+    since: Since = "now"
+
+
+@dataclass(frozen=True)
+class Meanwhile:
+    """The rest of the sentence may have happened before what was told last, or during it."""
 
 
 @dataclass(frozen=True)
@@ -76,9 +91,11 @@ class Tell:
     place: str | None
     """None is wherever the speaker thinks the thing is."""
     is_claim: bool = False
+    is_overheard: bool = False
+    """The speaker's room hears it too, as it does one side of a call."""
 
 
-Event = Enter | Be | Leave | Away | Put | Look | Spy | Tell
+Event = Enter | Be | Leave | Away | Meanwhile | Put | Look | Spy | Tell
 Step = tuple[Sentence, Event]
 
 

@@ -11,6 +11,8 @@ from accord.dialogue.beliefs.words import (
     INTO,
     IS,
     NOUN,
+    PARTICIPLE,
+    RELATIONS,
     SECRETLY,
     SUBJECT,
     SUBJECTS,
@@ -42,13 +44,16 @@ _SEE = verbs("see saw seen notice spot")
 _WATCH = verbs("watch observe")
 _FIND = verbs("find found discover")
 _STAY = verbs("stay remain wait sit sat stand stood play")
-_TELL = verbs("tell told inform assure text")
+_TELL = verbs("tell told inform assure text message email")
 _SAY = verbs("say said whisper announce claim shout declare state lie mention")
 _FEEL = verbs("like love dislike hate enjoy prefer want need")
 _FIDGET = verbs(
-    "smile laugh giggle yawn nod wave sing sang whistle sit sat close shut cover greet call phone "
-    "wear wore play chat talk read"
+    "smile laugh giggle yawn nod wave sing sang whistle sit sat close shut cover greet wear wore "
+    "play read"
 )
+_CALL = verbs("call phone telephone ring rang text message email")
+_CHAT = verbs("talk chat speak spoke write wrote")
+_HAS = rf"(?:has|have|had)(?! {PARTICIPLE}\b)"
 _MOOD = either(
     "happy, sad, hungry, thirsty, tired, bored, naughty, curious, friends, sisters, brothers, "
     "siblings, colleagues, closed, shut, opaque"
@@ -85,6 +90,7 @@ _HEARERS = rf"(?P<hearers>{SUBJECTS}|the others)(?: in the room)?(?: {AFTERTHOUG
 _PREDICATES = (
     ("tell", rf"(?:(?:lies|lied) and )?{_TELL} {_HEARERS}{_SAID}"),
     ("tell", rf"{_SAY}(?: {AFTERTHOUGHT}| aloud| out loud)*(?: to {_HEARERS})?{_SAID}"),
+    ("tell", rf"(?:{_CALL}|{_CHAT} to) {_HEARERS},? (?:to say|saying){_SAID}"),
     ("tell", rf"(?:{_TELL}|{verbs('show')}) {_HEARERS} where (?P<topic>{THING}) {IS}"),
     ("outing", rf"(?:{verbs('take took')}|has|have|had) (?:an?|the) {_OUTING}"),
     ("leave", rf"{verbs('take took')} a (?:walk|stroll){_WHY}"),
@@ -102,7 +108,8 @@ _PREDICATES = (
     ("enter", rf"{verbs('enter')}(?: (?:into )?(?P<room>{NOUN}))?"
      rf"(?: with (?P<others>{SUBJECTS}))?{_WHY}"),
     ("enter", rf"{verbs('join')} {SUBJECTS} in (?P<room>{NOUN})"),
-    ("put", rf"{_PUT} (?P<things>{THINGS})(?: out| away)?(?: {_SOURCE})?(?: back| {HOW})? "
+    ("put", rf"{_PUT} (?P<things>{THINGS})(?: out| away)?(?: {_SOURCE})?"
+     rf"(?: back| right| straight| deep| {HOW})? "
      rf"(?:{INTO} {_PLACE}(?: {_FROM})?|there|inside)"),
     ("put", rf"{_PUT} (?P<things>{THINGS}) (?P<back>back)"),
     ("leave", rf"{_LEAVE}(?: (?:from )?(?P<room>{NOUN}))?(?: with (?P<others>{SUBJECTS}))?{_WHY}"),
@@ -111,7 +118,7 @@ _PREDICATES = (
     ("give", rf"{verbs('give gave given hand pass')} (?P<things>{THINGS}) to (?P<taker>{SUBJECT})"),
     ("give", rf"{verbs('give gave given hand pass')} (?P<taker>{SUBJECT}) "
      rf"(?P<things>(?={DETERMINER} ){NOUN})"),
-    ("find", rf"(?:{_SEE}|{_FIND}|has|had|keeps|kept)(?: that)? (?P<things>{THINGS})(?: {IS})? "
+    ("find", rf"(?:{_SEE}|{_FIND}|{_HAS}|keeps|kept)(?: that)? (?P<things>{THINGS})(?: {IS})? "
      rf"{WITHIN} {_PLACE}"),
     ("passive", rf"(?:{IS}|has been|have been|gets|got)(?: {HOW})* (?!\w+ing ){_PUT}(?: {_FROM})? "
      rf"{INTO} {_PLACE}(?: by (?P<others>{SUBJECTS}))?"),
@@ -133,7 +140,7 @@ _PREDICATES = (
      rf"{verbs('look')}(?: in| back)?(?= through ))(?P<cover>{_COVER})?"),
     ("look", rf"(?:{verbs('open check search')}|{verbs('look search')}(?: for {THING})? "
      rf"(?:in|inside|into|under|behind)) (?P<place>{THING})"),
-    ("have", rf"(?:has|have|had|owns|owned|holds|held|{IS} holding) (?P<things>{THINGS})"),
+    ("have", rf"(?:{_HAS}|owns|owned|holds|held|{IS} holding) (?P<things>{THINGS})"),
     ("notice", rf"(?:{_SEE}|{_FIND}) (?P<things>{THINGS})"),
     ("lose", rf"{verbs('lose lost eat ate drink drank')} (?P<things>{THINGS})"),
     ("missed", rf"{_NOT} (?:{_SEE}|know)(?: about)?(?: this| that| it| anything| him| her)?"
@@ -142,6 +149,7 @@ _PREDICATES = (
      rf"{verbs('enter touch')}){_REST}"),
     ("wish", rf"(?:{_FEEL}|{verbs('plan intend')}) to{_REST}"),
     ("idle", rf"{_FEEL} (?P<things>{THINGS})"),
+    ("call", rf"(?:{IS} )?(?:{_CALL}|{_CHAT}(?: to| with)?)(?: (?P<others>{SUBJECTS}))?"),
     ("idle", rf"(?:{IS} )?{_FIDGET}(?: down)?(?: (?:at |to |with )?(?P<others>{THING}|him|her))?"),
     ("idle", rf"{verbs('look search')} for (?P<things>{THING})"),
     ("idle", rf"{IS}(?: very| good| best)? {_MOOD}|(?:makes?|made) no movements?|waits?|waited"),
@@ -158,6 +166,7 @@ _JOINT = pattern(
 )
 _QUOTE_FIRST = re.compile(r'"(?P<said>[^"]+?)[,.!]?",? (?P<source>[^"]+?)\.?')
 _VERB_FIRST = re.compile(rf"^({_SAY}) (.+?)(?= to |$)")
+_RELATION = pattern(rf" ({either(', '.join(RELATIONS))}) $")
 _THING_FIRST = re.compile(rf"A \w+ {IS} ")
 """In "A watch is in the box", nobody called A watches."""
 _ASIDES = (
@@ -177,8 +186,13 @@ _ASIDES = (
 class Clause:
     kind: str
     parts: dict[str, str]
-    """What the pattern of its kind captured, with `subject` and `when` if it has them."""
+    """What the pattern of its kind captured, with `subject` and `when` if it has them.
+
+    `place_relation` is the preposition before `place`, unless it means "in". So for `source`.
+    """
     text: str
+    verb: str = ""
+    """The first word of the predicate."""
     joint: str = ""
     """The words that tie it to the clause before."""
 
@@ -242,8 +256,13 @@ def _clause(text: str, start: int, end: int) -> Clause | None:
         return None
     captured = {name: words for name, words in found.groupdict().items() if words is not None}
     parts = {name.partition("_")[0]: unmarked(words) for name, words in captured.items()}
+    for name in captured:
+        part = name.partition("_")[0]
+        if part in ("place", "source") and (led := _RELATION.search(text, 0, found.start(name))):
+            parts[f"{part}_relation"] = RELATIONS[unmarked(led[1]).lower()]
     number = next(int(name[5:]) for name in captured if name.startswith("kind_"))
-    return Clause(_PREDICATES[number][0], parts, unmarked(found[0]))
+    verb = text[found.start(f"kind_{number}") : end].split()[0].lower()
+    return Clause(_PREDICATES[number][0], parts, unmarked(found[0]), verb)
 
 
 @cache
@@ -262,7 +281,8 @@ def _clause_pattern() -> re.Pattern[str]:
         r"(?:(?P<when>while|when|after|before|once) )?"
         rf"(?:(?P<watchers>{SUBJECTS}) (?:{HOW} )*(?:{_SEE}|{_WATCH})(?P<cover_a>{_COVER})?"
         r"(?: as| how)? (?=\w))??"
-        rf"(?:(?P<subject>{SUBJECTS}) )??(?:(?:has|have) (?=\w))??(?:{HOW} ){{0,3}}(?:{predicates})"
+        rf"(?:(?P<subject>{SUBJECTS}) )??"
+        rf"(?:(?P<perfect>has|have|had)(?: already)? (?=\w))??(?:{HOW} ){{0,3}}(?:{predicates})"
         rf"(?(watchers)(?P<cover_b>{_COVER})?)(?:,? (?:{AFTERTHOUGHT}|{WHEN})){{0,3}}"
         rf"(?:,? {numbered(_UNNOTICED, 'c')}|,? {numbered(_UNAWARE, 'd')})?"
     )

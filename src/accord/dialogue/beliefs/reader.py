@@ -13,6 +13,7 @@ from accord.dialogue.beliefs.events import (
     Be,
     Event,
     Look,
+    Meanwhile,
     Put,
     Sentence,
     Spy,
@@ -24,6 +25,7 @@ from accord.dialogue.beliefs.events import (
 )
 from accord.dialogue.beliefs.grammar import MAX_SENTENCE_CHARACTERS, Clause, clauses_of
 from accord.dialogue.beliefs.meanings import (
+    called,
     described,
     looked,
     mentioned,
@@ -33,6 +35,7 @@ from accord.dialogue.beliefs.meanings import (
     with_content,
 )
 from accord.dialogue.beliefs.sentences import sentences_of
+from accord.dialogue.beliefs.timing import Clock, check_not_retold, in_order_of_time
 from accord.dialogue.beliefs.words import SECRETLY
 
 MAX_STORY_BYTES = 100_000
@@ -65,7 +68,7 @@ def read_story(text: str, where: str) -> Story:
             + "".join(f"Line {line} is {quote(words)}: {why}. " for line, words, why in first)
             + 'Write sentences like "Anne moves the key to the box."'
         )
-    things, containers = tuple(cast.things.values()), tuple(cast.containers.values())
+    things, containers = tuple(cast.things.values()), (*cast.containers.values(), *cast.spots)
     return Story((*cast.people,), things, containers, (*reader.steps,), (*reader.unread,))
 
 
@@ -74,6 +77,7 @@ class _Reader:
         self, parsed: Sequence[tuple[Sentence, Sequence[Clause]]], cast: Cast, where: str
     ) -> None:
         self._context = Context([clause for _, own in parsed for clause in own], cast)
+        self._clock = Clock()
         self.steps: list[Step] = []
         self.unread: list[Unread] = []
         for sentence, own in parsed:
@@ -85,12 +89,13 @@ class _Reader:
         return self._context.cast
 
     def _add(self, sentence: Sentence, clauses: Sequence[Clause]) -> None:
-        before = self._context.cast.copy(), self._context.away, self.steps[-1:]
-        self._context.cast.sentence = sentence.text
+        context = self._context
+        before = context.cast.copy(), context.away, context.call, self.steps[-1:]
+        context.cast.sentence = sentence.text
         try:
             self.steps += [(sentence, event) for event in self._events(sentence, clauses)]
         except UnreadableError as reason:
-            self._context.cast, self._context.away, self.steps[-1:] = before
+            context.cast, context.away, context.call, self.steps[-1:] = before
             self.unread.append(Unread(*sentence, str(reason)))
 
     def _events(self, sentence: Sentence, clauses: Sequence[Clause]) -> list[Event]:
@@ -117,10 +122,24 @@ class _Reader:
             else:
                 people = self._context.subject(clause, people)
                 events = [*self._in_setting(clause, people), *self._done(clause, people)]
+            if events and clause.kind != "tell" and (call := self._context.call):
+                self._context.call = call._replace(is_open=False) if call.is_remote else None
             distracted += people if clause.kind == "distracted" else ()
             self._told.append(self._watched(watchers, events) if watchers else events)
-        events = [*chain.from_iterable(_in_order_of_time(clauses, self._told))]
-        return _unseen(events, distracted) if distracted else events
+        return self._timed(clauses, distracted)
+
+    def _timed(self, clauses: Sequence[Clause], distracted: People) -> list[Event]:
+        clock = self._clock
+        events: list[Event] = []
+        for index in in_order_of_time(clauses):
+            if told := self._told[index]:
+                if "when" in clauses[index].parts:
+                    check_not_retold(clauses[index], told, [event for _, event in self.steps])
+                events += [Meanwhile()] if clock.may_overlap(clauses[index]) else []
+                events += _unseen(told, distracted) if distracted else told
+                clock = clock.after(clauses[index])
+        self._clock = clock
+        return events
 
     def _in_setting(self, clause: Clause, people: People) -> Iterator[Event]:
         if "setting" in clause.parts:
@@ -128,8 +147,6 @@ class _Reader:
 
     def _done(self, clause: Clause, people: People) -> Iterator[Event]:
         kind, parts = clause.kind, clause.parts
-        if parts.get("when", "").lower() == "while" and kind in ("enter", "leave", "return", "put"):
-            raise UnreadableError("it leaves open which of two things happened first")
         if kind in ("enter", "return", "leave", "away", "be"):
             yield from walked(self._context, clause, people)
         elif kind in ("put", "take", "give", "find"):
@@ -140,10 +157,14 @@ class _Reader:
             yield from self._spied(clause, people)
         elif kind == "tell":
             yield said(self._context, clause, people)
+        elif kind == "call":
+            called(self._context, clause, people)
         elif kind == "look":
             yield from looked(self._context, clause, people)
         elif kind == "outing" and not self._context.away >= set(people):
             raise UnreadableError('it does not say whether anyone leaves. Say "leaves" if so')
+        elif kind == "deny" and clause.has("(?:leave|left)$") and self._context.away & set(people):
+            raise UnreadableError("it denies what was told before")
         elif kind == "missed":
             self._revise_last_move(unseen_by=people)
         elif kind == "distracted" and parts.get("when", "").lower() not in ("while", "when"):
@@ -164,7 +185,10 @@ class _Reader:
         if not all(is_pronoun(each) or self.cast.is_person(each) for each in watched):
             raise UnreadableError("it does not say whom they watch")
         if not self._is_covert(clause, people):
-            yield Be(people)
+            last = self._last_event()
+            movers = last.people if isinstance(last, Put) else ()
+            named = self._context.others(clause.parts.get("watched"), people)
+            yield Be(people, beside=next(iter(named or movers), None))
             return
         if clause.kind == "peek" and isinstance(self._last_event(), Put) and not self._told:
             if not re.search(r"(?i)\b(?:sees|saw|ing through)\b", self._context.cast.sentence):
@@ -181,7 +205,8 @@ class _Reader:
         # Here "secretly" may be the watcher's or the mover's.
         lead = replace(clause, text=re.split(r"(?i)\b(?:see|saw|watch|observ)", clause.text)[0])
         if not self._is_covert(lead, watchers):
-            return [Be(watchers), *events]
+            movers = (event.people for event in events if isinstance(event, Put | Look))
+            return [Be(watchers, beside=next(chain.from_iterable(movers), None)), *events]
         if not all(isinstance(event, Put) for event in events):
             raise UnreadableError("Accord models the secret watching of moves only")
         return [
@@ -214,17 +239,6 @@ def _is_still_speech(earlier: Sequence[Clause], clause: Clause) -> bool:
     return bool(last and last.kind == "tell" and "subject" in clause.parts)
 
 
-def _in_order_of_time(clauses: Sequence[Clause], events: list[list[Event]]) -> list[list[Event]]:
-    """Of "A after B" and "Before B, A", the second half happens first."""
-    for index, clause in enumerate(clauses):
-        when = clause.parts.get("when", "").lower()
-        if not index and when == "before":
-            return [*events[1:], events[0]]
-        if index and when not in ("", "before") and clause.joint in ("", ","):
-            return [*events[index:], *events[:index]]
-    return events
-
-
 def _unseen(events: list[Event], distracted: People) -> list[Event]:
     if not all(isinstance(event, Put | Look) for event in events):
         raise UnreadableError("Accord models only moves as going unnoticed")
@@ -236,7 +250,7 @@ def _unseen(events: list[Event], distracted: People) -> list[Event]:
 
 
 def _check_size(cast: Cast, place: str) -> None:
-    nouns = len(cast.things) + len(cast.containers) + len(cast.rooms)
+    nouns = len(cast.things) + len(cast.containers) + len(cast.spots) + len(cast.rooms)
     for count, limit, what in (
         (len(cast.people), MAX_PEOPLE, "people"),
         (nouns, MAX_NOUNS, "things and places"),

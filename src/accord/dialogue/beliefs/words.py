@@ -28,7 +28,21 @@ WITHIN = either(
     "in, inside, inside of, within, on, on top of, under, underneath, beneath, behind, at, "
     "next to, beside"
 )
+RELATIONS = {
+    **dict.fromkeys(("under", "underneath", "beneath"), "under"),
+    **dict.fromkeys(("next to", "beside"), "next to"),
+    **dict.fromkeys(("on", "onto", "on to", "on top of"), "on"),
+    "behind": "behind",
+    "at": "at",
+}
+"""The prepositions that do not mean "in", each with the one spelling of its sense."""
 INTO = f"(?:{WITHIN}|into|in to|onto|on to|to|over to)"
+
+PARTICIPLE = either(
+    """\\w\\w+ed, gone, come, left, put, set, hidden, taken, stolen, given, brought, thrown, stuck,
+    laid, run, snuck, seen, found, told, said, lost, eaten, drunk, got, gotten, fallen, slept,
+    woken, fled, flown, driven, ridden, withdrawn, heard, forgotten, understood, learnt, shut"""
+)
 
 LEADS_ON = either(
     f"{DETERMINER}, {IS}, {THINK}, and, or, but, that, if, unless, whether, while, when, after, "
@@ -36,6 +50,8 @@ LEADS_ON = either(
 )
 """No sentence ends with one of these."""
 
+_LAST_WORD = r"(?:first|next|last|early|late)(?=$|[^\w '-]| and )"
+_DEGREE = rf"(?:back|right|straight|deep|close|closer|high|low|far)(?= (?:{INTO}|there)\b)"
 # Were any of these let into a name, "Perhaps Anne" would be a person and "box if" a place.
 _RESERVED = either(
     f"""{LEADS_ON}, {WITHIN}, then, so, nor, neither, either, no, nobody, none, nothing, cannot,
@@ -51,6 +67,8 @@ _RESERVED = either(
     meanwhile, finally, quickly, quietly, slowly, safely, afterwards, otherwise, say, says, said,
     goes, went, comes, came, moves, moved, puts, takes, took, enters, entered, exits, exited,
     walks, walked, returns, returned, tells, told, sees, hides, hid,
+    beforehand, ago, suddenly, gently, happily, briefly, loudly, honestly, sneakily, stealthily,
+    (?:last|next) (?:night|week|month|year|time), {_LAST_WORD}, {_DEGREE},
     {verbs("imagine pretend dream dreamt wish know knew wonder")}, \\w+n't,
     \\w\\w\\w+(?:ed|ab|ib|al|ent|ant|ful|ing|ous|ide|ate)ly"""
 )
@@ -115,12 +133,29 @@ AFTERTHOUGHT = either(
 FURNITURE = "(?:.*[ _])?" + either(
     """window, door, table, desk, chair, sofa, couch, shelf, sink, corner, counter, fireplace, wall,
     fridge, refrigerator, freezer, oven, stove, cupboard, cabinet, drawer, dresser, wardrobe,
-    bookcase, safe, box, basket, bag, bin, mirror"""
+    bookcase, safe, box, basket, bag, bin, mirror, floor, rug, carpet, stool, armchair, bookshelf,
+    piano, curtains?, lamp, radiator, dishwasher, microwave, blackboard, whiteboard"""
 )
+HOLLOW = "(?:.*[ _])?" + either(
+    """fridge, refrigerator, freezer, oven, microwave, cupboard, cabinet, drawer, wardrobe, safe,
+    box, basket, bag, bin, jar, tin, chest, crate, suitcase, envelope, bucket, pot, car"""
+)
+"""To be on one of these is not to be in it."""
 ROOMS = either(
     """(?:.* )?\\w*room, kitchen, hall, hallway, garden, yard, garage, office, attic, cellar,
     basement, study, lounge, porch, house, building, park, playground, shop, school"""
 )
+AFIELD = "(?:.*[ _])?" + either(
+    """garden, yard, backyard, park, playground, street, beach, field, forest, woods, shop, shops,
+    store, market, supermarket, school, work, office, library, gym, church, hospital, bank, town,
+    cinema, restaurant, cafe, station, car, outside, outdoors, upstairs, downstairs"""
+)
+"""Stories name these more often to put someone out of the way than to set the scene."""
+BUILDINGS = either("house, home, building, flat, apartment")
+REGIONS = either(
+    f"{BUILDINGS}, school, work, office, shop, outside, outdoors, upstairs, downstairs"
+)
+"""These may have rooms of their own."""
 
 # Only hints for "he" and "she". Any other name takes the pronoun that is first used of it.
 FEMALE = either(
