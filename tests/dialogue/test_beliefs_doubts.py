@@ -319,3 +319,9 @@ def test_a_verb_that_may_have_an_effect_is_reported(story, sentence):
 )
 def test_a_harmless_verb_is_still_read(sentence):
     assert answer(f"{BOTH} {sentence} {MOVE}") == "box"
+
+
+def test_a_place_with_its_own_preposition_is_printed_with_it(run, tmp_path):
+    (tmp_path / "story.txt").write_text("Ann is in the hall. Ann hides the key under the box.")
+    out = run("beliefs", tmp_path / "story.txt", "--ask", "Where is the key?")[1]
+    assert "  Ann is in hall\n  key is under the box\n" in out

@@ -11,6 +11,7 @@ from accord.rendering.words import printable
 
 if TYPE_CHECKING:
     from accord.dialogue.beliefs.answering import Belief
+    from accord.dialogue.graph import Edge
 
 _LONGEST_QUOTE = 300
 
@@ -49,7 +50,7 @@ def _show(belief: "Belief") -> None:
     title = "".join(f"{person} thinks " for person in belief.chain).strip()
     out.print(f"\n{printable(f'What {title}' if title else 'What is so')}", style="bold")
     for edge in sorted(belief.graph.edges):
-        out.print(printable(f"  {edge}"))
+        out.print(printable(f"  {_worded(edge)}"))
     if not belief.graph.edges:
         out.print("  (nothing)")
     table = common.table("Line", "Sentence", "Effect")
@@ -58,3 +59,11 @@ def _show(belief: "Belief") -> None:
         table.add_row(str(line), printable(text), changes)
     if table.rows:
         out.print("", table)
+
+
+def _worded(edge: "Edge") -> str:
+    """A place like "under the box" brings its own preposition."""
+    from accord.dialogue.beliefs.words import RELATIONS
+
+    has_own = edge.target.startswith(tuple(f"{each} the " for each in RELATIONS.values()))
+    return f"{edge.source} is {edge.target}" if has_own else str(edge)
