@@ -54,9 +54,11 @@ class EventLog:
         self._entries.append((actor, audience, parent, kind, to_json(payload)))
         return len(self._entries) - 1
 
-    def record_act(self, act: Act, actor: int, parent: int) -> int:
+    def record_act(
+        self, act: Act, actor: int, parent: int, audience: tuple[int, ...] | None = None
+    ) -> int:
         """An admitted act never changes, so it need not be copied now."""
-        self._entries.append((actor, None, parent, "", act))
+        self._entries.append((actor, audience, parent, "", act))
         return len(self._entries) - 1
 
     def __iter__(self) -> Iterator[Event]:

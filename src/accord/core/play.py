@@ -75,6 +75,7 @@ class Game:
         # A game can have thousands of turns of a few microseconds, so look everything up once.
         domain, record, offers = self.domain, self.log.record_act, self.offers
         admit, advance = self.protocol.admit, self.protocol.advance
+        audience_of = self.protocol.audience
         actors = [player.negotiator.act for player in self.players]
         listeners = [
             (seat, observe)
@@ -86,9 +87,11 @@ class Game:
             actor = at_work = state.seat
             try:
                 act = admit(domain, state, actors[actor](state))
-                self._latest = record(act, actor, self._latest)
-                for at_work, observe in listeners:  # noqa: B007 - a failure names it
-                    observe(actor, act)
+                audience = audience_of(state)
+                self._latest = record(act, actor, self._latest, audience)
+                for at_work, observe in listeners:
+                    if audience is None or at_work in audience:
+                        observe(actor, act)
             except Exception as error:
                 self._record_failure(at_work, error)
                 raise

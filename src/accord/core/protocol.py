@@ -31,6 +31,10 @@ class Protocol(ABC):
     def admit(self, domain: Domain[Any], turn: Turn, act: Act) -> Act:
         """The act as others will see it. Raises IllegalActError with the reason."""
 
+    def audience(self, turn: Turn) -> tuple[int, ...] | None:
+        """The seats that hear of this turn's act, or None for all."""
+        return None
+
     @abstractmethod
     def advance(self, domain: Domain[Any], turn: Turn, act: Act) -> Turn | Ending:
         """What follows an admitted act."""
