@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from accord.core.errors import InputError
+from accord.core.workers import usable_cores
 from accord.language.errors import ModelError
 from accord.language.policy import in_force
 from accord.studies import database
@@ -113,7 +114,7 @@ def _run(
     options: RunOptions,
     show: Callable[[Progress], None] | None,
 ) -> RunSummary:
-    cores, policy = executors.usable_cores(), in_force()[0]
+    cores, policy = usable_cores(), in_force()[0]
     # Each process holds its own copy of an embedded model, so one is the safe default.
     jobs = options.jobs or (1 if plan.uses_models else cores)
     jobs = min(jobs, policy.concurrency or jobs, sum(cell.repetitions for cell in plan.cells))

@@ -7,6 +7,7 @@ from math import prod
 
 import numpy as np
 
+from accord.core import workers
 from accord.core.arrays import Ints
 from accord.core.errors import TooLargeError
 from accord.core.seeds import derive_seed, generator
@@ -22,7 +23,6 @@ from accord.gdl.game import (
     State,
 )
 from accord.gdl.parser import parse_term
-from accord.gdl.prover import workers
 from accord.gdl.prover.positions import Positions, not_a_state
 from accord.gdl.rules import Description, Term, kif, may_match
 

@@ -1,6 +1,5 @@
 """Batches go to child processes, on this machine or under the workers of a Dask cluster."""
 
-import os
 import uuid
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -37,11 +36,6 @@ class _Local:
     def submit(self, batch: Batch, done: Callable[[Collect], None]) -> None:
         future = self._threads.submit(self._sandbox.run, batch)
         future.add_done_callback(lambda finished: done(finished.result))
-
-
-def usable_cores() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)  # What SLURM or a container allows.
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
 @contextmanager

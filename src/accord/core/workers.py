@@ -14,6 +14,11 @@ from accord.core.errors import AccordError
 _Result = TypeVar("_Result")
 
 
+def usable_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)  # What SLURM or a container allows.
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
 def run(function: Callable[..., _Result], calls: Sequence[tuple[Any, ...]]) -> list[_Result]:
     """All the calls at once, each in a process of its own."""
     command = [sys.executable, "-P", "-m", __name__]
@@ -34,7 +39,7 @@ def run(function: Callable[..., _Result], calls: Sequence[tuple[Any, ...]]) -> l
             reply, _ = child.communicate()
             if child.returncode:
                 raise AccordError(
-                    f"A playout process ended with status {child.returncode}. Try fewer jobs."
+                    f"A worker process ended with status {child.returncode}. Try fewer jobs."
                 )
             result = pickle.loads(reply)
             if isinstance(result, AccordError):
