@@ -17,3 +17,15 @@ def early_and_late(folder):
         write_day(folder / "early.csv", 20, 55, 30, 20),
         write_day(folder / "late.csv", 20, 30, 30, 53),
     ]
+
+
+def three_buildings(folder):
+    """At 150 kW in equal shares: 180 kWh short in the morning, 60 at evening, and one with room.
+
+    In the morning the other two have only 150 kWh to spare.
+    """
+    return [
+        write_day(folder / "bakery.csv", 20, 80, 30, 20),
+        write_day(folder / "gym.csv", 20, 35, 30, 60),
+        write_day(folder / "store.csv", 10, 40, 10, 10),
+    ]

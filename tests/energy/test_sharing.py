@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 import accord
 from accord.energy import share
-from accord.energy.day import Day, Talks
+from accord.energy.day import Day
 from accord.energy.loads import DayLoads
+from accord.energy.meeting import Talks
 from accord.energy.service import Demand, serve
 from accord.energy.terms import Terms
 from tests.energy.buildings import early_and_late, write_day
@@ -92,15 +93,15 @@ def test_a_peak_within_a_period_is_reported_though_its_energy_fits(files):
     assert "above the limit in 1 hour, by 10.0 kWh" in " ".join(result["findings"])
 
 
-def test_the_suggested_chips_reach_a_shortfall_that_the_default_ones_cannot(tmp_path):
+def test_further_rounds_reach_a_shortfall_that_the_first_negotiation_cannot(tmp_path):
     files = [
         write_day(tmp_path / "a.csv", 20, 90, 20, 20),
         write_day(tmp_path / "b.csv", 5, 5, 5, 5),
     ]
-    result = share(files, 100).to_dict()
+    result = share(files, 100, trading_rounds=1).to_dict()
     assert result["mediator"]["unmet_kwh"] == [240 - 48, 0]
-    (chips,) = re.findall(r"try --chip-kwh (\S+),", " ".join(result["findings"]))
-    assert share(files, 100, chip_kwh=chips).to_dict()["mediator"]["unmet_kwh"] == [0, 0]
+    assert "raise --trading-rounds" in " ".join(result["findings"])
+    assert share(files, 100).to_dict()["unmet_kwh"]["after"] == [0, 0]
 
 
 def test_shifted_load_is_mentioned(files):
@@ -208,7 +209,7 @@ def test_a_load_file_is_never_overwritten(files, tmp_path):
         ({"main_use": "pool"}, "--main-use: should be 'hvac'"),
         ({"chip_kwh": 900}, "--chip-kwh: a chip is larger"),
         ({"max_chips": 20}, "2,825,761 deals.*limit is 89,285. Lower --max-chips to 8"),
-        ({"periods": [f"{hour}-{hour + 1}" for hour in range(24)]}, "at most 10 --periods"),
+        ({"periods": "hourly", "utility": "points"}, "at most 10 --periods"),
         ({"shiftable": "hvac"}, "write USE=SHARE"),
         ({"shars": "1,1"}, "Did you mean 'shares'"),
         ({"names": ["a", "a"]}, "two different names"),

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from rich.padding import Padding
 
 from accord.cli import common, limits
 from accord.core.errors import InputError, quote
@@ -21,31 +20,51 @@ def _option(metavar: str, text: str, default: str | bool = False) -> Any:
 
 def energy(
     files: Annotated[
-        list[Path], typer.Argument(metavar="A.csv B.csv", help="A load file for each building.")
+        list[Path],
+        typer.Argument(
+            metavar="A.csv B.csv ... | CAMPUS.toml",
+            help="A load file for each building, or a scenario file that names them.",
+        ),
     ],
-    limit_kw: Annotated[str, _option("KW", "The connection's limit, or one per period: 90,80,...")],
+    limit_kw: Annotated[
+        str | None, _option("KW", "The connection's limit, or one per period: 90,80,...")
+    ] = None,
     day: Annotated[str | None, _option("MM-DD", "Or YYYY-MM-DD.", "the most unmet demand")] = None,
+    days: Annotated[
+        str | None, _option("FIRST..LAST", "Also negotiate these days, and add them up.")
+    ] = None,
     all_days: Annotated[
-        bool, typer.Option("--all-days", help="Also negotiate every day, and add them up.")
+        bool, typer.Option("--all-days", help="The same for every day in the files.")
     ] = False,
     out: _Out = Path("accord-energy"),
-    names: Annotated[tuple[str, str] | None, _option("A B", "The buildings' names.")] = None,
+    names: Annotated[tuple[str, str] | None, _option("A B", "Two buildings' names.")] = None,
+    agent: Annotated[
+        str | None, _option("SPEC", "Every building's negotiator.", "tom:order=1")
+    ] = None,
     agents: Annotated[
-        tuple[str, str] | None, _option("A B", "Their negotiators.", "tom:order=1 for both")
+        tuple[str, str] | None, _option("A B", "A negotiator for each of two buildings.")
+    ] = None,
+    protocol: Annotated[
+        str | None, _option("pairwise|one-shot", "How buildings meet.", "pairwise")
+    ] = None,
+    trading_rounds: Annotated[
+        int | None, _option("N", "The most rounds of meetings in a day.", "2000")
     ] = None,
     shares: Annotated[
-        str | None, _option("A,B", "Standing rights, such as 60,40.", "equal")
+        str | None, _option("A,B,...", "Standing rights, such as 60,40.", "equal")
     ] = None,
     main_use: Annotated[
-        str | None, _option("USE[,USE]", "Served first; counts double.", "hvac")
+        str | None, _option("USE[,...]", "Served first; counts double.", "hvac")
     ] = None,
     periods: Annotated[
-        str | None, _option("NAME=HH-HH,...", "Parts of the day.", "four of six hours")
+        str | None, _option("NAME=HH-HH,...", "Parts of the day, or hourly.", "four of six hours")
     ] = None,
     chip_kwh: Annotated[
-        str | None, _option("KWH", "The unit of trade.", "4% of the smaller share")
+        str | None, _option("KWH", "The unit of trade.", "sized for each meeting")
     ] = None,
-    max_chips: Annotated[int | None, _option("N", "The most chips moved in a period.", "4")] = None,
+    max_chips: Annotated[
+        int | None, _option("N", "The most chips that a deal moves in a period.", "4")
+    ] = None,
     credit: Annotated[float | None, _option("X", "Paid per net kWh handed over.", "0.1")] = None,
     shiftable: Annotated[
         str | None, _option("USE=SHARE,...", "Load that can run in another period.", "none")
@@ -69,16 +88,26 @@ def energy(
     column: Annotated[
         list[str] | None, _option("NAME=USE", "A column's use, or total or ignore. Repeatable.")
     ] = None,
+    jobs: Annotated[
+        int | None, _option("N", "The most processes for a range of days.", "one per core")
+    ] = None,
     rounds: common.Rounds = None,
     seed: common.Seed = 0,
     as_json: common.Json = False,
 ) -> None:
-    """Share a grid connection between two buildings.
+    """Share a grid connection between 2 to 50 buildings.
 
-    The options from --unit to --gaps take one value for both files, or one for each: kW,kWh.
+    The options from --unit to --gaps take one value for all files, or one for each: kW,kWh.
+    Options override a scenario file.
     """
+    if agent and agents:
+        raise InputError("Give --agent or --agents, not both.")
     settings = _given(
-        agents=agents,
+        agents=agent or agents,
+        protocol=protocol,
+        trading_rounds=trading_rounds,
+        days=days,
+        jobs=jobs,
         shares=shares,
         main_use=main_use,
         periods=periods,
@@ -97,7 +126,9 @@ def energy(
         timezone=timezone,
         gaps=gaps,
     )
-    reading = [{**each, "columns": _columns(column or [])} for each in _for_each_file(options)]
+    columns = {"columns": _columns(column)} if column else {}
+    each = [{**own, **columns} for own in _for_each_file(options)]
+    reading = each if len(each) > 1 else each[0]
     settings |= {"day": day, "all_days": all_days, "names": names, "rounds": rounds, "seed": seed}
     _run(files, limit_kw, out, as_json, reading=reading, **settings)
 
@@ -111,52 +142,25 @@ def demo(
 
 
 def _run(
-    files: list[Path], limit_kw: str | float, out: Path, as_json: bool, **options: Any
+    files: list[Path], limit_kw: str | float | None, out: Path, as_json: bool, **options: Any
 ) -> None:
     with common.console(stderr=True).status("Negotiating (the first run also compiles)"):
+        from accord.cli.energy_views import show
         from accord.energy import share
+        from accord.energy.sheets import ALLOCATIONS
 
         schedule = share(files, limit_kw, **options)
     limits.end_if_dry(as_json)
     with common.console(stderr=True).status("Writing"):
         table, page = schedule.write(out)
     summary = schedule.to_dict()
+    daily = table.with_name(ALLOCATIONS)
     if as_json:
-        common.print_json({**summary, "csv": str(table), "report": str(page)})
+        paths = {"csv": str(table), "allocations_csv": str(daily), "report": str(page)}
+        common.print_json({**summary, **paths})
         return
-    _show(summary)
-    print(f"\nSchedule: {table}\nReport:   {page}")
-
-
-def _show(summary: dict[str, Any]) -> None:
-    out = common.console()
-    caps = [f"{period['limit_kw']:g}" for period in summary["periods"]]
-    limit = " / ".join(caps if len(set(caps)) > 1 else caps[:1])
-    out.print(
-        f"{' and '.join(summary['buildings'])} on {summary['day']}, at {limit} kW", style="bold"
-    )
-    for note in summary["notes"]:
-        common.print_indented(out, note, 2, "dim")
-    for seat, name in enumerate(summary["buildings"]):
-        table = common.table(
-            "kWh", "demand", "right", "allocation", *summary["uses"], numbers_from=1
-        )
-        for index, period in enumerate(summary["periods"]):
-            amounts = (
-                sum(summary["demand_kwh"][seat][index]),
-                summary["rights_kwh"][seat][index],
-                summary["allocation_kwh"][seat][index],
-                *summary["served_kwh"][seat][index],
-            )
-            table.add_row(period["name"], *(f"{amount:z,.1f}" for amount in amounts))
-        before, after = (summary["unmet_kwh"][when][seat] for when in ("before", "after"))
-        out.print(
-            f"\n{name}: unmet {before:,.1f} kWh before, {after:,.1f} after; "
-            f"settlement {summary['settlement_kwh'][seat]:+z,.1f}",
-            style="bold",
-        )
-        out.print(Padding.indent(table, 2))
-    out.print("", *summary["findings"], sep="\n")
+    show(summary)
+    print(f"\nSchedule: {table}\nEach day: {daily}\nReport:   {page}")
 
 
 def _given(**options: Any) -> dict[str, Any]:
@@ -164,13 +168,16 @@ def _given(**options: Any) -> dict[str, Any]:
 
 
 def _for_each_file(options: dict[str, str]) -> list[dict[str, str]]:
-    first, second = {}, {}
-    for key, text in options.items():
-        values = [value.strip() for value in text.split(",")]
-        if len(values) > 2:
+    """One set of options if none is a list."""
+    lists = {key: [value.strip() for value in text.split(",")] for key, text in options.items()}
+    files = max(map(len, lists.values()), default=1)
+    for key, values in lists.items():
+        if len(values) not in (1, files):
             raise InputError(f"--{key.replace('_', '-')}: give one value, or one for each file.")
-        first[key], second[key] = values[0], values[-1]
-    return [{key: value for key, value in each.items() if value} for each in (first, second)]
+    return [
+        {key: value for key, values in lists.items() if (value := values[file % len(values)])}
+        for file in range(files)
+    ]
 
 
 def _columns(assignments: list[str]) -> dict[str, str]:

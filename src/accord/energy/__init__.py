@@ -1,4 +1,4 @@
-"""Load files in, schedules out: two buildings negotiate their shares of a grid connection."""
+"""Load files in, schedules out: buildings negotiate their shares of a grid connection."""
 
 from accord.energy.schedule import Schedule
 from accord.energy.sharing import share

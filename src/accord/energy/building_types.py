@@ -3,6 +3,7 @@
 import numpy as np
 
 from accord.core.arrays import Floats
+from accord.energy.notices import BAND
 
 # The hours in which a type runs at full load.
 _BUSY_HOURS = {
@@ -20,6 +21,8 @@ _IDLE_LOAD = 0.4
 # Demand over share in the type's tightest period.
 _PRESSURES = {"just fits": 0.98, "a little short": 1.04, "well short": 1.14}
 _ROOMY = 0.5
+TYPES = 1 + len(_BUSY_HOURS) * len(_PRESSURES)
+_PLACES_IN_BAND = {"as posted": 0.0, "more than posted": 0.6}
 _USE_MIX = np.array([0.35, 0.2, 0.35, 0.1])
 
 
@@ -31,4 +34,18 @@ def possible_demands(share_kwh: Floats, hours: Floats, in_period: Floats) -> dic
         tightest = np.max(shape[share_kwh > 0] / share_kwh[share_kwh > 0])
         for name, pressure in _PRESSURES.items():
             totals[f"{kind}, {name}"] = shape * pressure / tightest
-    return {name: np.outer(total, _USE_MIX) for name, total in totals.items()}
+    return _by_use(totals)
+
+
+def noticed_demands(held_kwh: Floats, notice: Floats) -> dict[str, Floats]:
+    """The kWh, indexed [period, use], of types that would hold that much and post that notice."""
+    return _by_use(
+        {
+            name: np.maximum(held_kwh - notice * BAND**place, 0)
+            for name, place in _PLACES_IN_BAND.items()
+        }
+    )
+
+
+def _by_use(totals: dict[str, Floats]) -> dict[str, Floats]:
+    return {name: total[:, None] * _USE_MIX for name, total in totals.items()}

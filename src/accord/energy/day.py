@@ -1,80 +1,78 @@
-"""One day negotiated, with what any deal would mean in kWh."""
+"""One day traded, with what the result means in kWh."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from accord.api.negotiation import Result, negotiate
 from accord.core.arrays import Floats, Ints
-from accord.core.negotiator import Negotiator
-from accord.core.splits import ChipDeal
+from accord.energy.comparison import Comparison, compare
 from accord.energy.connection import Connection
-from accord.energy.domain import TOLERANCE_KWH, SharedConnection
 from accord.energy.loads import DayLoads
-from accord.energy.service import Service, serve
+from accord.energy.meeting import Meeting, Talks, mediated
+from accord.energy.service import TOLERANCE_KWH, Service, serve, unmet_kwh
 from accord.energy.terms import Terms
+from accord.energy.trading import Trading, trade
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """A deal in kWh. Arrays are indexed by building, then by period and use."""
+    """A division of the pools. Arrays are indexed by building, then by period and use."""
 
     allocation: Floats
     services: tuple[Service, ...]
-    settlement: Floats
-    """The credit that each building earns, or pays if negative."""
 
     @property
     def unmet(self) -> Floats:
-        return np.array([service.unmet.sum() for service in self.services])
+        return np.asarray(self.unmet_by_period.sum(axis=1))
 
-
-@dataclass(frozen=True)
-class Talks:
-    agents: Sequence[str | Negotiator]
-    seed: int
-    rounds: int | None
+    @property
+    def unmet_by_period(self) -> Floats:
+        return np.array([service.unmet.sum(axis=1) for service in self.services])
 
 
 class Day:
     def __init__(self, loads: DayLoads, terms: Terms, talks: Talks) -> None:
-        self.loads, self._talks = loads, talks
+        self.loads, self.terms, self.talks = loads, terms, talks
         self.connection = Connection(terms, loads.hours)
         self.demands = self.connection.demands(loads)
 
-    def plan(self, deal: ChipDeal | None) -> Plan:
-        allocation, terms = self.connection.allocation(deal), self.connection.terms
-        handed_over = (self.connection.rights_kwh - allocation).sum(axis=1)
-        credit = terms.credit if terms.utility == "kwh" else 0.0
-        return Plan(allocation, tuple(map(serve, self.demands, allocation)), credit * handed_over)
-
-    def negotiate(self) -> Result:
-        domain = SharedConnection(self.connection, self.demands, self._talks.seed)
-        return negotiate(domain, self._talks.agents, self._talks.seed, self._talks.rounds)
+    def plan(self, allocation: Floats) -> Plan:
+        return Plan(allocation, tuple(map(serve, self.demands, allocation)))
 
     @cached_property
-    def negotiation(self) -> Result:
-        return self.negotiate()
+    def trading(self) -> Trading:
+        return trade(self.connection, self.demands, self.talks.hold, self.talks.seed)
+
+    @cached_property
+    def mediation(self) -> Trading:
+        """The same rounds, with the Nash mediator settling every meeting."""
+        return trade(self.connection, self.demands, mediated, self.talks.seed)
+
+    @property
+    def opening(self) -> Meeting | None:
+        return next(iter(self.trading.meetings), None)
 
     @cached_property
     def before(self) -> Plan:
-        return self.plan(None)
+        return self.plan(self.connection.rights_kwh)
 
     @cached_property
     def after(self) -> Plan:
-        return self.plan(self.negotiation.deal)
+        return self.plan(self.trading.held_kwh)
 
     @cached_property
     def mediated(self) -> Plan:
-        mediator = self.negotiation.mediator
-        return self.plan(mediator.deal if mediator else None)
+        return self.plan(self.mediation.held_kwh)
 
-    @property
+    @cached_property
+    def comparison(self) -> Comparison:
+        return compare(self.connection, self.demands, self.after.allocation)
+
+    @cached_property
     def unmet_kwh(self) -> float:
         """On standing rights alone."""
-        return float(self.before.unmet.sum())
+        return float(unmet_kwh(self.demands, self.connection.rights_kwh).sum())
 
     @property
     def kwh_above_pools(self) -> float:
@@ -97,7 +95,3 @@ class Day:
     @property
     def kwh_above_limit(self) -> float:
         return float((self.joint_kw - self.limit_kw)[self.slots_above_limit].sum())
-
-
-def share_removed(before: float, after: float) -> float | None:
-    return None if before <= TOLERANCE_KWH else (before - after) / before

@@ -1,21 +1,17 @@
-"""Two buildings' demand on one day, as a domain that any chip negotiator can play."""
+"""Two buildings at a table, as a domain that any chip negotiator can play."""
 
-import math
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from accord.core.arrays import Bools, Floats
 from accord.core.capabilities import Hypotheses
-from accord.core.errors import TooLargeError
-from accord.core.splits import ChipDeal, Splits
-from accord.domains.chips import MAX_SCORES, ChipDomain
-from accord.energy.building_types import possible_demands
-from accord.energy.connection import Connection
-from accord.energy.service import Demand, shortfall
+from accord.core.splits import ChipDeal
+from accord.domains.chips import ChipDomain
+from accord.energy.service import TOLERANCE_KWH, Demand, shortfall
+from accord.energy.table import Table
 from accord.energy.valuation import InKwh, InPoints
-
-TOLERANCE_KWH = 1e-6
 
 
 class SharedConnection(ChipDomain):
@@ -23,18 +19,14 @@ class SharedConnection(ChipDomain):
     default_rounds = 25
     no_repeat = True
 
-    def __init__(self, connection: Connection, demands: list[Demand], seed: int) -> None:
-        self._connection, self.splits = connection, connection.splits
-        self.colour_names = tuple(period.name for period in connection.terms.periods)
-        hours = np.array(connection.hours)
-        self._types = [
-            possible_demands(rights, hours, connection.in_period)
-            for rights in connection.rights_kwh
-        ]
-        _check_size(self.splits, MAX_SCORES // len(self._types[0]))
-        in_points = connection.terms.utility == "points"
-        self._valuation = InPoints(connection, seed) if in_points else InKwh(connection)
-        self._appraisals = [self._appraise(seat, demand) for seat, demand in enumerate(demands)]
+    def __init__(self, table: Table, demands: Sequence[Demand], seed: int) -> None:
+        """`demands` are those of the two seats, for the whole day."""
+        self._table, self.splits = table, table.splits
+        terms = table.connection.terms
+        self.colour_names = tuple(terms.periods[index].name for index in table.periods)
+        self._valuation = InPoints(table, seed) if terms.utility == "points" else InKwh(table)
+        self._allowances = [table.allowances(seat) for seat in (0, 1)]
+        self._appraisals = [self._appraise_own(seat, demand) for seat, demand in enumerate(demands)]
 
     def objection(self, seat: int, deal: ChipDeal) -> str | None:
         _, harmful = self._appraisals[seat]
@@ -46,36 +38,33 @@ class SharedConnection(ChipDomain):
         return self._appraisals[seat][0]
 
     def _hypotheses(self) -> Hypotheses:
-        gains = []
-        for seat, types in enumerate(self._types):
-            demands = (self._connection.demand(seat, kwh) for kwh in types.values())
-            gains.append(self._gains(np.array([self._appraise(seat, each)[0] for each in demands])))
-        return Hypotheses(tuple(self._types[0]), tuple(gains), point=self._valuation.point)
+        gains, table = [], self._table
+        for seat, building in enumerate(table.buildings):
+            types = table.possible_demands(seat)
+            demands = [table.connection.demand(building, kwh) for kwh in types.values()]
+            if table.notices is not None:  # A notice has already allowed for shifting.
+                demands = [replace(each, shiftable=0 * each.shiftable) for each in demands]
+            scores = [self._appraise(seat, each, self._allowances[seat])[0] for each in demands]
+            gains.append(self._gains(np.array(scores)))
+        return Hypotheses(tuple(types), tuple(gains), point=self._valuation.point)
 
-    @cached_property
-    def _allowances(self) -> list[Floats]:
-        return [self._connection.allowances(seat) for seat in (0, 1)]
+    def _appraise_own(self, seat: int, demand: Demand) -> tuple[Floats, Bools]:
+        """The periods that are not on the table matter only to a building that can shift load."""
+        periods, allowances = self._table.periods, self._allowances[seat]
+        if not demand.shiftable.any():
+            return self._appraise(seat, replace(demand, kwh=demand.kwh[periods]), allowances)
+        whole_day = np.tile(self._table.held_kwh[seat], (len(allowances), 1))
+        whole_day[:, periods] = allowances
+        return self._appraise(seat, demand, whole_day)
 
-    def _appraise(self, seat: int, demand: Demand) -> tuple[Floats, Bools]:
+    def _appraise(self, seat: int, demand: Demand, allowances: Floats) -> tuple[Floats, Bools]:
         """Each deal's score, and whether it raises unmet demand, which puts it below no deal."""
-        short = shortfall(demand, self._allowances[seat])
+        short, start = shortfall(demand, allowances), self._start
         scores = self._valuation.scores(seat, demand, short)
         unmet = short.unmet.sum(axis=1)
-        harm = unmet - unmet[self._start]
+        harm = unmet - unmet[start]
         harmful = harm > TOLERANCE_KWH
-        scores = np.where(harmful, np.minimum(scores, scores[self._start] - harm), scores)
+        scores = np.where(harmful, np.minimum(scores, scores[start] - harm), scores)
         # Deals that differ only by rounding must tie, or noise would pass for a gain.
-        gains = np.round(scores - scores[self._start], 9)
-        return scores[self._start] + gains, harmful
-
-
-def _check_size(splits: Splits, most_deals: int) -> None:
-    if splits.size <= most_deals:
-        return
-    chips = int((most_deals ** (1 / len(splits.pool)) - 1) / 2)
-    remedy = f"Lower --max-chips to {chips}, or use fewer --periods"
-    if not chips:
-        remedy = f"Use at most {int(math.log(most_deals, 3))} --periods, with --max-chips 1"
-    raise TooLargeError(
-        f"These terms give {splits.size:,} deals, and the limit is {most_deals:,}. {remedy}."
-    )
+        gains = np.round(scores - scores[start], 9)
+        return scores[start] + gains, harmful

@@ -24,6 +24,8 @@ class Period:
 
 
 def parse_periods(text: str) -> tuple[Period, ...]:
+    if text.strip().lower() == "hourly":
+        return tuple(Period(f"{hour:02}:00", hour, hour + 1) for hour in range(24))
     periods = tuple(_period(item.strip()) for item in text.split(","))
     covered = [hour for period in periods for hour in period.hours]
     for hour in range(24):
@@ -40,6 +42,8 @@ def parse_periods(text: str) -> tuple[Period, ...]:
 def _period(text: str) -> Period:
     match = _PERIOD.fullmatch(text)
     if not match or max(int(match[2]), int(match[3])) > 24:
-        raise ValueError(f"{quote(text)} is not a period. Write whole hours, such as morning=06-12")
+        raise ValueError(
+            f"{quote(text)} is not a period. Write hourly, or whole hours such as morning=06-12"
+        )
     start, end = int(match[2]) % 24, int(match[3])
     return Period((match["name"] or f"{start:02}-{end:02}").strip(), start, end)

@@ -1,6 +1,8 @@
 """How a building spends its allowance on its demand."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from accord.core.arrays import Floats
 from accord.energy.loads import USES
 
 MAIN_WEIGHT = 2.0
+TOLERANCE_KWH = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +20,15 @@ class Demand:
     main_use: int
     shiftable: Floats
     """The share of each use that can run in another period."""
+
+    @cached_property
+    def total(self) -> Floats:
+        return np.asarray(self.kwh.sum(axis=1))
+
+    @cached_property
+    def movable(self) -> Floats:
+        """The kWh of each period that can run in another."""
+        return self.kwh @ self.shiftable
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,16 +44,21 @@ class Shortfall:
 
 def shortfall(demand: Demand, allowances: Floats) -> Shortfall:
     """Shift what can be shifted into spare capacity, then serve the main use first."""
-    total, movable = demand.kwh.sum(axis=1), demand.kwh * demand.shiftable
-    deficit = np.maximum(total - allowances, 0)
+    deficit = np.maximum(demand.total - allowances, 0)
     main = demand.kwh[:, demand.main_use]
     shifted = np.zeros_like(deficit)
-    if movable.any():
-        spare = np.maximum(allowances - total, 0).sum(axis=1, keepdims=True)
-        wanted = np.minimum(deficit, movable.sum(axis=1))
+    if demand.shiftable.any():
+        spare = np.maximum(allowances - demand.total, 0).sum(axis=1, keepdims=True)
+        wanted = np.minimum(deficit, demand.movable)
         shifted = _portions(wanted) * np.minimum(spare, wanted.sum(axis=1, keepdims=True))
-        main = main - shifted * _portions(movable)[:, demand.main_use]
+        main = main - shifted * _portions(demand.kwh * demand.shiftable)[:, demand.main_use]
     return Shortfall(np.maximum(deficit - shifted, 0), np.maximum(main - allowances, 0), shifted)
+
+
+def unmet_kwh(demands: Sequence[Demand], allocation: Floats) -> Floats:
+    """Each building's total, from its kWh indexed [building, period]."""
+    pairs = zip(demands, allocation, strict=True)
+    return np.array([shortfall(demand, held[None]).unmet.sum() for demand, held in pairs])
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +75,7 @@ def serve(demand: Demand, allowance: Floats) -> Service:
     """One allowance in detail. The uses other than the main one go short in proportion."""
     short = shortfall(demand, allowance[None])
     shifted_out = short.shifted.T * _portions(demand.kwh * demand.shiftable)
-    spare = np.maximum(allowance - demand.kwh.sum(axis=1), 0)
+    spare = np.maximum(allowance - demand.total, 0)
     shifted_in = np.outer(_portions(spare), shifted_out.sum(axis=0))
     is_main = np.arange(len(USES)) == demand.main_use
     others = _portions((demand.kwh - shifted_out) * ~is_main)

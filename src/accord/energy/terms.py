@@ -1,15 +1,23 @@
-"""The terms on which two buildings share a connection. Both buildings know all of them."""
+"""The terms on which buildings share a connection. Every building knows all of them."""
 
+from collections.abc import Sized
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from accord.core.errors import quote
 from accord.core.validation import AnyCase, Settings
 from accord.energy.periods import DEFAULT_PERIODS, Period, parse_periods
 
-BUILDINGS = 2
+MAX_BUILDINGS = 50
 
 
 def _listed(value: Any) -> Any:
@@ -27,6 +35,11 @@ def _pairs(value: Any) -> Any:
     return dict(item.replace(" ", "").split("=") for item in _listed(value))
 
 
+def _each(value: Any) -> Any:
+    """One table of shiftable shares for all, or a list with one for each building."""
+    return value if isinstance(value, list | tuple) else [value]
+
+
 def _periods(value: Any) -> tuple[Period, ...]:
     return parse_periods(
         ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
@@ -39,53 +52,86 @@ def _positive(value: float) -> float:
     return value
 
 
-_Use = Literal["hvac", "lights", "equipment", "other"]
-_Positives = Annotated[
-    tuple[Annotated[float, Field(le=1e9), AfterValidator(_positive)], ...], BeforeValidator(_listed)
-]
+def _one_or_each(values: Sized, count: int, noun: str) -> None:
+    if len(values) not in (1, count):
+        raise ValueError(
+            f"give one value, or one for each of the {count} {noun}, not {len(values)}. "
+            "Commas separate values, so write decimals with a point"
+        )
+
+
+Use = Annotated[Literal["hvac", "lights", "equipment", "other"], AnyCase]
+Positive = Annotated[float, Field(le=1e9), AfterValidator(_positive)]
+_Positives = Annotated[tuple[Positive, ...], BeforeValidator(_listed)]
 _Fraction = Annotated[float, Field(ge=0, le=1)]
+Shiftable = Annotated[dict[Use, _Fraction], BeforeValidator(_pairs)]
 
 
-class Terms(Settings):
-    limit_kw: _Positives
-    """One limit, or one for each period."""
-    shares: _Positives = (1.0, 1.0)
-    """The buildings' standing rights, in proportion."""
+class Rules(Settings):
+    """The terms that are the same for every building."""
+
     periods: Annotated[tuple[Period, ...], BeforeValidator(_periods)] = parse_periods(
         DEFAULT_PERIODS
     )
+    limit_kw: _Positives = ()
+    """One limit, or one for each period."""
     chip_kwh: _Positives | None = None
-    """One size, or one for each period. By default, 4% of the smaller share."""
+    """One size, or one for each period. By default, each negotiation has its own."""
     max_chips: Annotated[int, Field(ge=1)] = 4
     """The most that a deal moves in one period."""
     credit: _Fraction = 0.1
     """What a building is paid for each net kWh that it hands over, in kWh of unmet demand."""
-    main_use: Annotated[tuple[_Use, ...], BeforeValidator(_listed)] = ("hvac",)
-    """One use, or one for each building. It is served first and counts double."""
-    shiftable: Annotated[dict[_Use, _Fraction], BeforeValidator(_pairs)] = Field(default={})
-    """The share of each use that can run in another period."""
     shift_discount: _Fraction = 0.25
     """How much of a shifted kWh's worth is lost."""
     utility: Annotated[Literal["kwh", "points"], AnyCase] = "kwh"
+    protocol: Annotated[Literal["pairwise", "one-shot"], AnyCase] = "pairwise"
+    trading_rounds: Annotated[int, Field(ge=1)] = 2000
+    """The most rounds of negotiations in a day."""
+
+    @field_validator("limit_kw", "chip_kwh")
+    @classmethod
+    def _one_for_each_period(cls, values: Any, given: ValidationInfo) -> Any:
+        if values is not None and "periods" in given.data:
+            _one_or_each(values, len(given.data["periods"]), "periods")
+        return values
+
+
+class Terms(Rules):
+    buildings: int = 2
+    shares: _Positives | None = None
+    """The buildings' standing rights, in proportion. Equal by default."""
+    main_use: Annotated[tuple[Use, ...], BeforeValidator(_listed)] = ("hvac",)
+    """One use, or one for each building. It is served first and counts double."""
+    shiftable: Annotated[tuple[Shiftable, ...], BeforeValidator(_each)] = ({},)
+    """The share of each use that can run in another period: for all, or for each building."""
 
     @cached_property
     def period_of_hour(self) -> dict[int, int]:
         return {hour: index for index, period in enumerate(self.periods) for hour in period.hours}
 
+    @property
+    def can_shift(self) -> bool:
+        return any(any(shares.values()) for shares in self.shiftable)
+
+    @field_validator("main_use", "shiftable")
+    @classmethod
+    def _one_for_each_building(cls, values: Any, given: ValidationInfo) -> Any:
+        _one_or_each(values, given.data["buildings"], "buildings")
+        return values
+
     @model_validator(mode="after")
     def _check(self) -> Self:
-        for option, values, count, each in (
-            ("--limit-kw", self.limit_kw, len(self.periods), "periods"),
-            ("--chip-kwh", self.chip_kwh or (0,), len(self.periods), "periods"),
-            ("--main-use", self.main_use, BUILDINGS, "buildings"),
-        ):
-            if len(values) not in (1, count):
-                raise ValueError(
-                    f"{option}: give one value, or one for each of the {count} {each}, not "
-                    f"{len(values)}. Commas separate values, so write decimals with a point"
-                )
-        if len(self.shares) != BUILDINGS:
-            raise ValueError("--shares: give one for each building, such as 60,40")
-        if self.utility == "points" and self.shiftable:
+        if not self.limit_kw:
+            raise ValueError("--limit-kw is missing. Give the connection's limit")
+        if self.shares is not None and len(self.shares) != self.buildings:
+            raise ValueError(
+                f"--shares: give one for each building, such as 60,40 for two. There are "
+                f"{self.buildings} buildings and {len(self.shares)} shares"
+            )
+        if self.utility == "points" and self.can_shift:
             raise ValueError("--shiftable has no meaning with --utility points. Drop one")
+        if self.utility == "points" and (self.buildings, self.protocol) != (2, "pairwise"):
+            raise ValueError(
+                "--utility points is for one pairwise negotiation between two buildings. Use kwh"
+            )
         return self

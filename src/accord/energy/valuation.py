@@ -5,14 +5,13 @@ import numpy as np
 from accord.core.arrays import Floats
 from accord.core.errors import TooLargeError
 from accord.core.seeds import generator
-from accord.core.splits import Splits
 from accord.domains.chips import by_deal
 from accord.domains.trails.allocation import Allocator, Scores
 from accord.domains.trails.board import MAX_COLOURS
 from accord.domains.trails.energy import full_board
-from accord.energy.connection import Connection
 from accord.energy.loads import USES
 from accord.energy.service import MAIN_WEIGHT, Demand, Shortfall
+from accord.energy.table import Table
 
 _BOARD_SIZE = 5
 _POINTS_IN_A_CHIP = 1000
@@ -21,18 +20,16 @@ _POINTS_IN_A_CHIP = 1000
 class InKwh:
     """Minus the unmet kWh, with the main use counting double, plus the credit."""
 
-    def __init__(self, connection: Connection) -> None:
-        self._terms = connection.terms
-        self.point = float(connection.chip_kwh.mean()) / _POINTS_IN_A_CHIP
-        self._handed_over = [
-            (connection.rights_kwh[seat] - connection.allowances(seat)).sum(axis=1)
-            for seat in (0, 1)
-        ]
+    def __init__(self, table: Table) -> None:
+        self._terms = table.connection.terms
+        self.point = float(table.chip_kwh.mean()) / _POINTS_IN_A_CHIP
+        paid_by_first = table.credit * table.to_first.sum(axis=1)
+        self._credits = (-paid_by_first, paid_by_first)
 
     def scores(self, seat: int, demand: Demand, short: Shortfall) -> Floats:
         loss = short.unmet + (MAIN_WEIGHT - 1) * short.unmet_main
         loss += self._terms.shift_discount * short.shifted
-        return np.asarray(self._terms.credit * self._handed_over[seat] - loss.sum(axis=1))
+        return np.asarray(self._credits[seat] - loss.sum(axis=1))
 
 
 class InPoints:
@@ -40,15 +37,15 @@ class InPoints:
 
     point = 1.0
 
-    def __init__(self, connection: Connection, seed: int) -> None:
-        splits: Splits = connection.splits
+    def __init__(self, table: Table, seed: int) -> None:
+        splits = table.splits
         if len(splits.pool) > MAX_COLOURS:
             raise TooLargeError(f"--utility points allows {MAX_COLOURS} periods. Use fewer.")
         rng = generator(seed, "boards")
         boards = [full_board(rng, _BOARD_SIZE, len(splits.pool)) for _ in USES]
         self._allocator = Allocator(boards, splits, Scores())
-        self._chip_kwh = connection.chip_kwh
-        self._untraded_kwh = connection.rights_kwh - np.array(splits.start) * self._chip_kwh
+        self._chip_kwh = table.chip_kwh
+        self._untraded_kwh = table.held_kwh - np.array(splits.start) * self._chip_kwh
 
     def scores(self, seat: int, demand: Demand, short: Shortfall) -> Floats:
         # Rounding the running total, main use first, keeps each period's chips equal to its demand.

@@ -1,21 +1,23 @@
 """A negotiated day in plain sentences."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
-from accord.core.events import Event
-from accord.energy.day import Day, Plan, share_removed
-from accord.energy.domain import TOLERANCE_KWH
+from accord.energy.comparison import share_removed
+from accord.energy.day import Day
+from accord.energy.service import TOLERANCE_KWH
 from accord.energy.totals import Totals
+
+_LISTED_LIMITS = 6
+_WORTH_A_REMEDY = 0.05
+"""Of what the optimum removes."""
 
 
 def kwh(amount: float) -> str:
     """One decimal, or two significant digits where that would hide a small amount."""
     small = TOLERANCE_KWH < abs(amount) < 0.95
-    return f"{amount:.2g} kWh" if small else f"{amount:z,.1f} kWh"
+    return f"{amount:.2g} kWh" if small else f"{round(amount, 6):z,.1f} kWh"
 
 
 def count(number: int, noun: str) -> str:
@@ -26,6 +28,22 @@ def percent(share: float | None) -> str:
     if share is None:
         return "n/a"
     return f"{share:z.1%}".replace(".0%", "%")
+
+
+def heading(summary: Mapping[str, Any]) -> str:
+    """From a schedule's `to_dict`."""
+    names = summary["buildings"]
+    who = " and ".join(names) if len(names) == 2 else count(len(names), "building")
+    return f"{who} on {summary['day']}"
+
+
+def limit(summary: Mapping[str, Any]) -> str:
+    limits = [period["limit_kw"] for period in summary["periods"]]
+    if min(limits) == max(limits):
+        return f"{limits[0]:,.10g} kW"
+    if len(limits) > _LISTED_LIMITS:
+        return f"{min(limits):,.10g} to {max(limits):,.10g} kW"
+    return f"{' / '.join(f'{each:,.10g}' for each in limits)} kW"
 
 
 def findings(day: Day, totals: Totals | None) -> list[str]:
@@ -39,34 +57,49 @@ def findings(day: Day, totals: Totals | None) -> list[str]:
 
 
 def _outcome(day: Day) -> list[str]:
-    before, after, mediated = day.unmet_kwh, day.after.unmet.sum(), day.mediated.unmet.sum()
-    result = day.negotiation
+    before, after, optimum = day.unmet_kwh, day.after.unmet.sum(), day.comparison.optimum
     if before <= TOLERANCE_KWH:
-        return [
-            "The standing rights cover each building's energy in every period: no trade is needed. "
-            "Any offers only seek the credit."
-        ]
-    offers = count(len(result.offers), "offer")
-    if result.outcome == "agreement":
-        sentences = [
-            f"The buildings agreed after {offers}. Unmet demand goes from {kwh(before)} to "
-            f"{kwh(after)} ({percent(share_removed(before, after))} removed)."
-        ]
-    else:
-        how = "ran out of offers" if result.outcome == "timeout" else "broke off"
-        sentences = [f"The talks {how} after {offers}, so {kwh(before)} of demand stays unmet."]
-    if before - mediated > TOLERANCE_KWH:
-        sentences.append(
-            f"A mediator who knew both loads would leave {kwh(mediated)} unmet "
-            f"({percent(share_removed(before, mediated))} removed)."
+        fits = (
+            "The standing rights cover each building's energy in every period: no trade is needed."
         )
+        return [fits + " Any offers only seek the credit." * bool(day.opening)]
+    change = f"{kwh(before)} of demand stays unmet"
+    if day.trading.deals:
+        change = (
+            f"unmet demand goes from {kwh(before)} to {kwh(after)} "
+            f"({percent(share_removed(before, after))} removed)"
+        )
+    sentences = [f"{_talks(day)}, so {change}."]
+    if day.comparison.share_of_optimum is None:
+        sentences.append("No deal helps on these terms, even by a planner who knew every load.")
     else:
-        sentences.append("No deal helps on these terms, even by a mediator who knew both loads.")
+        sentences.append(
+            f"The optimum, with every load known, leaves {kwh(optimum)} unmet. Negotiation removes "
+            f"{percent(day.comparison.share_of_optimum)} of what it removes."
+        )
     return sentences + _remainder(day)
 
 
+def _talks(day: Day) -> str:
+    trading, opening = day.trading, day.opening
+    if not (opening and opening.result):
+        return "No building could offer what another sought"
+    if len(trading.meetings) > 1:
+        return (
+            f"The buildings agreed {count(trading.deals, 'deal')} in "
+            f"{count(len(trading.meetings), 'negotiation')} over "
+            f"{count(len(trading.rounds), 'round')}"
+        )
+    how = {
+        "agreement": "The buildings agreed",
+        "timeout": "The talks ran out of offers",
+        "withdrawal": "The talks broke off",
+    }
+    return f"{how[opening.result.outcome]} after {count(len(opening.result.offers), 'offer')}"
+
+
 def _remainder(day: Day) -> list[str]:
-    """Why the mediator leaves what it does, and what would change that."""
+    """Why demand stays unmet, and what would change that."""
     sentences = []
     if day.kwh_above_pools > TOLERANCE_KWH:
         sentences.append(
@@ -78,25 +111,29 @@ def _remainder(day: Day) -> list[str]:
         sentences.append(
             f"The schedule shifts {kwh(shifted)} to other periods, and counts it as met."
         )
-    out_of_reach = day.mediated.unmet.sum() - day.kwh_above_pools
-    if out_of_reach > max(0.01 * day.unmet_kwh, TOLERANCE_KWH):
-        sentences.append(
-            f"The pools could serve {kwh(out_of_reach)} more than the mediator does. {_remedy(day)}"
-        )
+    reached = day.comparison.share_of_optimum
+    if reached is not None and reached < 1 - _WORTH_A_REMEDY:
+        missed = day.after.unmet.sum() - day.comparison.optimum
+        sentences.append(f"The pools could serve {kwh(missed)} more. {_remedy(day)}")
     return sentences
 
 
 def _remedy(day: Day) -> str:
-    connection = day.connection
-    if connection.terms.utility == "points":
+    terms = day.terms
+    if terms.utility == "points":
         return "Points count whole chips and trails, not kWh: try --utility kwh."
-    surplus = connection.rights_kwh - [demand.kwh.sum(axis=1) for demand in day.demands]
-    lendable = np.maximum(np.minimum(surplus.max(axis=0), -surplus.min(axis=0)), 0)
-    if (lendable <= connection.terms.max_chips * connection.chip_kwh).all():
-        return "Whole chips cannot move it: try a smaller --chip-kwh with a higher --max-chips."
-    chips = np.maximum(lendable / connection.terms.max_chips, connection.chip_kwh)
-    sizes = ",".join(f"{chip:.4g}" if chip > 0 else "1" for chip in chips)
-    return f"A deal moves too few kWh for that: try --chip-kwh {sizes}, or other --shares."
+    if len(day.trading.rounds) == terms.trading_rounds:
+        return "The rounds ran out: raise --trading-rounds."
+    if not 0 < terms.credit < 1:
+        return "At this --credit, one side gains nothing by lending or borrowing: try 0.1."
+    mediated = day.mediated.unmet.sum()
+    if day.after.unmet.sum() - mediated > _WORTH_A_REMEDY * (day.unmet_kwh - mediated):
+        return (
+            f"A mediator in the same rounds would leave {kwh(mediated)} unmet: try another --agent."
+        )
+    if terms.chip_kwh:
+        return "Whole chips cannot move it: lower --chip-kwh, or leave it out."
+    return "No two buildings could both gain from it: try another --credit."
 
 
 def _hours(day: Day) -> str:
@@ -104,28 +141,39 @@ def _hours(day: Day) -> str:
         return (
             "Each hour's mean joint load is within the limit. Peaks within an hour are not checked."
         )
-    hours = _joined([f"{day.loads.hours[slot]:02}:00" for slot in day.slots_above_limit])
-    return (
+    hours = joined([f"{day.loads.hours[slot]:02}:00" for slot in day.slots_above_limit])
+    above = (
         f"The joint load is above the limit in {count(len(day.slots_above_limit), 'hour')}, by "
-        f"{kwh(day.kwh_above_limit)} in all (from {hours}). An allocation bounds a period's "
-        "energy, not the peak within it, so that load still has to move or be shed."
+        f"{kwh(day.kwh_above_limit)} in all (from {hours})."
+    )
+    if day.connection.is_hourly:
+        return (
+            f"{above} If each building keeps to its allocation, every hour's mean is within the "
+            "limit. Peaks within an hour are not checked."
+        )
+    return (
+        f"{above} An allocation bounds a period's energy, not the peak within it, so that load "
+        "still has to move or be shed."
+        + " With --periods hourly, it bounds each hour."
+        * (len(day.terms.periods) < 24)
     )
 
 
 def _totals(totals: Totals) -> list[str]:
-    days = count(totals.days, "day")
-    sentences = [f"None of the {days} has unmet demand."]
-    if totals.days_short:
+    summary, first, last = totals.summary, totals.records[0].day, totals.records[-1].day
+    days = count(summary["days"], "day")
+    sentences = [f"No demand is unmet in the {days} from {first} to {last}."]
+    if summary["days_short"]:
+        removable = share_removed(summary["unmet_before_kwh"], totals.comparison.optimum)
         sentences = [
-            f"Over all {days}, {kwh(totals.unmet_before_kwh)} is unmet, on "
-            f"{count(totals.days_short, 'day')}. "
-            f"Negotiation removes {percent(totals.share_removed)} of it, and the mediator "
-            f"{percent(totals.mediator_share_removed)}; {kwh(totals.kwh_above_pools)} is above "
-            "the pools."
+            f"Over the {days} from {first} to {last}, {kwh(summary['unmet_before_kwh'])} is unmet, "
+            f"on {count(summary['days_short'], 'day')}. Negotiation removes "
+            f"{percent(summary['share_removed'])} of it, and the optimum {percent(removable)}; "
+            f"{kwh(summary['kwh_above_pools'])} is above the pools."
         ]
     sentences.append(
-        f"In those {days}, the joint load is above the limit in "
-        f"{count(totals.hours_above_limit, 'hour')}, by {kwh(totals.kwh_above_limit)}."
+        f"In that time, the joint load is above the limit in "
+        f"{count(summary['hours_above_limit'], 'hour')}, by {kwh(summary['kwh_above_limit'])}."
     )
     if totals.days_left_out:
         reason = next(iter(totals.days_left_out.values()))
@@ -135,83 +183,5 @@ def _totals(totals: Totals) -> list[str]:
     return sentences
 
 
-def moves(day: Day, names: Sequence[str]) -> list[str]:
-    """A paragraph for each act: what it was, what it would mean, and the reasons given for it."""
-    paragraphs: list[str] = []
-    thoughts: dict[str, Any] = {}
-    for event in day.negotiation.events:
-        if event.audience is not None:
-            thoughts[event.kind] = event.payload
-        elif event.actor is not None:
-            sentences = _act(day, names, event, opening=not paragraphs)
-            paragraphs.append(" ".join(sentences + _reasons(event, thoughts, names)))
-            thoughts = {}
-    return paragraphs
-
-
-def _act(day: Day, names: Sequence[str], event: Event, *, opening: bool) -> list[str]:
-    seat = event.actor or 0
-    if event.kind == "withdraw":
-        return [f"{names[seat]} withdraws, and the standing rights stay."]
-    if event.kind == "accept":
-        return [f"{names[seat]} accepts.", _effect(day, day.after, seat, "goes", "earns", "pays")]
-    plan = day.plan(event.payload["deal"])
-    change = plan.allocation[seat] - day.before.allocation[seat]
-    periods = [period.name for period in day.connection.terms.periods]
-    parts = [
-        f"{verb} {_joined([f'{kwh(abs(change[index]))} ({periods[index]})' for index in indices])}"
-        for verb, indices in (
-            ("asks for", np.flatnonzero(change > TOLERANCE_KWH)),
-            ("offers", np.flatnonzero(change < -TOLERANCE_KWH)),
-        )
-        if indices.size
-    ]
-    proposal = ", and ".join(parts) or "proposes no change"
-    return [
-        f"{names[seat]} {'opens' if opening else 'counters'}: it {proposal}.",
-        _effect(day, plan, seat, "would go", "would earn", "would pay"),
-    ]
-
-
-def _effect(day: Day, plan: Plan, seat: int, goes: str, earns: str, pays: str) -> str:
-    before, after, credit = day.before.unmet[seat], plan.unmet[seat], plan.settlement[seat]
-    sentence = f"Its unmet demand {goes} from {kwh(before)} to {kwh(after)}"
-    if abs(before - after) <= TOLERANCE_KWH:
-        sentence = f"Its unmet demand stays at {kwh(before)}"
-    if abs(credit) > TOLERANCE_KWH:
-        sentence += f", and it {earns if credit > 0 else pays} a credit of {kwh(abs(credit))}"
-    return f"{sentence}."
-
-
-def _reasons(event: Event, thoughts: dict[str, Any], names: Sequence[str]) -> list[str]:
-    """From the theory-of-mind agent's events. Other negotiators give none."""
-    values, beliefs = thoughts.get("values", {}), thoughts.get("beliefs", {})
-    if not {"best", "offer_gain"} <= values.keys():
-        return []
-    sentences = []
-    if values["offer_gain"] is not None:
-        sentences.append(f"It rates the offer on the table at {values['offer_gain']:+z.1f}.")
-    if not values["best"]:
-        sentences.append("It expects nothing from any offer that it could make.")
-    elif event.kind == "propose":
-        best = values["best"][0]
-        sentences.append(
-            f"It expects {best['value']:+.1f} from making this one, with a "
-            f"{best['acceptance']:.0%} chance that it is accepted."
-        )
-    else:
-        sentences.append(
-            f"It expects {values['best'][0]['value']:+.1f} from its best counter-offer."
-        )
-    goals = beliefs.get("goals") or {}
-    if goals and max(goals.values()) > min(goals.values()) + 1e-9:
-        likeliest = max(goals, key=goals.__getitem__)
-        sentences.append(
-            f"Its best guess at {names[1 - (event.actor or 0)]} is \u201c{likeliest}\u201d "
-            f"({goals[likeliest]:.0%})."
-        )
-    return sentences
-
-
-def _joined(items: list[str]) -> str:
+def joined(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

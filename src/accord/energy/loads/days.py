@@ -68,8 +68,13 @@ def select_day(files: Sequence[LoadFile], day: str) -> DayLoads:
     return _select(_calendars(files), _parse_day(day))
 
 
-def all_days(files: Sequence[LoadFile]) -> tuple[list[DayLoads], dict[str, str]]:
-    """Every usable day that the files share, in order, and why each other shared day is not."""
+def all_days(
+    files: Sequence[LoadFile], between: str | None = None
+) -> tuple[list[DayLoads], dict[str, str]]:
+    """Every usable day that the files share, in order, and why each other shared day is not.
+
+    `between`, as FIRST..LAST, keeps only those days and the ones between.
+    """
     calendars = _calendars(files)
     dated = [calendar for calendar in calendars if calendar.file.timeline.has_year]
     fullest = max(dated or calendars, key=lambda calendar: len(calendar.days))
@@ -84,6 +89,8 @@ def all_days(files: Sequence[LoadFile]) -> tuple[list[DayLoads], dict[str, str]]
     if not shared:
         spans = "; ".join(f"{one.file.path} covers {one.span()}" for one in calendars)
         raise InputError(f"The files have no day in common: {spans}. Export the same period.")
+    if between is not None:
+        shared = _within(shared, between)
     usable, left_out = [], {}
     for wanted in shared:
         try:
@@ -99,9 +106,36 @@ def _calendars(files: Sequence[LoadFile]) -> list[_Calendar]:
     return [_Calendar(file) for file in files]
 
 
-def _parse_day(text: str) -> _Wanted:
+def _within(days: list[_Wanted], between: str) -> list[_Wanted]:
+    ends = str(between).split("..")
+    if len(ends) > 2 or not all(_DAY_PATTERN.fullmatch(end.strip()) for end in ends):
+        raise InputError(
+            f"--days {quote(between)} is not a range. Write FIRST..LAST, such as 07-01..07-31."
+        )
+    first, last = (_parse_day(end, "--days") for end in (ends[0], ends[-1]))
+    if bool(first.year) != bool(last.year) or (first.year and first > last):
+        raise InputError(
+            f"--days {quote(between)}: give the earlier day first, and a year for both or neither."
+        )
+
+    def is_inside(day: _Wanted) -> bool:
+        if first.year and day.year:
+            return first <= day <= last
+        after, before = day.month_day >= first.month_day, day.month_day <= last.month_day
+        new_years = last.year - first.year if first.year and last.year else int(first > last)
+        return after and before if not new_years else after or before or new_years > 1
+
+    if inside := [day for day in days if is_inside(day)]:
+        return inside
+    raise InputError(
+        f"--days {quote(between)} has none of the files' days, which run from {days[0]} to "
+        f"{days[-1]}. Choose a range among them."
+    )
+
+
+def _parse_day(text: str, option: str = "--day") -> _Wanted:
     problem = InputError(
-        f"--day {quote(text)} is not a day. Write it as MM-DD or YYYY-MM-DD, such as 07-21."
+        f"{option} {quote(text)} is not a day. Write it as MM-DD or YYYY-MM-DD, such as 07-21."
     )
     if not (match := _DAY_PATTERN.fullmatch(text.strip())):
         raise problem

@@ -1,0 +1,111 @@
+"""A campus in one TOML or JSON file: its buildings, their load files and the terms."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, StringConstraints, model_validator
+
+from accord.core.errors import InputError, quote
+from accord.core.files import StrPath, read_document
+from accord.core.validation import AnyCase, Settings, format_version, validate
+from accord.energy.loads import ReadOptions
+from accord.energy.terms import MAX_BUILDINGS, Positive, Rules, Shiftable, Use
+
+SUFFIXES = (".toml", ".json")
+
+_VERSION = 1
+_Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+# TOML reads 2025-02-04 without quotes as a date.
+_Date = Annotated[_Text, BeforeValidator(lambda day: str(day) if isinstance(day, date) else day)]
+
+
+class _Traits(Settings):
+    """Given at the top for every building, or in one building's entry for it alone."""
+
+    main_use: Use = "hvac"
+    shiftable: Shiftable = Field(default={})
+    agent: _Text | None = None
+    reading: ReadOptions = ReadOptions()
+
+
+class _Building(_Traits):
+    file: _Text
+    name: _Text | None = None
+    share: Positive | None = None
+
+
+class _Campus(Rules, _Traits):
+    kind: Annotated[Literal["campus"], AnyCase] = "campus"
+    version: Annotated[int, format_version(_VERSION)] = _VERSION
+    day: _Date | None = None
+    days: _Date | None = None
+    buildings: tuple[Any, ...]
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not 2 <= len(self.buildings) <= MAX_BUILDINGS:
+            raise ValueError(f"buildings: give 2 to {MAX_BUILDINGS}, not {len(self.buildings)}")
+        return self
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """Lists have an entry for each building, with None where the file leaves it to the default."""
+
+    files: list[Path]
+    names: list[str | None]
+    agents: list[str | None]
+    reading: list[dict[str, Any]]
+    terms: dict[str, Any]
+    day: str | None = None
+    days: str | None = None
+
+
+def read_scenario(path: StrPath) -> Scenario:
+    document = read_document(path)
+    campus = validate(_Campus, document, str(path))
+    buildings = [
+        _building(entry, campus, f"{path}, building {number}")
+        for number, entry in enumerate(campus.buildings, 1)
+    ]
+    shares = [building.share for building in buildings]
+    if any(shares) and not all(shares):
+        raise InputError(
+            f"{path}, building {shares.index(None) + 1}: share is missing. Give every building "
+            "a share, or none for equal shares."
+        )
+    names = [building.name for building in buildings]
+    for name in filter(None, names):
+        if names.count(name) > 1:
+            raise InputError(f"{path}: two buildings are named {quote(name)}. Rename one.")
+    return Scenario(
+        files=[Path(path).parent / Path(building.file).expanduser() for building in buildings],
+        names=names,
+        agents=[building.agent for building in buildings],
+        reading=[_given(campus.reading) | _given(building.reading) for building in buildings],
+        terms={
+            **{key: value for key, value in document.items() if key in Rules.model_fields},
+            "shares": shares if any(shares) else None,
+            "main_use": [building.main_use for building in buildings],
+            "shiftable": [building.shiftable for building in buildings],
+        },
+        day=campus.day,
+        days=campus.days,
+    )
+
+
+def _building(entry: Any, campus: _Campus, where: str) -> _Building:
+    if not isinstance(entry, Mapping | str):
+        raise InputError(
+            f"{where}: give a load file's path, or a table with file, not {quote(entry)}."
+        )
+    for_all = {trait: getattr(campus, trait) for trait in _Traits.model_fields}
+    own = {"file": entry} if isinstance(entry, str) else entry
+    return validate(_Building, {**for_all, **own}, where)
+
+
+def _given(options: ReadOptions) -> dict[str, Any]:
+    return options.model_dump(exclude_unset=True)

@@ -1,0 +1,282 @@
+import csv
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import accord
+from accord.energy import share, totals
+from accord.energy.day import Day
+from accord.energy.loads import DayLoads
+from accord.energy.meeting import Talks
+from accord.energy.optimum import least_unmet_kwh
+from accord.energy.service import Demand
+from accord.energy.terms import Terms
+from tests.energy.buildings import three_buildings, write_day
+from tests.reference.campus import least_unmet
+from tests.scripted import Script
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "campus"
+WEEK = sorted(EXAMPLE.glob("*.csv"))
+
+
+@pytest.fixture
+def files(tmp_path):
+    return three_buildings(tmp_path)
+
+
+class Grabber(accord.Negotiator):
+    """Accepts whatever the protocol lets it, and otherwise asks for any deal that it may."""
+
+    def act(self, turn):
+        try:
+            self.context.check_offer(turn.offer)
+            return accord.Accept()
+        except accord.IllegalActError:
+            allowed = np.flatnonzero(self.view.utilities >= self.view.reservation)
+            return accord.Propose(self.view.deals[self.context.rng.choice(allowed)])
+
+
+def random_day(seed, buildings, agents, **terms):
+    rng = np.random.default_rng(seed)
+    kwh = np.repeat(rng.uniform(0, 1, (buildings, 8, 4)) ** 2, 3, axis=1)
+    kwh *= rng.uniform(5, 50, (buildings, 1, 1))
+    limit_kw = rng.uniform(0.7, 1) * kwh.sum(axis=(0, 2)).max()
+    shares = rng.uniform(1, 3, buildings)
+    terms = Terms(buildings=buildings, limit_kw=limit_kw, shares=shares, **terms)
+    return Day(DayLoads("01-01", tuple(range(24)), kwh), terms, Talks(agents, seed, None))
+
+
+@settings(max_examples=25)
+@given(
+    st.integers(0, 10_000),
+    st.integers(2, 5),
+    st.sampled_from(["pairwise", "one-shot"]),
+    st.sampled_from(["hourly", "0-9,9-12,12-15,15-18,18-21,21-24"]),
+    st.sampled_from([{}, {"hvac": 0.2, "other": 1}]),
+    st.booleans(),
+)
+def test_no_pool_is_exceeded_and_no_building_ends_worse_off(
+    seed, buildings, protocol, periods, shiftable, is_reckless
+):
+    agents = [Grabber() if is_reckless else "tom:order=1" for _ in range(buildings)]
+    terms = {"protocol": protocol, "periods": periods, "shiftable": shiftable, "max_chips": 2}
+    day = random_day(seed, buildings, agents, **terms)
+    allocation = day.after.allocation
+    assert allocation.min() >= 0
+    assert allocation.sum(axis=0) == pytest.approx(day.connection.pool_kwh, rel=1e-12)
+    assert (day.after.unmet <= day.before.unmet + 1e-6).all()
+    assert day.after.unmet.sum() >= day.comparison.optimum - 1e-4
+    assert day.trading.settlement.sum() == pytest.approx(0, abs=1e-9)
+    for meetings in day.trading.rounds:
+        present = [building for meeting in meetings for building in meeting.buildings]
+        assert len(present) == len(set(present))
+    if not is_reckless:
+        assert all(min(meeting.result.gains) >= 0 for meeting in day.trading.meetings)
+        assert (day.comparison.share_of_optimum or 1) > 0.8
+
+
+@given(st.integers(0, 10_000), st.sampled_from([(3, 2), (2, 3)]))
+def test_the_optimum_is_the_best_of_all_divisions(seed, shape):
+    rng = np.random.default_rng(seed)
+    fixed, movable, rights = (rng.integers(0, top, shape) for top in (4, 3, 4))
+    rights[0, 0] += 1
+    kwh = np.stack([fixed, movable, 0 * fixed, 0 * fixed], axis=-1).astype(float)
+    demands = [Demand(each, 0, np.array([0.0, 1, 0, 0])) for each in kwh]
+    expected = least_unmet((fixed + movable).tolist(), movable.tolist(), rights.tolist())
+    assert least_unmet_kwh(demands, rights.astype(float)) == pytest.approx(expected, abs=1e-6)
+
+
+def test_the_reference_buildings_come_close_to_the_optimum_hour_by_hour(corpus):
+    result = share(
+        sorted(corpus.glob("buildings/*.csv")), 3000, "07-20", periods="hourly"
+    ).to_dict()
+    joint_kw = np.sum(result["demand_kwh"], axis=(0, 2))
+    least = np.maximum(joint_kw - 3000, 0).sum()
+    before, after = (sum(result["unmet_kwh"][when]) for when in ("before", "after"))
+    assert result["comparison"]["optimum"]["unmet_kwh"] == pytest.approx(least)
+    assert before - after >= 0.8 * (before - least) > least > 0
+    assert np.sum(result["served_kwh"], axis=(0, 2)).max() <= 3000 + 1e-4
+
+
+def test_the_comparison_and_the_transfers_add_up(files):
+    result = share(files, 150).to_dict()
+    unmet = {way: entry["unmet_kwh"] for way, entry in result["comparison"].items()}
+    assert unmet == {
+        "standing_rights": 240,
+        "equal_shares": 240,
+        # Of 365 parts, the three get 150, 145 and 70.
+        "proportional_shares": pytest.approx(6 * (80 + 60 + 40 - 150)),
+        "negotiated": pytest.approx(30, abs=8),
+        "optimum": 30,
+    }
+    assert result["comparison"]["proportional_shares"]["buildings_worse_off"] == 1
+    assert result["share_of_optimum"] == pytest.approx((240 - unmet["negotiated"]) / 210)
+    held, credits = np.array(result["rights_kwh"]), np.zeros(3)
+    for negotiation in result["negotiations"]:
+        for transfer in negotiation["transfers"]:
+            sides = [transfer["from"], transfer["to"]]
+            held[sides, transfer["period"]] += [-transfer["kwh"], transfer["kwh"]]
+            credits[sides] += negotiation["credit"] * transfer["kwh"] * np.array([1, -1])
+    assert held == pytest.approx(np.array(result["allocation_kwh"]))
+    assert credits == pytest.approx(result["settlement_kwh"])
+    uneven = share(files, 150, shares=(8, 6, 1)).to_dict()["comparison"]
+    assert (uneven["standing_rights"]["unmet_kwh"], uneven["equal_shares"]["unmet_kwh"]) == (
+        180,
+        240,
+    )
+
+
+@pytest.mark.parametrize("protocol", ["pairwise", "one-shot"])
+def test_capacity_moves_only_if_the_negotiators_agree(files, protocol):
+    result = share(files, 150, agents=[Script() for _ in files], protocol=protocol).to_dict()
+    assert (result["outcome"], result["allocation_kwh"]) == ("withdrawal", result["rights_kwh"])
+    assert "try another --agent" in " ".join(result["findings"])
+
+
+def test_the_pairing_and_a_view_hold_no_more_of_another_load_than_its_notice(files, tmp_path):
+    """The gym's spare 90 kWh in the morning and its spare 180 both round down to 64."""
+    first = share(files, 150, trading_rounds=1)
+    write_day(files[1], 15, 20, 25, 58)
+    second = share(files, 150, trading_rounds=1)
+    for schedule in (first, second):
+        assert [each["buildings"] for each in schedule.to_dict()["negotiations"]] == [[0, 1]]
+    ours, theirs = first.negotiation.domain, second.negotiation.domain
+    assert not np.array_equal(ours.utilities[1], theirs.utilities[1])
+    assert np.array_equal(ours.view(0).utilities, theirs.view(0).utilities)
+    assert np.array_equal(ours.view(0).hypotheses.gains, theirs.view(0).hypotheses.gains)
+
+
+def test_one_shot_seats_an_allocator_a_competitor_and_a_responder(tmp_path):
+    loads = {"a": 70, "b": 60, "c": 10}
+    files = [write_day(tmp_path / f"{name}.csv", 0, kw, 0, 0) for name, kw in loads.items()]
+    schedule = share(files, 150, protocol="one-shot")
+    result = schedule.to_dict()
+    assert result["negotiations"][0]["buildings"] == [0, 1, 2]
+    assert [move.split(":")[0].split(".")[0] for move in result["moves"]] == [
+        "a bids to c",
+        "b bids to c",
+        f"c accepts the offer of {'ab'[result['negotiations'][0]['transfers'][0]['to']]}",
+    ]
+    assert {each.protocol for each in schedule.negotiations} == {"one-shot"}
+    assert result["share_of_optimum"] > 0.95
+    assert "b bids to c" in schedule.write(tmp_path)[1].read_text()
+
+
+def test_a_lender_is_paid_for_shifting_load_to_free_capacity(tmp_path):
+    files = [write_day(tmp_path / f"{kw}.csv", 0, kw, 0, 0) for kw in (60, 50)]
+    result = share(files, 100, shiftable=[{}, {"equipment": 1}]).to_dict()
+    assert result["unmet_kwh"]["before"] == [60, 0]
+    assert result["share_of_optimum"] > 0.95
+    assert result["negotiations"][-1]["credit"] == 0.35
+
+
+def test_a_campus_that_fits_holds_no_negotiation(files, tmp_path):
+    schedule = share(files, 1000, periods="hourly", all_days=True)
+    result = schedule.to_dict()
+    assert (schedule.negotiation, result["outcome"], result["share_of_optimum"]) == (None,) * 3
+    assert "no trade is needed" in schedule.write(tmp_path)[1].read_text()
+
+
+def test_set_chips_are_the_only_unit_of_trade(files):
+    result = share(files, 150, chip_kwh=7, max_chips=3).to_dict()
+    moved = {each["kwh"] for deal in result["negotiations"] for each in deal["transfers"]}
+    assert {21} <= moved <= {7, 14, 21}
+
+
+def test_a_range_is_its_days_each_on_its_own(tmp_path, monkeypatch):
+    terms = {"limit_kw": 200, "days": "02-04..02-06"}
+    schedule = share(WEEK, **terms)
+    added = schedule.to_dict()["all_days"]
+    assert [each["day"] for each in added["by_day"]] == [f"2025-02-0{day}" for day in (4, 5, 6)]
+    for each in added["by_day"]:
+        alone = share(WEEK, 200, each["day"]).to_dict()
+        assert (each["allocation_kwh"], each["unmet_kwh"]) == (
+            alone["allocation_kwh"],
+            alone["unmet_kwh"],
+        )
+    schedule.write(tmp_path)
+    rows = list(csv.DictReader((tmp_path / "allocations.csv").read_text("utf-8-sig").splitlines()))
+    assert sum(float(row["allocation_kwh"]) for row in rows) == pytest.approx(3 * 24 * 200)
+    after = sum(float(row["unmet_after_kwh"]) for row in rows)
+    assert after == pytest.approx(added["unmet_after_kwh"], abs=1e-4)
+    assert added["unmet_before_kwh"] > after > 0
+    monkeypatch.setattr(totals, "_BUILDING_DAYS_FOR_A_PROCESS", 1)
+    assert share(WEEK, **terms, jobs=2).to_dict()["all_days"] == added
+
+
+@pytest.mark.parametrize(
+    ("days", "expected"),
+    [
+        ("02-08..02-04", [3, 4, 8, 9]),
+        ("2024-12-01..2025-02-04", [3, 4]),
+        (" 2-5 .. 2-6 ", [5, 6]),
+        ("02-07", [7]),
+    ],
+)
+def test_ranges_of_days(days, expected):
+    by_day = share(WEEK[:3], 1000, days=days).to_dict()["all_days"]["by_day"]
+    assert [int(each["day"][-2:]) for each in by_day] == expected
+
+
+def test_an_hour_that_the_clock_skips_or_repeats(tmp_path):
+    for day, hours in (("03-30", [0, 1, *range(3, 24)]), ("10-26", [0, 1, 2, *range(2, 24)])):
+        files = [tmp_path / f"{kw}.csv" for kw in (50, 20, 10)]
+        for file in files:
+            rows = (f"2025-{day} {hour:02}:00,{int(file.stem) + hour % 3}" for hour in hours)
+            file.write_text("\n".join(["time,total kW", *rows]))
+        result = share(files, 90, periods="hourly", trading_rounds=3).to_dict()
+        assert np.sum(result["allocation_kwh"], axis=0)[2] == 90 * hours.count(2)
+
+
+def test_a_campus_page_and_its_tables_keep_names_as_text(files, tmp_path):
+    names = ["=1+1", "<script>$x^{$</script>", "c"]
+    page = share(files, 150, names=names).write(tmp_path)[1].read_text()
+    assert "<script" not in page
+    assert "&lt;script&gt;$x^{$&lt;/script&gt; gets" in page
+    assert (tmp_path / "allocations.csv").read_text().splitlines()[1].startswith("'=1+1,")
+
+
+def test_the_command_takes_a_scenario_and_options_override_it(run):
+    command = ["energy", EXAMPLE / "campus.toml", "--day", "02-04", "--trading-rounds", 2]
+    status, out, _ = run(*command, "--agent", "tom:order=0", "--json")
+    result = json.loads(out)
+    assert (status, result["all_days"], result["agents"]) == (0, None, ["tom:order=0"] * 4)
+    assert np.array(result["rights_kwh"])[:, 17].tolist() == [96, 36, 48, 60]
+    out = run(*command)[1]
+    assert re.search(
+        r"4 buildings on 2025-02-04.*student halls.*Optimum.*rounds ran out", out, re.S
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"limit_kw": None}, "--limit-kw is missing"),
+        ({"shares": "1,2"}, "3 buildings and 2 shares"),
+        ({"main_use": "hvac,lights"}, "--main-use: .* each of the 3 buildings"),
+        ({"agents": ["tom", "tom"]}, "3 buildings and 2 negotiators"),
+        ({"agents": "tomm", "limit_kw": 1000}, "Did you mean 'tom'"),
+        ({"agents": [Script()] * 3}, "cannot take two seats"),
+        ({"names": ["a", "b"]}, "3 buildings need as many"),
+        ({"reading": [{}, {}]}, "for each of the 3"),
+        ({"utility": "points"}, "between two buildings"),
+        ({"protocol": "auction"}, "--protocol: should be 'pairwise' or 'one-shot'"),
+        ({"max_chips": 17}, "Lower --max-chips to 16"),
+        ({"days": "01-01 to 01-31"}, "Write FIRST..LAST"),
+        ({"days": "01-01..02-30"}, "--days '02-30' is not a day"),
+        ({"days": "2025-02-01..2025-01-01"}, "the earlier day first"),
+        ({"days": "03-01..03-31"}, "run from 2025-01-17 to 2025-01-17"),
+        ({"days": "01-17", "all_days": True}, "not both"),
+        ({"jobs": 0}, "--jobs"),
+        ({"files": ["a.csv"] * 51}, "51 load files, and the limit is 50"),
+        ({"files": ["a.csv", "campus.toml"]}, "Give it alone"),
+    ],
+)
+def test_bad_campus_terms_name_their_option(files, options, message):
+    with pytest.raises(accord.InputError, match=message):
+        share(**{"files": files, "limit_kw": 150, **options})

@@ -1,0 +1,87 @@
+import json
+
+import pytest
+
+import accord
+from accord.energy import share
+from tests.energy.buildings import three_buildings
+
+FORMAT_1 = """
+version = 1
+limit_kw = [150, 90]
+periods = "day=06-18,night=18-06"
+day = 2025-01-17
+credit = 0.2
+main_use = "Lights"
+shiftable = { equipment = 0.1 }
+reading = { unit = "kW" }
+
+[[buildings]]
+file = "bakery.csv"
+name = "The Bakery"
+share = 2
+shiftable = {}
+
+[[buildings]]
+file = "gym.csv"
+share = 1
+main_use = "equipment"
+agent = "tom:order=0"
+
+[[buildings]]
+file = "store.csv"
+share = 3
+reading = { columns = { "lights kW" = "ignore" } }
+"""
+
+
+def test_a_scenario_says_what_the_arguments_can(tmp_path):
+    files = three_buildings(tmp_path)
+    (tmp_path / "campus.toml").write_text(FORMAT_1)
+    expected = share(
+        files,
+        [150, 90],
+        "2025-01-17",
+        periods="day=06-18,night=18-06",
+        credit=0.2,
+        shares=(2, 1, 3),
+        main_use="lights,equipment,lights",
+        shiftable=[{}, "equipment=0.1", "equipment=0.1"],
+        names=["The Bakery", "gym", "store"],
+        agents=["tom:order=1", "tom:order=0", "tom:order=1"],
+        reading=[{"unit": "kW"}] * 2 + [{"unit": "kW", "columns": {"lights kW": "ignore"}}],
+    )
+    assert share(tmp_path / "campus.toml").to_dict() == expected.to_dict()
+    assert expected.negotiations
+
+
+def test_buildings_may_be_bare_paths_and_the_limit_an_argument(tmp_path):
+    three_buildings(tmp_path)
+    path = tmp_path / "campus.json"
+    path.write_text(json.dumps({"buildings": ["gym.csv", "gym.csv", "store.csv"]}))
+    assert share(path, 150).to_dict()["buildings"] == ["gym 1", "gym 2", "store"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("version = 1", "version = 2\nnews = 1", "toml: version: format 2 is newer"),
+        ("limit_kw", "limit", "toml: 'limit' is unknown. Did you mean 'limit_kw'"),
+        ("[150, 90]", "[150, 90, 80]", "toml: limit_kw: .* each of the 2 periods"),
+        ("share = 1", "shares = 1", "building 2: 'shares' is unknown. Did you mean 'share'"),
+        ("share = 1", "", "building 2: share is missing"),
+        ("share = 1", "share = -1", "building 2: share: should be greater than zero"),
+        ("share = 1", 'share = 1\nname = "The Bakery"', "two buildings are named 'The Bakery'"),
+        ('"equipment"', '"lifts"', "building 2: main_use: should be 'hvac'"),
+        ("gym.csv", "pool.csv", "pool.csv: no such file"),
+        ("version = 1", 'kind = "energy-trails"', "kind: should be 'campus'"),
+        (FORMAT_1, 'buildings = ["gym.csv"]', "give 2 to 50, not 1"),
+        (FORMAT_1, "buildings = [1, 2]", "building 1: give a load file's path"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_bad_scenario_names_the_place_and_the_cause(tmp_path, old, new, message):
+    three_buildings(tmp_path)
+    (tmp_path / "campus.toml").write_text(FORMAT_1.replace(old, new))
+    with pytest.raises(accord.InputError, match=message):
+        share(tmp_path / "campus.toml")
