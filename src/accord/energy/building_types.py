@@ -22,7 +22,8 @@ _IDLE_LOAD = 0.4
 _PRESSURES = {"just fits": 0.98, "a little short": 1.04, "well short": 1.14}
 _ROOMY = 0.5
 TYPES = 1 + len(_BUSY_HOURS) * len(_PRESSURES)
-_PLACES_IN_BAND = {"as posted": 0.0, "more than posted": 0.6}
+_PLACES_IN_BAND = {"close to its notice": 0.0, "well past its notice": 0.6}
+"""Types that post a notice: 0 is the notice itself, and 1 the next larger one."""
 _USE_MIX = np.array([0.35, 0.2, 0.35, 0.1])
 
 

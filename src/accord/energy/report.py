@@ -11,11 +11,12 @@ from accord.energy.day import Day
 from accord.energy.totals import DayRecord
 from accord.rendering.figures import data_uri, styled, to_svg
 from accord.rendering.pages import render_page
+from accord.rendering.words import printable
 
 
 def report_page(day: Day, records: Sequence[DayRecord], summary: dict[str, Any]) -> str:
     with styled():
-        drawn = _figures(day, records, summary["buildings"])
+        drawn = _figures(day, records, list(map(printable, summary["buildings"])))
         figures = {name: data_uri(to_svg(figure)) for name, figure in drawn.items()}
     return render_page(
         "accord.energy",
