@@ -17,6 +17,7 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.theory_of_mind
+	$(BIN)/python -m benchmarks.beyond_trails
 	$(BIN)/python -m benchmarks.studies
 	$(BIN)/python -m benchmarks.against_negmas
 	$(BIN)/python -m benchmarks.hypervolume

@@ -5,8 +5,10 @@ from hypothesis import strategies as st
 
 import accord
 from accord.agents.tom import kernels
-from accord.agents.tom.models import HigherOrder, OrderZero, Rules
+from accord.agents.tom.models import HigherOrder, OrderZero
+from accord.agents.tom.rules import ChipRules
 from accord.core.splits import Splits
+from accord.domains.issues.domain import assemble
 from tests.reference import tom as plain
 from tests.strategies import colored_scenarios, energy_scenarios
 
@@ -31,11 +33,11 @@ small_games = generated(
 )
 
 
-def assert_same_games(domains, orders, **rules):
+def assert_same_games(domains, orders, oracle=plain.PlainTom, **rules):
     """The same agents play every domain in turn, so what they learn is compared too."""
     options = "".join(f",{key}={value}" for key, value in rules.items())
     fast_agents = [accord.negotiator(f"tom:order={order}{options}") for order in orders]
-    plain_agents = [plain.PlainTom(order, **rules) for order in orders]
+    plain_agents = [oracle(order, **rules) for order in orders]
     for domain in domains:
         fast = accord.negotiate(domain, fast_agents, rounds=8)
         slow = accord.negotiate(domain, plain_agents, rounds=8)
@@ -92,12 +94,35 @@ def test_two_full_boards(scoring, seed):
     assert_same_games([domain], (1, 1), no_repeat=True)
 
 
+@st.composite
+def few_issues(draw):
+    """Each seat has one of three profiles, as both know."""
+    spec = draw(st.sampled_from(["linear:values=2-3", "hypercube:values=3"]))
+    drawn = accord.load(f"{spec},issues=2,seats=6,reservation=0.3", draw(seeds))
+    possible = [{each.name: each for each in drawn.profiles[seat::2]} for seat in (0, 1)]
+    return assemble("few", drawn.space, drawn.profiles[:2], possible)
+
+
+@given(few_issues(), orders_up_to(2), speeds, st.booleans(), st.booleans())
+def test_games_without_chips(domain, orders, speed, no_repeat, shortcut):
+    rules = {"learning_speed": speed, "no_repeat": no_repeat, "shortcut": shortcut}
+    assert_same_games([domain], orders, plain.PlainTableTom, **rules)
+
+
+@pytest.mark.parametrize(
+    ("spec", "orders"),
+    [("centipede", (3, 2)), ("casino", (1, 0)), ("queue-stack:round=3,transfer=2,seed=1", (0, 1))],
+)
+def test_each_source_of_conjectures(spec, orders):
+    assert_same_games([accord.load(spec)], orders, plain.PlainTableTom)
+
+
 def twin_models(order, pool, goals, cooperative, speed, rng):
     """A fast and a plain model after the same offers. Few distinct gains make ties common."""
     splits = Splits((pool, [0] * len(pool)))
     gains = rng.choice([-50.0, 0, 4, 24, 124, 624], size=(2, goals, splits.size))
     shared = rng.choice([-250.0, 0, 250], size=gains.shape) if cooperative else None
-    rules = Rules(splits, speed, no_repeat=True, shortcut=False)
+    rules = ChipRules(splits.size, speed, no_repeat=True, shortcut=False, splits=splits)
     fast = OrderZero(rules, np.ones(splits.size))
     if order:
         through_partner = shared[1][:, ::-1].copy() if cooperative else None

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -12,7 +11,6 @@ from accord.agents.bayes.evidence import Evidence
 from accord.agents.bayes.likelihood import log_likelihood, observed
 from accord.agents.bayes.partner import Partner
 from accord.agents.bayes.utilities import SampledSums
-from accord.domains.issues.domain import assemble
 from tests.scripted import Script
 
 
@@ -168,19 +166,6 @@ def test_it_guesses_goals_better_than_chance():
             assert sum(stated[-1]["goals"].values()) == pytest.approx(1)
             chances.append(stated[-1]["goals"][result.domain.goals[0]])
     assert np.mean(chances) > 1.2 / 7
-
-
-def test_it_acts_on_its_view_and_the_offers_alone():
-    domain = accord.load("linear", 1)
-    other = replace(accord.load("linear", 2).profiles[1], reservation=0.4, discount=0.5)
-    swapped = assemble(domain.name, domain.space, [domain.profiles[0], other])
-
-    def events(domain):
-        partner = Script(*(Propose(domain.deals[index]) for index in range(0, 900, 100)))
-        return accord.negotiate(domain, ["bayes", partner]).events
-
-    assert events(domain) == events(swapped)
-    assert {event.audience for event in events(domain) if event.kind == "beliefs"} == {(0,)}
 
 
 def test_it_keeps_beliefs_about_each_partner():

@@ -106,8 +106,6 @@ def test_every_agent_plays_every_domain_without_a_loss(agent, spec):
     assert own
     assert min(domain.utility(0, deal) for deal in own) >= domain.reservation(0)
     assert result.gains[0] >= 0
-    if "hypercube" not in spec or agent in ("bayes", "frequency"):
-        assert accord.negotiate(domain, agents, seed=5, rounds=12).events == result.events
 
 
 @pytest.mark.parametrize("agent", NAMES)

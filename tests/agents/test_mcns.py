@@ -63,3 +63,13 @@ def test_it_plays_a_domain_that_cannot_be_listed():
     result = accord.negotiate("hypercube:issues=20", ["mcns", "boulware"], rounds=40)
     assert result.outcome == "agreement"
     assert result.domain.utility(0, result.offers[0]) > 0.9
+
+
+@pytest.mark.parametrize("spec", ["colored-trails", "queue-stack:round=3"])
+def test_among_listed_deals_it_gains_more_than_by_conceding_blindly(spec):
+    def joint_gain(agent):
+        games = [accord.negotiate(spec, [agent, agent], seed, 30) for seed in range(8)]
+        assert all(min(game.gains) >= 0 for game in games)
+        return sum(sum(game.gains) for game in games)
+
+    assert joint_gain("mcns") > joint_gain("linear")

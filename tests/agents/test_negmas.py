@@ -38,6 +38,7 @@ from negmas.sao import (
 from accord.agents.negmas.catalogue import python_classes
 from accord.agents.negmas.seat import NegmasSeat
 from tests.reference import negmas_native as native
+from tests.scripted import Script
 
 SMALL = "linear:issues=3,values=4,seed=1"
 RIVALS = (
@@ -255,11 +256,21 @@ class TestTheirNegotiatorsInOurSeats:
         agents = ["negmas:Atlas3", "conceder", "negmas:ConcederTBNegotiator"]
         assert accord.negotiate(f"{SMALL},seats=3", agents, rounds=90).outcome == "agreement"
 
-    def test_a_domain_too_large_to_list_is_refused(self):
-        with pytest.raises(
-            IncompatibleError, match=r"negmas:Atlas3 cannot play .* a list of deals"
-        ):
-            accord.negotiate("linear:issues=30,values=10", ["negmas:Atlas3", "boulware"])
+    @pytest.mark.parametrize("spec", ["linear:issues=30,values=10", "hypercube"])
+    def test_where_deals_are_too_many_to_list_it_concedes_among_those_found(self, spec):
+        result = accord.negotiate(spec, ["negmas:LinearTBNegotiator", "hardliner"], rounds=20)
+        own = [result.domain.utility(0, deal) for deal in result.offers[::2]]
+        assert own[0] > 0.95
+        assert own[-1] < 0.7
+
+    def test_an_offer_that_its_search_did_not_find_is_taken_at_its_worth(self):
+        def outcome(role):
+            partner = Script(*[accord.Propose({"banned": [[role, "defect"]]})] * 5)
+            agents = [partner, "negmas:LinearTBNegotiator"]
+            return accord.negotiate("prisoners-dilemma", agents, rounds=10).outcome
+
+        assert outcome("row") == "agreement"
+        assert outcome("column") != "agreement"
 
     def test_the_seed_decides_the_game_and_the_callers_streams_are_untouched(self):
         def offers(seed):
@@ -494,10 +505,15 @@ class TestOurNegotiatorsInTheirMechanism:
         assert (guest.context.rounds, guest.turns[0].time) == (1000, 0)
         assert state.agreement == (2, 6, 0.0)
 
-    def test_a_missing_capability_is_refused(self):
-        agents = [accord.to_negmas("tom"), BoulwareTBNegotiator()]
+    def test_an_unmet_need_is_refused(self):
+        agents = [accord.to_negmas("tom"), BoulwareTBNegotiator(), BoulwareTBNegotiator()]
         with pytest.raises(IncompatibleError, match="tom cannot play"):
-            native.play(SMALL, agents, n_steps=5)
+            native.play(f"{SMALL},seats=3", agents, n_steps=5)
+
+    def test_tom_plays_there(self):
+        guest = accord.to_negmas("tom")
+        native.play(SMALL, [guest, BoulwareTBNegotiator()], n_steps=10)
+        assert len(dict(guest.events)["beliefs"]["goals"]) == 32
 
     def test_a_failure_is_not_given_a_second_try(self):
         class Stumbler(accord.Negotiator):

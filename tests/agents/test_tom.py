@@ -4,54 +4,16 @@ import numpy as np
 import pytest
 
 import accord
-from accord.domains.trails.colored import goal_tiles
-from accord.domains.trails.profiles import thesis_catalogue
+from accord.conformance.kinds import KINDS
 from tests.scripted import Script, TableDomain
 
 
-def seen_by(result, seat):
-    return [event for event in result.events if event.audience in (None, (seat,))]
-
-
 @pytest.mark.parametrize("order", range(3))
-@pytest.mark.parametrize("seat", range(2))
-@pytest.mark.parametrize(
-    "spec",
-    ["colored-trails", "energy-trails:boards=2", "energy-trails:boards=2,scoring=cooperative"],
-)
-def test_moves_do_not_depend_on_the_partners_private_goal(spec, seat, order):
-    field, goals = ("profiles", thesis_catalogue(2, 4))
-    if spec == "colored-trails":
-        field, goals = ("goals", goal_tiles(5))
-    turns = 0
-    for seed in range(3):
-        scenario = accord.load(spec, seed).to_dict()
-        domain = accord.load(scenario)
-        greedy = np.argsort(-domain.view(1 - seat).own_gains, kind="stable")[1:16:5]
-        games, truths = [], set()
-        for goal in goals:
-            scenario[field][1 - seat] = goal
-            domain = accord.load(scenario)
-            agents = [Script(*(accord.Propose(domain.deals[index]) for index in greedy))] * 2
-            agents[seat] = f"tom:order={order}"
-            games.append(seen_by(accord.negotiate(domain, agents), seat))
-            truths.add(domain.utilities[1 - seat].tobytes())
-        assert len(truths) > 1
-        assert all(game == games[0] for game in games)
-        turns += sum(event.kind == "values" for event in games[0])
-    assert turns > 3
-
-
-def test_a_view_does_not_depend_on_the_partners_private_goal():
-    scenario = accord.load("energy-trails:boards=2,scoring=cooperative").to_dict()
-    domains = [
-        accord.load({**scenario, "profiles": ["biology", partner]})
-        for partner in ("canteen", "observatory")
-    ]
-    assert not np.array_equal(domains[0].utilities[0], domains[1].utilities[0])
-    first, second = (domain.view(0) for domain in domains)
-    assert np.array_equal(first.utilities, second.utilities)
-    assert first.reservation == second.reservation
+def test_no_order_uses_the_partners_goal_even_where_it_shares_in_the_score(order):
+    domain = accord.load("energy-trails:boards=2,scoring=cooperative", seed=4)
+    twin = next(kind.twin for kind in KINDS if kind.name == "Energy Trails")
+    assert not np.array_equal(domain.utilities[0], twin(domain, 0).utilities[0])
+    assert "no private leak" in accord.check_domain(domain, twin=twin, agent=f"tom:order={order}")
 
 
 def test_each_turn_emits_private_beliefs_and_the_values_behind_the_choice():
@@ -135,5 +97,91 @@ def test_the_shortcut_is_refused_where_its_models_would_fill_the_memory():
 
 
 def test_a_domain_without_its_needs_is_refused_with_both_names():
-    with pytest.raises(accord.InputError, match=r"tom:order=1 cannot play table: .*pool of chips"):
+    with pytest.raises(accord.InputError, match=r"tom:order=1 cannot play table: .*or conjectures"):
         accord.negotiate(TableDomain(), [Script(None), "tom:order=1"])
+
+
+class Guessable(TableDomain):
+    """Seat 1 wants the first deal or the last, and seat 0 is content with either."""
+
+    def __init__(self, wanted=2, guesses=None):
+        self.guesses = guesses or {"first": [3, 1, -1], "last": [-1, 1, 3]}
+        super().__init__(([2, 3, 2], [3, 1, -1][:: -1 if wanted else 1]), (0, 0))
+
+    def view(self, seat):
+        view = super().view(seat)
+        view.conjectures = lambda seat, deals, rng: {
+            name: [gains[deal] for deal in deals if deal < len(gains)]
+            for name, gains in self.guesses.items()
+        }
+        return view
+
+
+def last_beliefs(result, seat):
+    return [e.payload["goals"] for e in result.events if (e.kind, e.actor) == ("beliefs", seat)][-1]
+
+
+@pytest.mark.parametrize(("wanted", "name"), [(0, "first"), (2, "last")])
+def test_it_learns_among_the_conjectures_of_a_users_domain(wanted, name):
+    result = accord.negotiate(Guessable(wanted), ["tom", "hardliner"])
+    assert last_beliefs(result, 0)[name] == 1
+    assert result.deal == wanted
+
+
+@pytest.mark.parametrize(
+    ("guesses", "message"),
+    [
+        ({"short": [1]}, "a finite gain for each"),
+        ({"wild": [1, np.inf, 1]}, "a finite gain for each"),
+        ({str(number): [1, 2, 3] for number in range(257)}, "gave 257. Give 1 to 256"),
+    ],
+)
+def test_unusable_conjectures_are_refused(guesses, message):
+    with pytest.raises(accord.InputError, match=f"TableView.conjectures .*{message}"):
+        accord.negotiate(Guessable(guesses=guesses), ["tom", "hardliner"])
+
+
+@pytest.mark.parametrize("spec", ["casino", "queue-stack:round=1,get=3,push=1"])
+@pytest.mark.parametrize("seat", range(2))
+def test_where_the_rules_allow_few_utilities_the_true_one_is_conjectured(spec, seat):
+    domain = accord.load(spec, seed=1)
+    own, other = domain.view(seat), domain.view(1 - seat)
+    guesses = own.conjectures(1 - seat, own.deals, np.random.default_rng(0))
+    assert 1 < len(guesses) <= 8
+    assert any(np.allclose(row, other.utilities - other.reservation) for row in guesses.values())
+
+
+@pytest.mark.parametrize("spec", ["linear", "hypercube", "prisoners-dilemma:utilities=hidden"])
+def test_a_conjecture_does_not_depend_on_the_deals_asked_about(spec):
+    view = accord.load(spec).view(0)
+    deals = list(map(view.decode, view.search(np.random.default_rng(0))[0][:9].tolist()))
+    whole, some = (view.conjectures(1, d, np.random.default_rng(1)) for d in (deals, deals[7:]))
+    assert list(whole) == list(some)
+    assert np.allclose([row[7:] for row in whole.values()], list(some.values()))
+
+
+def test_it_takes_an_offer_between_the_steps_of_a_real_issue_at_its_worth():
+    profiles = [
+        {"points": {"price": {"ends": points}}, "reservation": 0.5} for points in ([1, 0], [0, 1])
+    ]
+    domain = accord.issue_domain({"price": {"real": [0, 1], "steps": 2}}, profiles)
+    result = accord.negotiate(domain, [Script(accord.Propose({"price": 0.51})), "tom"])
+    (values,) = (event.payload for event in result.events if event.kind == "values")
+    assert values["offer_gain"] == pytest.approx(domain.utility(1, {"price": 0.51}) - 0.5)
+    assert values["offer_gain"] < 0.1
+
+
+def test_a_long_game_outlasts_its_memory():
+    agents = ["tom:order=0,learning_speed=0", "hardliner"]
+    result = accord.negotiate("linear:issues=4,values=4,opposition=1", agents, rounds=50)
+    own = result.offers[::2]
+    assert len(own) == 25
+    assert len(set(own[:17])) == 17
+
+
+def test_what_has_no_meaning_or_no_end_without_chips_is_refused(tmp_path):
+    with pytest.raises(accord.InputError, match="Lower order to 3, or set shortcut=true"):
+        accord.negotiate("linear", ["tom:order=4", "tom"])
+    accord.negotiator("tom").save_prior(tmp_path / "prior.json")
+    with pytest.raises(accord.InputError, match="prior counts chips"):
+        accord.negotiate("linear", [f"tom:prior={tmp_path / 'prior.json'}", "tom"])

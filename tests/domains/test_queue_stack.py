@@ -1,4 +1,3 @@
-import pickle
 import tracemalloc
 from dataclasses import replace
 
@@ -121,12 +120,6 @@ def test_every_setting_meets_the_same_resources_and_openers():
             assert first.queue[-2:] == second.queue[-2:]
         first_act = next(event for event in ours.negotiation.events if event.actor is not None)
         assert first_act.actor == ours.opener
-
-
-def test_a_view_holds_nothing_of_the_other_seat():
-    domain = accord.load("queue-stack:round=3")
-    other = replace(domain, holdings=(domain.holdings[0], Holdings((1, 1, 1), (0,))))
-    assert pickle.dumps(domain.view(0)) == pickle.dumps(other.view(0))
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from itertools import product
 import numpy as np
 
 import accord
+from accord.core.seeds import generator
 
 E = 1e-9
 
@@ -30,6 +31,11 @@ class Table:
 
     def rest(self, code):
         return len(self.hands) - 1 - code
+
+    def doubts(self, seat, code, sent):
+        """How many times each offer's belief is discounted."""
+        hand = self.hands[code]
+        return (self.hands >= hand if sent else self.hands > hand).sum(axis=1)
 
     def offer_type(self, seat, code):
         change = self.hands[code] - self.start[seat]
@@ -73,12 +79,10 @@ class OrderZero(Model):
         return [self]
 
     def receive(self, code, real):
-        more = (self.table.hands > self.table.hands[code]).sum(axis=1)
-        self.b = self.b * (1 - self.table.speed) ** more
+        self.b = self.b * (1 - self.table.speed) ** self.table.doubts(self.seat, code, sent=False)
 
     def send(self, code, real):
-        as_many = (self.table.hands >= self.table.hands[code]).sum(axis=1)
-        self.b = self.b * (1 - self.table.speed) ** as_many
+        self.b = self.b * (1 - self.table.speed) ** self.table.doubts(self.seat, code, sent=True)
         self.remember(code, real)
 
     def values(self, gains):
@@ -226,19 +230,84 @@ class PlainTom(accord.Negotiator):
         if turn.offer is not None:
             offered = self.code(turn.offer[self.view.seat])
             self.model.receive(offered, real=True)
-        values = self.model.values(self.gains)
-        self.context.emit(
-            "thought",
-            {
-                "best": max(0, *values) * self.point,
-                "goals": getattr(self.model, "p", None),
-                "confidence": getattr(self.model, "c", None),
-            },
-        )
-        reply = self.model.decide(self.gains, offered, values)
-        if reply == "accept":
-            return accord.Accept()
-        if reply == "withdraw":
-            return accord.Withdraw()
+        reply = reply_of(self, offered)
+        if isinstance(reply, accord.Accept | accord.Withdraw):
+            return reply
         hands = [self.table.hands[reply], self.table.hands[self.table.rest(reply)]]
         return accord.Propose(hands[::-1] if self.view.seat else hands)
+
+
+class DealTable(Table):
+    """Without chips. `hands` has each deal's codes, in the order of the seat numbered 0 here."""
+
+    def doubts(self, seat, code, sent):
+        deals = self.hands[::-1] if seat else self.hands
+        apart = np.array([self.distance(deals[code], deal) for deal in deals])
+        return 1 - apart if sent else apart
+
+    def distance(self, first, second):
+        gaps = [
+            abs(a - b) / (len(part.values) - 1) if part.ordered else a != b
+            for part, a, b in zip(self.parts, first, second, strict=True)
+            if len(part.values) > 1
+        ]
+        return sum(gaps) / len(gaps)
+
+    def offer_type(self, seat, code):
+        return None
+
+
+class PlainTableTom(accord.Negotiator):
+    """For a domain whose deals all fit on one table. It keeps one mind for the whole game."""
+
+    def __init__(self, order, learning_speed=0.8, no_repeat=True, shortcut=False):
+        self.model = model(order, locked=False)
+        self.rules = (learning_speed, no_repeat, shortcut)
+
+    def start(self, view, context):
+        super().start(view, context)
+
+        def gain(deal):
+            return round(view.utility(deal) - view.reservation, 9)
+
+        self.deals = sorted(view.deals, key=lambda deal: (-gain(deal), view.encode(deal)))
+        best = max(gain(self.deals[0]), 0) or 1
+        self.point = context.offer_cost or best / 1000
+        self.gains = np.array([gain(deal) / self.point for deal in self.deals])
+
+        def imagined(seat, deals):
+            rows = view.conjectures(seat, deals, generator(context.seed, "conjectures", seat))
+            rows = [np.round(row, 9) for row in rows.values()]
+            return [row * best / self.point / (max(*row, 0) or 1) for row in rows]
+
+        gains = [imagined(view.seat, self.deals), imagined(1 - view.seat, self.deals[::-1])]
+        table = DealTable(list(map(view.encode, self.deals)), None, gains, None, *self.rules)
+        table.parts = view.parts
+        self.model.begin(table, 0)
+
+    def observe(self, seat, act):
+        if isinstance(act, accord.Propose):
+            update = self.model.send if seat == self.view.seat else self.model.receive
+            update(self.deals.index(act.deal), real=True)
+
+    def act(self, turn):
+        offered = None if turn.offer is None else self.deals.index(turn.offer)
+        reply = reply_of(self, offered)
+        if isinstance(reply, accord.Accept | accord.Withdraw):
+            return reply
+        return accord.Propose(self.deals[reply])
+
+
+def reply_of(agent, offered):
+    """An act that ends the game, or the code of a counter-offer."""
+    values = agent.model.values(agent.gains)
+    agent.context.emit(
+        "thought",
+        {
+            "best": max(0, *values) * agent.point,
+            "goals": getattr(agent.model, "p", None),
+            "confidence": getattr(agent.model, "c", None),
+        },
+    )
+    reply = agent.model.decide(agent.gains, offered, values)
+    return {"accept": accord.Accept(), "withdraw": accord.Withdraw()}.get(reply, reply)

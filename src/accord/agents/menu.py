@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from accord.agents.listing import is_listed
 from accord.core.acts import Propose
 from accord.core.arrays import Floats, Ints
 from accord.core.capabilities import Listed, ListedByParts, Searchable
@@ -93,7 +94,7 @@ class SearchedMenu(Menu):
 
 
 def menu_for(view: Any, rng: np.random.Generator) -> Menu:
-    if hasattr(view, "deals") and hasattr(view, "utilities"):
+    if is_listed(view):
         return _WholeMenu(view)
     codes, utilities = view.search(rng)
     return SearchedMenu(view, codes, utilities, len(codes))

@@ -3,9 +3,9 @@
 Each one's first docstring line completes the sentence "it needs ..." in a refusal.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Literal, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -76,6 +76,25 @@ class Hypothesised(Protocol):
 
 
 @runtime_checkable
+class HypothesisedSplits(SplitsChips, Hypothesised, Protocol):
+    """Chips to split, with the goals that a seat could have."""
+
+
+@runtime_checkable
+class Conjectured(Protocol):
+    """Conjectures about what a seat could gain from any deal."""
+
+    def conjectures(
+        self, seat: int, deals: Sequence[Any], rng: np.random.Generator
+    ) -> Mapping[str, Floats]:
+        """By name, equally likely utilities that the seat could have, from public facts alone.
+
+        Each is its gain over no deal from each of the deals. Generators in the same state give
+        the same conjectures, whatever the deals.
+        """
+
+
+@runtime_checkable
 class Transparent(Protocol):
     """Every seat's utility and reservation value, in the open."""
 
@@ -135,6 +154,15 @@ class Searchable(Factored, Protocol):
         They span its utilities up to the best found. A guide scores each value of each part,
         and the search then looks for the deals that score most at each level of utility.
         """
+
+
+@runtime_checkable
+class CommonParts(Searchable, Protocol):
+    """A search through deals whose parts every seat names alike."""
+
+    @property
+    def has_common_parts(self) -> Literal[True]:
+        """Absent where a seat's parts come from a private search of its own."""
 
 
 @dataclass(frozen=True, eq=False)

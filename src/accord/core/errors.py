@@ -25,6 +25,17 @@ class IllegalActError(AccordError):
     """A negotiator chose an act that the protocol does not allow."""
 
 
+class ConformanceError(AccordError):
+    """A domain or a negotiator failed the conformance check that `check` names."""
+
+    def __init__(self, check: str, finding: str) -> None:
+        super().__init__(check, finding)
+        self.check = check
+
+    def __str__(self) -> str:
+        return "Failed the check {!r}. {}".format(*self.args)
+
+
 class StoppedError(AccordError):
     """A study could not go on, through no fault of a trial. Running it again resumes it."""
 

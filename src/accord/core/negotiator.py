@@ -60,6 +60,8 @@ class Negotiator(ABC):
     """The capabilities that its view must have. Of those in a nested tuple, one is enough."""
     protocol: str | None = None
     """The name of the only protocol that it can play, if it needs more than alternating offers."""
+    most_seats: int | None = None
+    """The largest table at which its reasoning has a meaning."""
 
     view: Any
     context: Context

@@ -60,7 +60,7 @@ class Game:
         )
         for seat, player in enumerate(players):
             view = domain.view(seat)
-            check_needs(player, view, domain.name)
+            check_needs(player, view, domain.name, domain.seats)
             context = Context(
                 derive_seed(seed, "seat", seat),
                 protocol.offer_cost,
@@ -117,10 +117,17 @@ class Game:
         self.log.record(kind, payload, actor=seat, audience=(seat,), parent=self._latest)
 
 
-def check_needs(player: Player, view: View[Any], domain_name: str) -> None:
-    missing = [need for need in player.negotiator.needs if not isinstance(view, need)]
-    if missing:
+def check_needs(player: Player, view: View[Any], domain_name: str, seats: int) -> None:
+    if need := unmet_need(player.negotiator, view, seats):
         raise IncompatibleError(
-            f"{player.name} cannot play {domain_name}: it needs "
-            f"{' and '.join(map(purpose, missing))}. Choose another negotiator or domain."
+            f"{player.name} cannot play {domain_name}: {need}. Choose another negotiator or domain."
         )
+
+
+def unmet_need(
+    negotiator: Negotiator | type[Negotiator], view: View[Any], seats: int
+) -> str | None:
+    if negotiator.most_seats is not None and seats > negotiator.most_seats:
+        return f"it reasons about at most {negotiator.most_seats} seats, and there are {seats}"
+    missing = [need for need in negotiator.needs if not isinstance(view, need)]
+    return f"it needs {' and '.join(map(purpose, missing))}" if missing else None

@@ -97,40 +97,6 @@ def test_a_negotiator_takes_a_partial_agreement_at_its_worth(agent, known):
     assert outcome("column") != "agreement"
 
 
-@pytest.mark.parametrize("agent", ["bayes", "frequency", "mcns"])
-@pytest.mark.parametrize(
-    ("game", "rule", "changed"),
-    [
-        ("centipede", "(<= (goal ?player 82) (role ?player)", "(<= (goal first 82)"),
-        ("prisoners-dilemma", "(<= (goal ?player ?score) (true (score ?player ?score)))", ""),
-    ],
-)
-def test_hidden_goals_change_no_offer(agent, game, rule, changed):
-    text = example_text(game)
-    other = text.replace(rule, changed) + (
-        "(<= (goal second 3) (true (leg 11)))"
-        if changed
-        else "(<= (goal row ?score) (true (score row ?score))) (goal column 7)"
-    )
-
-    def offers(rules):
-        domain = accord.strategic_domain(gdl.loads(rules), "hidden")
-        partner = Script(*[accord.Propose([])] * 20)
-        return accord.negotiate(domain, [agent, partner], rounds=20).offers
-
-    assert other != text
-    assert offers(text) == offers(other)
-
-
-def test_a_negotiator_without_the_capability_is_refused():
-    with pytest.raises(accord.InputError, match="tom cannot play centipede"):
-        accord.negotiate("centipede", ["tom", "mcns"])
-    with pytest.raises(
-        accord.InputError, match="it needs a game in GDL, whose moves are the deals, or issues"
-    ):
-        accord.negotiate("colored-trails", ["mcns", "tom"])
-
-
 def test_a_study_plays_a_games_file(tmp_path):
     (tmp_path / "trust.kif").write_text(TRUST)
     file = tmp_path / "trust.kif"

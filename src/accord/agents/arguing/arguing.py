@@ -11,7 +11,7 @@ from accord.arguments.formulas import And, Formula, Not, joined
 from accord.arguments.vocabulary import Term, vocabulary_of
 from accord.arguments.worlds import Worlds, flags
 from accord.core.acts import Accept, Act, Inform, Propose
-from accord.core.capabilities import ListedByParts
+from accord.core.capabilities import CommonParts, ListedByParts
 from accord.core.domain import View
 from accord.core.negotiator import Context
 from accord.core.validation import AnyCase
@@ -20,7 +20,7 @@ from accord.core.validation import AnyCase
 class Arguing(Proposing):
     """Concedes as `proposing` does, says why it turns offers down, and heeds arguments."""
 
-    needs = (ListedByParts,)
+    needs = ((ListedByParts, CommonParts),)
 
     def __init__(
         self,
@@ -44,7 +44,7 @@ class Arguing(Proposing):
 
     def start(self, view: View[Any], context: Context) -> None:
         super().start(view, context)
-        self._worlds = Worlds(self.view.listed_codes(self._order), vocabulary_of(view))
+        self._worlds = Worlds(self._listing.listed_codes(self._order), vocabulary_of(view))
         self._has_limits = hasattr(view, "impossible")
         self._said: set[Term] = set()
         best = -self._losses[0]

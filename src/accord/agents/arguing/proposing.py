@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from accord.agents.listing import listing_of
+from accord.agents.menu import NEEDS_DEALS
 from accord.analysis.bargaining import TOLERANCE
 from accord.core.acts import Accept, Act, Inform, Propose, Reject, Withdraw
 from accord.core.arrays import Bools
-from accord.core.capabilities import Listed
 from accord.core.domain import View
 from accord.core.negotiator import Context, Negotiator, Turn
 
@@ -19,7 +20,7 @@ _REJECT = Reject()
 class Proposing(Negotiator):
     """Offers its deals from the best down, until one that it was offered beats the next."""
 
-    needs: tuple[type, ...] = (Listed,)
+    needs: tuple[tuple[type, ...], ...] = NEEDS_DEALS
     protocol = "argumentation"
 
     # A world is a deal's rank, from the best. A turn without an argument never passes over them
@@ -27,12 +28,13 @@ class Proposing(Negotiator):
 
     def start(self, view: View[Any], context: Context) -> None:
         super().start(view, context)
-        utilities = np.asarray(self.view.utilities, dtype=float)
+        self._listing = listing_of(view, context.rng)
+        utilities = np.asarray(self._listing.utilities, dtype=float)
         shuffled = context.rng.permutation(len(utilities))
         self._order = shuffled[np.argsort(-utilities[shuffled], kind="stable")]
         # Python reads one number from a memoryview several times faster than from an array.
         self._losses, self._indices = (-utilities[self._order]).data, self._order.data
-        self._deals = self.view.deals
+        self._deals = self._listing.deals
         self._n_rational = self._n_worth(view.reservation + 2 * TOLERANCE)
         self._is_rejected = np.zeros(self._n_rational, dtype=bool)
         self._keep(np.ones(self._n_rational, dtype=bool))

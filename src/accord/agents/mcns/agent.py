@@ -11,6 +11,7 @@ from pydantic import Field
 from accord.agents.mcns.forms import form_of
 from accord.agents.mcns.pool import Candidate, Pool
 from accord.core.acts import Accept, Act, Propose, Withdraw
+from accord.core.capabilities import ListedByParts
 from accord.core.domain import View
 from accord.core.negotiator import Context, Negotiator, Turn
 from accord.domains.issues.domain import IssueView
@@ -26,7 +27,7 @@ _MOST_FROM_THE_TREE = 600
 class MonteCarloNegotiationSearch(Negotiator):
     """Grows a search tree of a game's branches, and concedes among the best that it finds."""
 
-    needs = ((StrategicView, IssueView),)
+    needs = ((StrategicView, IssueView, ListedByParts),)
 
     def __init__(
         self,

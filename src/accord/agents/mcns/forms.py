@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from accord.agents.mcns.listed import ListedTree, branch_of, codes_of
 from accord.domains.issues.domain import IssueDomain, IssueView
 from accord.domains.issues.space import Space
 from accord.domains.issues.utility import Profile
@@ -18,15 +19,26 @@ from accord.gdl.search import Branch, DealTree, Outcome
 
 @dataclass(frozen=True)
 class Form:
-    tree: DealTree
+    tree: DealTree | ListedTree
     to_branch: Callable[[Any], Branch]
     """The moves that a deal fixes."""
     to_deal: Callable[[Outcome], tuple[Any, float] | None]
     """With the seat's utility, or None if the branch is no deal."""
 
 
-def form_of(view: StrategicView | IssueView, seed: int) -> Form:
-    return _of_game(view, seed) if isinstance(view, StrategicView) else _of_issues(view, seed)
+def form_of(view: Any, seed: int) -> Form:
+    if isinstance(view, StrategicView):
+        return _of_game(view, seed)
+    return _of_issues(view, seed) if isinstance(view, IssueView) else _of_list(view, seed)
+
+
+def _of_list(view: Any, seed: int) -> Form:
+    def to_deal(found: Outcome) -> tuple[Any, float]:
+        deal = view.decode(codes_of(found.branch))
+        return deal, view.utility(deal)
+
+    tree = ListedTree(view, view.reservation, seed)
+    return Form(tree, lambda deal: branch_of(view.encode(deal)), to_deal)
 
 
 def _of_game(view: StrategicView, seed: int) -> Form:

@@ -61,7 +61,7 @@ class AccordNegotiator(SAOCallNegotiator):  # type: ignore[misc]
         self._rounds = nmi.n_steps * self._turns_per_step if nmi.n_steps else NOMINAL_ROUNDS
         self._translation = Translation(nmi.outcome_space)
         view = view_of(self._seat, self._translation, self.ufun, _discount(self.ufun, nmi))
-        check_needs(self._player, view, "this NegMAS outcome space")
+        check_needs(self._player, view, "this NegMAS outcome space", seats)
         seed = derive_seed(self._seed, "seat", self._seat)
         self.negotiator.start(view, Context(seed, 0.0, self._emit, self._rounds, seats))
         self._latest: tuple[int, Act] | None = None

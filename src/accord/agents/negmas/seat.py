@@ -5,22 +5,20 @@ from typing import Any
 
 from negmas.sao import ResponseType
 
+from accord.agents.negmas.catalogue import AnyNegmasSeat
 from accord.agents.negmas.isolation import Isolation
 from accord.agents.negmas.session import Session, seat_id
 from accord.agents.negmas.shortcuts import with_quick_ufun
 from accord.agents.negmas.valuation import valuation_of
 from accord.core.acts import Accept, Act, Inform, Propose, Reject, Withdraw
-from accord.core.capabilities import ListedByParts
 from accord.core.domain import View
 from accord.core.errors import IllegalActError, IncompatibleError, InputError
-from accord.core.negotiator import Context, Negotiator, Turn
+from accord.core.negotiator import Context, Turn
 from accord.core.seeds import derive_seed
 
 
-class NegmasSeat(Negotiator):
+class NegmasSeat(AnyNegmasSeat):
     """Each game gets a new instance of the class, as in NegMAS's own tournaments."""
-
-    needs = (ListedByParts,)
 
     def __init__(
         self, agent_class: Any, parameters: Mapping[str, Any], *, brief: bool = True

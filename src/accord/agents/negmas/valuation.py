@@ -10,11 +10,13 @@ from typing import Any
 from negmas.preferences import LinearAdditiveUtilityFunction, UtilityFunction
 from negmas.preferences.inv_ufun import PresortingInverseUtilityFunction
 
+from accord.agents.listing import listing_of
 from accord.agents.negmas.outcomes import Outcome, listed_outcomes, outcome_space, value_functions
 from accord.agents.negmas.shortcuts import QuickGrid, Rankings
 from accord.core.arrays import Floats
 from accord.core.capabilities import Part
 from accord.core.errors import IllegalActError, InputError, quote
+from accord.core.seeds import generator
 from accord.domains.issues.domain import IssueView
 
 _KEPT_VIEWS = 64
@@ -43,14 +45,16 @@ def _labelled(part: Part) -> Part:
     return replace(part, values=labels)
 
 
-def _on_their_scale(view: Any) -> tuple[Floats, float]:
-    """The ANAC agents take utilities to lie from 0 to 1, and some overflow on Trails' points."""
-    low = min(float(view.utilities.min()), view.reservation)
-    high = max(float(view.utilities.max()), view.reservation)
+def _their_scale(view: Any, utilities: Floats) -> tuple[float, float]:
+    """The low end and the span that become 0 and 1.
+
+    The ANAC agents take utilities to lie from 0 to 1, and some overflow on Trails' points.
+    """
+    low = min(float(utilities.min()), view.reservation)
+    high = max(float(utilities.max()), view.reservation)
     if isinstance(view, IssueView) or 0 <= low <= high <= 1:
-        return view.utilities, view.reservation
-    span = high - low or 1.0
-    return (view.utilities - low) / span, (view.reservation - low) / span
+        return 0.0, 1.0
+    return low, high - low or 1.0
 
 
 class Valuation:
@@ -60,8 +64,14 @@ class Valuation:
         self._view = view
         self._parts = [_labelled(part) for part in view.parts]
         self._codes = [{value: code for code, value in enumerate(p.values)} for p in self._parts]
-        outcomes = listed_outcomes(view, self._parts)
-        utilities, self.reservation = _on_their_scale(view)
+        # The seed is fixed because games share what is worked out here.
+        listing = listing_of(view, generator(0, "negmas"))
+        outcomes = listed_outcomes(listing, self._parts)
+        self._low, self._span = _their_scale(view, listing.utilities)
+        utilities, self.reservation = map(self._scaled, (listing.utilities, view.reservation))
+        self._is_partial = listing is not view and not isinstance(view, IssueView)
+        self._heard: dict[Outcome, Any] = {}
+        """A partner's offers that the search of a game did not find."""
         self.utilities: dict[Outcome, float] = dict(zip(outcomes, utilities.tolist(), strict=True))
         self.space = outcome_space(self._parts, outcomes, QuickGrid)
         self.is_grid = len(outcomes) == math.prod(map(len, self._codes))
@@ -78,7 +88,15 @@ class Valuation:
 
     def outcome(self, deal: Any, view: Any) -> Outcome:
         values = (p.values[c] for p, c in zip(self._parts, view.encode(deal), strict=True))
-        return tuple(values if getattr(deal, "is_on_grid", True) else self._off_grid(deal, values))
+        outcome = tuple(
+            values if getattr(deal, "is_on_grid", True) else self._off_grid(deal, values)
+        )
+        if self._is_partial and outcome not in self.utilities:
+            self._heard[outcome] = deal
+        return outcome
+
+    def _scaled(self, utility: Any) -> Any:
+        return (utility - self._low) / self._span
 
     @staticmethod
     def _off_grid(deal: Any, nearest: Any) -> list[Any]:
@@ -90,6 +108,8 @@ class Valuation:
         outcome = tuple(outcome)
         if outcome in self.utilities:
             return view.decode([codes[v] for codes, v in zip(self._codes, outcome, strict=True)])
+        if outcome in self._heard:
+            return self._heard[outcome]
         if not isinstance(view, IssueView) or len(outcome) != len(self._parts):
             raise IllegalActError(f"{quote(outcome)} is not an outcome of this domain.")
         values = (str(value) if isinstance(value, str) else value for value in outcome)
@@ -101,7 +121,7 @@ class Valuation:
     def unlisted_utility(self, outcome: Outcome) -> float:
         """Exact between the steps of a real issue. What is no deal gets NegMAS's minus infinity."""
         try:
-            return float(self._view.utility(self.deal(outcome, self._view)))
+            return float(self._scaled(self._view.utility(self.deal(outcome, self._view))))
         except IllegalActError:
             return -math.inf
 

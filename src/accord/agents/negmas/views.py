@@ -16,6 +16,7 @@ from accord.core.arrays import Floats, Ints, frozen
 from accord.core.capabilities import Part
 from accord.core.domain import View
 from accord.core.errors import IncompatibleError, TooLargeError, quote
+from accord.domains.additive import additive_conjectures
 from accord.domains.issues.domain import IssueView, ListedIssueView
 from accord.domains.issues.solving.listing import MAX_LISTED
 from accord.domains.issues.space import DealList, Issue, IssueDeal, Space, repeated
@@ -192,3 +193,8 @@ class _TabulatedView(View[IssueDeal]):
 
     def listed_codes(self, indices: Ints) -> Ints:
         return self.deals.grid.codes(self.deals.kept[indices])
+
+    def conjectures(
+        self, seat: int, deals: Sequence[Any], rng: np.random.Generator
+    ) -> dict[str, Floats]:
+        return additive_conjectures(self, deals, rng)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from accord.agents.tom import kernels
-from accord.agents.tom.models import HigherOrder, Model, OrderZero, Rules
+from accord.agents.tom.models import HigherOrder, Model, OrderZero
+from accord.agents.tom.rules import Rules
 from accord.core.arrays import Floats
 
 
@@ -69,5 +70,5 @@ def _model(order: int, rules: Rules, own: Side, partner: Side) -> Model:
         return OrderZero(rules, own.acceptance)
     uniform = np.full(len(partner.gains), 1 / len(partner.gains))
     return HigherOrder(
-        rules, uniform, _model(order - 1, rules, partner, own), partner.gains, own.shared
+        rules, uniform, _model(order - 1, rules.opposite, partner, own), partner.gains, own.shared
     )

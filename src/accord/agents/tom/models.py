@@ -12,40 +12,8 @@ from functools import cached_property
 import numpy as np
 
 from accord.agents.tom import kernels
+from accord.agents.tom.rules import ChipRules, Rules
 from accord.core.arrays import Bools, Floats, Ints
-from accord.core.splits import Splits
-
-
-@dataclass(frozen=True, eq=False)
-class Rules:
-    splits: Splits
-    learning_speed: float
-    no_repeat: bool
-    shortcut: bool
-
-    @cached_property
-    def sizes(self) -> Ints:
-        return np.array(self.splits.sizes)
-
-    @cached_property
-    def keep(self) -> float:
-        return 1.0 - self.learning_speed
-
-    def other(self, code: int) -> int:
-        """The code of the rest of the pool."""
-        return self.splits.size - 1 - code
-
-    def discounts(self, code: int, *, inclusive: bool) -> Floats:
-        """For each offer, `keep` once per colour in which it passes (or equals) this hand."""
-        factors = np.ones(1)
-        for size, count in zip(self.splits.sizes, self.splits.deal(0, code)[0], strict=True):
-            line = np.ones(size)
-            line[count if inclusive else count + 1 :] = self.keep
-            factors = np.multiply.outer(line, factors).ravel()
-        return factors
-
-    def history(self, made: tuple[int, ...], code: int, *, real: bool) -> tuple[int, ...]:
-        return (*made, code) if real and self.no_repeat else made
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,12 +25,10 @@ class OrderZero:
     """The offers that may not be repeated."""
 
     def received(self, code: int, *, real: bool) -> OrderZero:
-        return replace(
-            self, acceptance=self.acceptance * self.rules.discounts(code, inclusive=False)
-        )
+        return replace(self, acceptance=self.acceptance * self.rules.discounts(code, sent=False))
 
     def sent(self, code: int, *, real: bool) -> OrderZero:
-        acceptance = self.acceptance * self.rules.discounts(code, inclusive=True)
+        acceptance = self.acceptance * self.rules.discounts(code, sent=True)
         return OrderZero(self.rules, acceptance, self.rules.history(self.made, code, real=real))
 
     def weights(self, gains: Floats) -> Floats:
@@ -80,7 +46,7 @@ class OrderZero:
         return self.values(gains[None])[0], self.acceptance
 
     def replies(self, gains: Floats, asked: Bools) -> Ints:
-        return kernels.order0_replies(self.weights(gains), gains, self.rules.sizes, self.rules.keep)
+        return self.rules.order0_replies(self.weights(gains), gains)
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +100,7 @@ class HigherOrder:
         """Its reply to each offer asked about, indexed [goal, own code]. Others mean nothing."""
         if self.rules.shortcut:
             return self._choices(gains, np.arange(len(asked)))
-        if isinstance(self.partner, OrderZero):
+        if isinstance(self.partner, OrderZero) and isinstance(self.rules, ChipRules):
             return kernels.order1_replies(
                 asked,
                 np.ascontiguousarray(_normalised(self._evidence)[0].T[::-1]),

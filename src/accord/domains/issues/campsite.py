@@ -4,9 +4,12 @@ Two campers share out three packages each of three items. A deal counts the firs
 """
 
 from collections.abc import Sequence
+from functools import cache
+from itertools import permutations
 from typing import Any
 
-from accord.domains.issues.domain import IssueDomain
+from accord.domains.issues.domain import IssueDomain, Possible, assemble
+from accord.domains.issues.space import Space
 from accord.domains.issues.written import issue_domain
 
 CAMPERS = ("first camper", "second camper")
@@ -23,11 +26,22 @@ Order = Sequence[str]
 
 def campsite(first: Order, second: Order) -> IssueDomain:
     """It is named by the spec that loads it, so that a result tells which scenario was played."""
-    return issue_domain(
-        {item: {"integer": [0, _PACKAGES]} for item in ITEMS},
-        {CAMPERS[seat]: profile(seat, order) for seat, order in enumerate((first, second))},
-        name=spec(first, second),
-    )
+    space, possible = _common_knowledge()
+    seated = [possible[seat][order_name(order)] for seat, order in enumerate((first, second))]
+    return assemble(spec(first, second), space, seated, possible)
+
+
+@cache
+def _common_knowledge() -> tuple[Space, Possible]:
+    issues = {item: {"integer": [0, _PACKAGES]} for item in ITEMS}
+    domains = {
+        order_name(order): issue_domain(
+            issues, {camper: profile(seat, order) for seat, camper in enumerate(CAMPERS)}
+        )
+        for order in permutations(ITEMS)
+    }
+    possible = [{name: each.profiles[seat] for name, each in domains.items()} for seat in (0, 1)]
+    return domains[order_name(ITEMS)].space, possible
 
 
 def profile(seat: int, order: Order) -> dict[str, Any]:

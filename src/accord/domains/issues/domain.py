@@ -1,7 +1,7 @@
 """An issue domain: a space of deals, and a profile for each seat."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ from accord.core.arrays import Floats, Ints, frozen
 from accord.core.capabilities import Census, Frontier, Part
 from accord.core.domain import Domain, View, check_seat
 from accord.core.errors import InputError, TooLargeError
+from accord.domains.additive import additive_conjectures
 from accord.domains.issues import optimum, search
 from accord.domains.issues.solving import counting
 from accord.domains.issues.solving.listing import MAX_LISTED, listed_utilities
@@ -19,12 +20,17 @@ from accord.domains.issues.utility import Profile
 
 MAX_SEATS = 64
 
+Possible = Sequence[Mapping[str, Profile]]
+"""For each seat, the profiles that everyone knows it could have, by name."""
+
 
 class IssueView(View[IssueDeal]):
     """Issues, with a linear or hypercube utility."""
 
-    def __init__(self, seat: int, space: Space, profile: Profile) -> None:
-        self.seat, self.space, self.profile = seat, space, profile
+    has_common_parts = True
+
+    def __init__(self, seat: int, space: Space, profile: Profile, possible: Possible = ()) -> None:
+        self.seat, self.space, self.profile, self._possible = seat, space, profile, possible
         self.reservation, self.discount = profile.reservation, profile.discount
 
     def utility(self, deal: Any) -> float:
@@ -64,6 +70,17 @@ class IssueView(View[IssueDeal]):
     ) -> tuple[Ints, Floats]:
         return search.shortlist(self.space, self.profile.utility, rng, guide)
 
+    def conjectures(
+        self, seat: int, deals: Sequence[Any], rng: np.random.Generator
+    ) -> dict[str, Floats]:
+        if not self._possible:
+            return additive_conjectures(self, deals, rng)
+        parsed = list(map(self.space.parse, deals))
+        return {
+            name: np.array(list(map(profile.utility, parsed))) - profile.reservation
+            for name, profile in self._possible[seat].items()
+        }
+
 
 class ListedIssueView(IssueView):
     @cached_property
@@ -84,10 +101,14 @@ class IssueDomain(Domain[IssueDeal]):
     default_rounds = 200
     _view_type = IssueView
 
-    def __init__(self, name: str, space: Space, profiles: Sequence[Profile]) -> None:
+    def __init__(
+        self, name: str, space: Space, profiles: Sequence[Profile], possible: Possible = ()
+    ) -> None:
         self.name, self.space, self.profiles = name, space, tuple(profiles)
         self.seats = len(self.profiles)
-        self._views = [self._view_type(seat, space, p) for seat, p in enumerate(self.profiles)]
+        self._views = [
+            self._view_type(seat, space, p, possible) for seat, p in enumerate(self.profiles)
+        ]
 
     def utility(self, seat: int, deal: Any) -> float:
         return self.view(seat).utility(deal)
@@ -143,15 +164,17 @@ class ListedIssueDomain(IssueDomain):
         return frozen(listed_utilities(self.deals, self.space, self.profiles))
 
 
-def assemble(name: str, space: Space, profiles: Sequence[Profile]) -> IssueDomain:
+def assemble(
+    name: str, space: Space, profiles: Sequence[Profile], possible: Possible = ()
+) -> IssueDomain:
     """Errors start in lower case, so that a caller can put the file's name before them."""
     if not profiles:
         raise InputError("there are no profiles.")
     if len(profiles) > MAX_SEATS:
         raise TooLargeError(f"there are {len(profiles)} profiles, and the limit is {MAX_SEATS}.")
     if space.combinations > MAX_LISTED:
-        return IssueDomain(name, space, profiles)
-    domain = ListedIssueDomain(name, space, profiles)
+        return IssueDomain(name, space, profiles, possible)
+    domain = ListedIssueDomain(name, space, profiles, possible)
     if not len(domain.deals):
         raise InputError("the hard constraints forbid every deal.")
     return domain

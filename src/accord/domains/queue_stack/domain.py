@@ -16,8 +16,9 @@ from accord.core.domain import Domain, View, check_seat
 from accord.core.errors import InputError, TooLargeError, magnitude
 from accord.core.seeds import generator
 from accord.domains.queue_stack.bundles import Bundles, Exchange, bundles_of, giving
+from accord.domains.queue_stack.conjectures import Prospects
 from accord.domains.queue_stack.rules import Holdings, Rules
-from accord.domains.queue_stack.valuation import Valuation, Weights
+from accord.domains.queue_stack.valuation import Valuation, Weights, worth_by_exchange
 
 MAX_WORLDS = 250_000
 MAX_QUEUE = 60
@@ -28,14 +29,14 @@ class QueueStackView(View[Exchange]):
     """It lists every exchange, since it does not know what the other seat has."""
 
     def __init__(
-        self, seat: int, holdings: Holdings, table: Floats, bundles: Bundles, number: int
+        self, seat: int, holdings: Holdings, table: Floats, bundles: Bundles, prospects: Prospects
     ) -> None:
         self.seat, self.queue, self.stack = seat, holdings.queue, holdings.stack
-        self._bundles, self.vocabulary = bundles, giving(bundles, number)
+        self._bundles, self.vocabulary = bundles, giving(bundles, prospects.number)
+        self._prospects = prospects
         self.reservation = float(table[0, 0])
         self._can_give = np.isfinite(table[:, 0]).tolist()
-        table = np.where(np.isfinite(table), table, self.reservation - 1)
-        self.utilities = frozen((table.T if seat else table).ravel())
+        self.utilities = frozen(worth_by_exchange(table, seat))
 
     @property
     def deals(self) -> Sequence[Exchange]:
@@ -70,6 +71,12 @@ class QueueStackView(View[Exchange]):
             "A deal is [what seat 0 gives, what seat 1 gives], each a list of counts in the order "
             f"{', '.join(self._bundles.type_names)} that add up to at most {self._bundles.most}."
         )
+
+    def conjectures(
+        self, seat: int, deals: Sequence[Any], rng: np.random.Generator
+    ) -> dict[str, Floats]:
+        places = list(map(self._bundles.index, deals))
+        return {name: gains[places] for name, gains in self._prospects.gains(seat, rng).items()}
 
     def can_meet(self, deal: Exchange) -> bool:
         return bool(self._can_give[self._bundles.codes[deal[self.seat]]])
@@ -152,8 +159,9 @@ class QueueStack(Domain[Exchange]):
 
     @cached_property
     def _views(self) -> list[QueueStackView]:
+        prospects = Prospects(self.rules, self.weights, self.number)
         return [
-            QueueStackView(seat, self.holdings[seat], each.utilities, self.bundles, self.number)
+            QueueStackView(seat, self.holdings[seat], each.utilities, self.bundles, prospects)
             for seat, each in enumerate(self._valuations)
         ]
 

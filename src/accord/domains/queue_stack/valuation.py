@@ -63,6 +63,12 @@ class Valuation:
         return self._holdings._replace(queue=left).pushed(order, self._capacity)
 
 
+def worth_by_exchange(table: Floats, seat: int) -> Floats:
+    """A valuation's utilities in the order of the deals, with a loss for what cannot be given."""
+    table = np.where(np.isfinite(table), table, table[0, 0] - 1)
+    return (table.T if seat else table).ravel()
+
+
 @lru_cache(maxsize=256)
 def _receipts(stack: Resources, capacity: int, waste: float, bundles: Bundles) -> _Receipts:
     """Each bundle is a smaller one with one more resource pushed last."""

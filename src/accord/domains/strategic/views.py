@@ -9,6 +9,7 @@ from accord.core.arrays import Floats, Ints
 from accord.core.capabilities import Part
 from accord.core.domain import View
 from accord.core.errors import InputError, quote
+from accord.domains.additive import additive_conjectures
 from accord.domains.strategic.agreements import Agreement, Stakes
 from accord.domains.strategic.catalogue import Catalogue
 from accord.gdl.search import DealTree
@@ -68,8 +69,22 @@ class StrategicView(View[Agreement]):
         catalogue = self._catalogue()
         return catalogue.codes, catalogue.goals[self.seat]
 
+    def conjectures(
+        self, seat: int, deals: Sequence[Any], rng: np.random.Generator
+    ) -> dict[str, Floats]:
+        return additive_conjectures(self, deals, rng)
+
 
 class OpenView(StrategicView):
+    has_common_parts = True
+    """Where utilities are known, all seats share one catalogue."""
+
+    def conjectures(
+        self, seat: int, deals: Sequence[Any], rng: np.random.Generator
+    ) -> dict[str, Floats]:
+        utilities = np.array([self.utility_of(seat, deal) for deal in deals])
+        return {"its known goals": utilities - self.reservation_of(seat)}
+
     def utility_of(self, seat: int, deal: Any) -> float:
         return self._stakes.value(seat, deal)[0]
 
