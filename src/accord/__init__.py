@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from accord.api.negotiation import negotiate as negotiate
     from accord.api.production import play_queue_stack as play_queue_stack
     from accord.api.societies import play_society as play_society
+    from accord.conformance.domains import check_domain as check_domain
+    from accord.conformance.negotiators import check_negotiator as check_negotiator
     from accord.core.acts import Accept as Accept
     from accord.core.acts import Act as Act
     from accord.core.acts import Inform as Inform
@@ -41,6 +43,7 @@ if TYPE_CHECKING:
     from accord.core.domain import Domain as Domain
     from accord.core.domain import View as View
     from accord.core.errors import AccordError as AccordError
+    from accord.core.errors import ConformanceError as ConformanceError
     from accord.core.errors import IllegalActError as IllegalActError
     from accord.core.errors import InputError as InputError
     from accord.core.events import Event as Event
@@ -71,10 +74,12 @@ _EXPORTS = {
     "api.names": ("load", "negotiator"),
     "api.negotiation": ("Result", "negotiate"),
     "api.production": ("play_queue_stack",),
+    "conformance.domains": ("check_domain",),
+    "conformance.negotiators": ("check_negotiator",),
     "core.acts": ("Accept", "Act", "Inform", "Propose", "Reject", "Withdraw"),
     "core.capabilities": ("Listed",),
     "core.domain": ("Domain", "View"),
-    "core.errors": ("AccordError", "IllegalActError", "InputError"),
+    "core.errors": ("AccordError", "ConformanceError", "IllegalActError", "InputError"),
     "core.events": ("Event",),
     "core.negotiator": ("Context", "Negotiator", "Turn"),
     "rendering.utility_space": ("plot",),

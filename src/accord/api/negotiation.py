@@ -21,7 +21,7 @@ from accord.protocols.offers import OfferProtocol
 
 MOST_ARGUED_OFFERS = 100_000
 
-_PROTOCOLS: dict[str, type[OfferProtocol]] = {
+PROTOCOLS: dict[str, type[OfferProtocol]] = {
     kind.name: kind for kind in (AlternatingOffers, Argumentation)
 }
 
@@ -156,11 +156,11 @@ def set_up(
 def _protocol_for(players: Sequence[Player], asked: str | None = None) -> type[OfferProtocol]:
     needs = {player.name: need for player in players if (need := player.negotiator.protocol)}
     name = next(iter(needs.values()), AlternatingOffers.name) if asked is None else asked
-    check_choice("protocol", name, list(_PROTOCOLS))
+    check_choice("protocol", name, list(PROTOCOLS))
     for player, need in needs.items():
         if need != name:
             raise IncompatibleError(f"{player} cannot play {name}: it needs the protocol {need}.")
-    return _PROTOCOLS[name]
+    return PROTOCOLS[name]
 
 
 def play_out(game: Game, seed: int) -> Result:

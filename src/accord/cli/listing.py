@@ -1,14 +1,24 @@
 """`accord list`."""
 
 import json
+from typing import Annotated
 
+import typer
 from rich.padding import Padding
 
 from accord.cli import common
 
 
-def list_names(as_json: common.Json = False) -> None:
+def list_names(
+    matrix: Annotated[
+        bool, typer.Option("--matrix", help="Show which negotiator plays which kind of domain.")
+    ] = False,
+    as_json: common.Json = False,
+) -> None:
     """Show every domain, negotiator, social game and player, with its parameters."""
+    if matrix:
+        _list_matrix(as_json)
+        return
     from accord.api.names import DOMAINS, GAMES, NEGOTIATORS, PLAYERS
 
     registries = (DOMAINS, NEGOTIATORS, GAMES, PLAYERS)
@@ -29,3 +39,22 @@ def list_names(as_json: common.Json = False) -> None:
                 table.add_row(parameter["name"], shown, parameter["description"])
             out.print(Padding.indent(table if table.rows else "No parameters.", 2), "")
     out.print("Write name:key=value,... or, for your own class, package.module:Class.")
+
+
+def _list_matrix(as_json: bool) -> None:
+    with common.console(stderr=True).status("Loading the domains (the first run also compiles)"):
+        from accord.conformance.matrix import grid, matrix
+
+        found = matrix()
+    if as_json:
+        common.print_json(found)
+        return
+    out, shown = common.console(), grid(found)
+    table = common.table(*shown.header)
+    for row in shown.rows:
+        table.add_row(*row)
+    out.print(table, "")
+    groups = (f"{column} stands for {', '.join(names)}." for column, names in shown.groups.items())
+    legend = "Large: too many deals to list. Hidden: a role sees only its own goals."
+    for line in (*shown.reasons, "", *groups, legend):
+        common.print_indented(out, line, 0)

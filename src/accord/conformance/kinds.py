@@ -1,0 +1,117 @@
+"""A small example of each kind of domain, with a twin in which the other seats' secrets differ."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from importlib.resources import files
+from typing import Any
+
+from accord.api.names import load
+from accord.core.domain import Domain
+from accord.domains.issues.campsite import ITEMS, campsite
+from accord.domains.issues.domain import assemble
+from accord.domains.queue_stack.rules import Holdings
+from accord.domains.strategic.domain import strategic_domain
+from accord.domains.strategic.named import example_text
+from accord.domains.trails.colored import goal_tiles
+from accord.energy import share
+from accord.gdl.loading import loads
+
+Twin = Callable[[Any, int], Domain[Any]]
+"""From a domain and a seat, one that differs only in what that seat must not know."""
+
+_BUILDINGS = ("bakery", "sports-hall")
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    example: str
+    """A spec, unless the kind has its own `build`."""
+    twin: Twin | None
+    """None where nothing is private."""
+    build: Callable[[], Domain[Any]] | None = None
+
+    def load(self) -> Domain[Any]:
+        return self.build() if self.build else load(self.example)
+
+
+def _other_goal(domain: Any, seat: int) -> Domain[Any]:
+    scenario = domain.to_dict()
+    tiles = (list(tile) for tile in goal_tiles(len(scenario["board"])))
+    scenario["goals"][1 - seat] = next(tile for tile in tiles if tile not in scenario["goals"])
+    return load(scenario)
+
+
+def _other_energy_profile(domain: Any, seat: int) -> Domain[Any]:
+    scenario, names = domain.to_dict(), domain.view(seat).hypotheses.names
+    scenario["profiles"][1 - seat] = next(name for name in names if name not in domain.goals)
+    return load(scenario)
+
+
+def _connection(first: str, second: str) -> Domain[Any]:
+    paths = [str(files("accord.energy") / "example" / f"{name}.csv") for name in (first, second)]
+    schedule = share(paths, 125, "02-03", agents=["hardliner"] * 2, rounds=1, max_chips=2)
+    return schedule.negotiation.domain
+
+
+def _other_building(domain: Any, seat: int) -> Domain[Any]:
+    return _connection(_BUILDINGS[seat], _BUILDINGS[seat])
+
+
+def _issues(name: str, spec: str) -> Kind:
+    def twin(domain: Any, seat: int) -> Domain[Any]:
+        drawn: Any = load(spec, seed=1)
+        profiles = [replace(each, reservation=0.2, discount=0.9) for each in drawn.profiles]
+        profiles[seat] = domain.profiles[seat]
+        return assemble(domain.name, domain.space, profiles)
+
+    return Kind(name, spec, twin)
+
+
+def _other_camper(domain: Any, seat: int) -> Domain[Any]:
+    own, other = (ITEMS, ITEMS[::-1])[seat], (ITEMS[1], ITEMS[0], ITEMS[2])
+    return campsite(other, own) if seat else campsite(own, other)
+
+
+def _hidden_game(name: str, example: str) -> Kind:
+    return Kind(name, f"{example}:utilities=hidden", lambda _, seat: _other_goals(example, seat))
+
+
+@cache
+def _other_goals(example: str, seat: int) -> Domain[Any]:
+    """The other role is paid what this one is."""
+    text = example_text(example)
+    own = loads(text, example).roles[seat]
+    text = text.replace("(goal ", "(earned ") + f"(<= (goal ?r ?n) (role ?r) (earned {own} ?n))"
+    return strategic_domain(loads(text, example), "hidden")
+
+
+def _other_holdings(domain: Any, seat: int) -> Domain[Any]:
+    holdings = list(domain.holdings)
+    queue, stack = (tuple(1 - resource for resource in row) for row in holdings[1 - seat][:2])
+    holdings[1 - seat] = Holdings(queue, stack)
+    twin: Domain[Any] = replace(domain, holdings=tuple(holdings))
+    return twin
+
+
+KINDS = (
+    Kind("Colored Trails", "colored-trails:seed=3", _other_goal),
+    Kind("Energy Trails", "energy-trails:boards=2,seed=4", _other_energy_profile),
+    Kind(
+        "Load files",
+        "a day of accord demo's buildings",
+        _other_building,
+        partial(_connection, *_BUILDINGS),
+    ),
+    _issues("Linear", "linear:issues=3,values=4,reservation=0.4"),
+    _issues("Hypercube", "hypercube:issues=3,values=4,reservation=0.3"),
+    _issues("Issues, large", "linear:issues=7,values=8,reservation=0.4"),
+    _issues("Three seats", "linear:issues=3,values=4,seats=3"),
+    Kind("CaSiNo", "casino:first=food+water+firewood,second=firewood+water+food", _other_camper),
+    Kind("GDL", "centipede", None),
+    _hidden_game("GDL, hidden", "centipede"),
+    Kind("GDL, large", "prisoners-dilemma", None),
+    _hidden_game("GDL, large, hidden", "prisoners-dilemma"),
+    Kind("Queue-Stack", "queue-stack:round=3,transfer=3,seed=1", _other_holdings),
+)
