@@ -14,14 +14,20 @@ def require(module: str, extra: str) -> Any:
         return import_module(module)
     except ModuleNotFoundError:
         raise InputError(
-            f'This needs the {extra} extra. Install it with: pip install "{_project()}[{extra}]"'
+            f'This needs the {extra} extra. Install it with: pip install "{_requirement(extra)}"'
         ) from None
 
 
-def _project() -> str:
-    """The folder that Accord was installed from. Its name on PyPI is not ours."""
+def _requirement(extra: str) -> str:
+    """From wherever Accord was installed. Its name on PyPI is not ours."""
     try:
         origin = json.loads(metadata.distribution("accord").read_text("direct_url.json") or "{}")
     except metadata.PackageNotFoundError:
         origin = {}
-    return url2pathname(urlparse(origin["url"]).path) if "dir_info" in origin else "path/to/accord"
+    if "dir_info" in origin:
+        return f"{url2pathname(urlparse(origin['url']).path)}[{extra}]"
+    if repository := origin.get("vcs_info"):
+        return f"accord[{extra}] @ {repository['vcs']}+{origin['url']}@{repository['commit_id']}"
+    if "archive_info" in origin:
+        return f"accord[{extra}] @ {origin['url']}"
+    return f"path/to/accord[{extra}]"
