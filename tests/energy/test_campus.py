@@ -263,6 +263,8 @@ def test_the_command_takes_a_scenario_and_options_override_it(run):
         ({"agents": "tomm", "limit_kw": 1000}, "Did you mean 'tom'"),
         ({"agents": [Script()] * 3}, "cannot take two seats"),
         ({"names": ["a", "b"]}, "3 buildings need as many"),
+        ({"names": [1, "1", 2]}, "3 buildings need as many"),
+        ({"shiftable": "hvac=0.1,HVAC=0.5"}, "--shiftable: the field 'hvac' is given twice"),
         ({"reading": [{}, {}]}, "for each of the 3"),
         ({"utility": "points"}, "between two buildings"),
         ({"protocol": "auction"}, "--protocol: should be 'pairwise' or 'one-shot'"),

@@ -62,6 +62,14 @@ def test_buildings_may_be_bare_paths_and_the_limit_an_argument(tmp_path):
     assert share(path, 150).to_dict()["buildings"] == ["gym 1", "gym 2", "store"]
 
 
+def test_periods_may_be_a_table(tmp_path):
+    three_buildings(tmp_path)
+    text = FORMAT_1.replace('"day=06-18,night=18-06"', '{ day = "06-18", night = "18-06" }')
+    (tmp_path / "campus.toml").write_text(text)
+    periods = share(tmp_path / "campus.toml", 1000).to_dict()["periods"]
+    assert [(each["name"], each["start"]) for each in periods] == [("day", 6), ("night", 18)]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
@@ -74,7 +82,11 @@ def test_buildings_may_be_bare_paths_and_the_limit_an_argument(tmp_path):
         ("share = 1", 'share = 1\nname = "The Bakery"', "two buildings are named 'The Bakery'"),
         ('"equipment"', '"lifts"', "building 2: main_use: should be 'hvac'"),
         ("gym.csv", "pool.csv", "pool.csv: no such file"),
-        ("version = 1", 'kind = "energy-trails"', "kind: should be 'campus'"),
+        ("gym.csv", "~gym.csv", "~gym.csv: no such file"),
+        ("gym.csv", r"gym\u0000.csv", "no such file"),
+        ("day = 2025-01-17", 'day = "17 January"', "toml: day '17 January' is not a day"),
+        ("day = 2025-01-17", 'days = "01-01 to 01-31"', "toml: days '01-01 to 01-31' is not a"),
+        ("version = 1", 'kind = "energy-trails"\nboards = []', "toml: kind: should be 'campus'"),
         (FORMAT_1, 'buildings = ["gym.csv"]', "give 2 to 50, not 1"),
         (FORMAT_1, "buildings = [1, 2]", "building 1: give a load file's path"),
     ],

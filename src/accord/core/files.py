@@ -50,7 +50,7 @@ def read_text(path: StrPath, max_bytes: int) -> str:
     try:
         with Path(path).open("rb") as file:
             raw = file.read(max_bytes + 1)
-    except FileNotFoundError:
+    except (FileNotFoundError, ValueError):  # No path holds a null character.
         raise InputError(f"{path}: no such file. Check the path.") from None
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None

@@ -1,22 +1,23 @@
 """A campus in one TOML or JSON file: its buildings, their load files and the terms."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from accord.core.errors import InputError, quote
 from accord.core.files import StrPath, read_document
-from accord.core.validation import AnyCase, Settings, format_version, validate
-from accord.energy.loads import ReadOptions
+from accord.core.validation import Settings, format_version, validate
+from accord.energy.loads import ReadOptions, parse_day, parse_range
 from accord.energy.terms import MAX_BUILDINGS, Positive, Rules, Shiftable, Use
 
 SUFFIXES = (".toml", ".json")
 
-_VERSION = 1
+_KIND, _VERSION = "campus", 1
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 # TOML reads 2025-02-04 without quotes as a date.
 _Date = Annotated[_Text, BeforeValidator(lambda day: str(day) if isinstance(day, date) else day)]
@@ -38,7 +39,7 @@ class _Building(_Traits):
 
 
 class _Campus(Rules, _Traits):
-    kind: Annotated[Literal["campus"], AnyCase] = "campus"
+    kind: str = _KIND
     version: Annotated[int, format_version(_VERSION)] = _VERSION
     day: _Date | None = None
     days: _Date | None = None
@@ -66,7 +67,16 @@ class Scenario:
 
 def read_scenario(path: StrPath) -> Scenario:
     document = read_document(path)
+    if str(document.get("kind", _KIND)).strip().lower() != _KIND:
+        raise InputError(
+            f"{path}: kind: should be 'campus' (it is {quote(document['kind'])}). "
+            "Other scenarios are for accord negotiate."
+        )
     campus = validate(_Campus, document, str(path))
+    if campus.day:
+        parse_day(campus.day, f"{path}: day")
+    if campus.days:
+        parse_range(campus.days, f"{path}: days")
     buildings = [
         _building(entry, campus, f"{path}, building {number}")
         for number, entry in enumerate(campus.buildings, 1)
@@ -82,7 +92,7 @@ def read_scenario(path: StrPath) -> Scenario:
         if names.count(name) > 1:
             raise InputError(f"{path}: two buildings are named {quote(name)}. Rename one.")
     return Scenario(
-        files=[Path(path).parent / Path(building.file).expanduser() for building in buildings],
+        files=[_beside(path, building.file) for building in buildings],
         names=names,
         agents=[building.agent for building in buildings],
         reading=[_given(campus.reading) | _given(building.reading) for building in buildings],
@@ -105,6 +115,11 @@ def _building(entry: Any, campus: _Campus, where: str) -> _Building:
     for_all = {trait: getattr(campus, trait) for trait in _Traits.model_fields}
     own = {"file": entry} if isinstance(entry, str) else entry
     return validate(_Building, {**for_all, **own}, where)
+
+
+def _beside(scenario: StrPath, file: str) -> Path:
+    # Path.expanduser raises on a name such as ~old.csv.
+    return Path(scenario).parent / os.path.expanduser(file)  # noqa: PTH111
 
 
 def _given(options: ReadOptions) -> dict[str, Any]:

@@ -124,14 +124,14 @@ def _names(scenario: Scenario, given: Sequence[str] | None) -> list[str]:
     if given is None:
         return building_names(scenario.files, scenario.names)
     buildings = len(scenario.files)
-    if isinstance(given, str) or not len(given) == len({*given} - {""}) == buildings:
+    if isinstance(given, str) or not len(given) == len({*map(str, given)} - {""}) == buildings:
         raise InputError(
             "--names: give two different names, one for each building."
             if buildings == 2
             else f"--names: {buildings} buildings need as many different names. "
             "Give them in a scenario file."
         )
-    return list(given)
+    return list(map(str, given))
 
 
 def _options(scenario: Scenario, reading: _Reading) -> list[loads.ReadOptions]:

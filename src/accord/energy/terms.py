@@ -1,6 +1,6 @@
 """The terms on which buildings share a connection. Every building knows all of them."""
 
-from collections.abc import Sized
+from collections.abc import Mapping, Sized
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -14,6 +14,7 @@ from pydantic import (
 )
 
 from accord.core.errors import quote
+from accord.core.files import unique_fields
 from accord.core.validation import AnyCase, Settings
 from accord.energy.periods import DEFAULT_PERIODS, Period, parse_periods
 
@@ -32,7 +33,7 @@ def _pairs(value: Any) -> Any:
         return value
     if not all(item.count("=") == 1 for item in _listed(value)):
         raise ValueError(f"write USE=SHARE, such as equipment=0.2, not {quote(value)}")
-    return dict(item.replace(" ", "").split("=") for item in _listed(value))
+    return unique_fields([tuple(item.replace(" ", "").split("=")) for item in _listed(value)])
 
 
 def _each(value: Any) -> Any:
@@ -41,6 +42,8 @@ def _each(value: Any) -> Any:
 
 
 def _periods(value: Any) -> tuple[Period, ...]:
+    if isinstance(value, Mapping):
+        value = [f"{name}={hours}" for name, hours in value.items()]
     return parse_periods(
         ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     )

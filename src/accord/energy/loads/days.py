@@ -65,7 +65,7 @@ class _Calendar:
 
 def select_day(files: Sequence[LoadFile], day: str) -> DayLoads:
     """The loads on a day given as MM-DD or YYYY-MM-DD."""
-    return _select(_calendars(files), _parse_day(day))
+    return _select(_calendars(files), parse_day(day))
 
 
 def all_days(
@@ -107,16 +107,7 @@ def _calendars(files: Sequence[LoadFile]) -> list[_Calendar]:
 
 
 def _within(days: list[_Wanted], between: str) -> list[_Wanted]:
-    ends = str(between).split("..")
-    if len(ends) > 2 or not all(_DAY_PATTERN.fullmatch(end.strip()) for end in ends):
-        raise InputError(
-            f"--days {quote(between)} is not a range. Write FIRST..LAST, such as 07-01..07-31."
-        )
-    first, last = (_parse_day(end, "--days") for end in (ends[0], ends[-1]))
-    if bool(first.year) != bool(last.year) or (first.year and first > last):
-        raise InputError(
-            f"--days {quote(between)}: give the earlier day first, and a year for both or neither."
-        )
+    first, last = parse_range(between)
 
     def is_inside(day: _Wanted) -> bool:
         if first.year and day.year:
@@ -133,9 +124,23 @@ def _within(days: list[_Wanted], between: str) -> list[_Wanted]:
     )
 
 
-def _parse_day(text: str, option: str = "--day") -> _Wanted:
+def parse_range(text: str, where: str = "--days") -> tuple[_Wanted, _Wanted]:
+    ends = str(text).split("..")
+    if len(ends) > 2 or not all(_DAY_PATTERN.fullmatch(end.strip()) for end in ends):
+        raise InputError(
+            f"{where} {quote(text)} is not a range. Write FIRST..LAST, such as 07-01..07-31."
+        )
+    first, last = (parse_day(end, where) for end in (ends[0], ends[-1]))
+    if bool(first.year) != bool(last.year) or (first.year and first > last):
+        raise InputError(
+            f"{where} {quote(text)}: give the earlier day first, and a year for both or neither."
+        )
+    return first, last
+
+
+def parse_day(text: str, where: str = "--day") -> _Wanted:
     problem = InputError(
-        f"{option} {quote(text)} is not a day. Write it as MM-DD or YYYY-MM-DD, such as 07-21."
+        f"{where} {quote(text)} is not a day. Write it as MM-DD or YYYY-MM-DD, such as 07-21."
     )
     if not (match := _DAY_PATTERN.fullmatch(text.strip())):
         raise problem
