@@ -1,7 +1,9 @@
+import base64
 import csv
 import json
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -234,8 +236,13 @@ def test_an_hour_that_the_clock_skips_or_repeats(tmp_path):
 
 
 def test_a_campus_page_and_its_tables_keep_names_as_text(files, tmp_path):
-    names = ["=1+1", "<script>$x^{$</script>", "c"]
-    page = share(files, 150, names=names).write(tmp_path)[1].read_text()
+    names = ["=1+1", "<script>$x^{$</script>", "Hall\u00a0B\u202e"]
+    schedule = share(files, 150, names=names, periods="am\a=00-12,pm=12-24", shares="1,4,4")
+    page = schedule.write(tmp_path)[1].read_text()
+    assert "<b>Hall\u00a0B\\u202e</b>" in page
+    assert "\u202e" not in page
+    figures = map(base64.b64decode, re.findall('base64,([^"]+)', page))
+    assert any(r"am\x07" in ElementTree.fromstring(svg).itertext() for svg in figures)
     assert "<script" not in page
     assert "&lt;script&gt;$x^{$&lt;/script&gt; gets" in page
     assert (tmp_path / "allocations.csv").read_text().splitlines()[1].startswith("'=1+1,")

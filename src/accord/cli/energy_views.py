@@ -23,7 +23,7 @@ def show(summary: dict[str, Any]) -> None:
     else:
         _show_buildings(out, summary)
     _show_comparison(out, summary)
-    out.print("", *summary["findings"], sep="\n")
+    out.print("", *map(printable, summary["findings"]), sep="\n")
 
 
 def _show_periods(out: Console, summary: dict[str, Any], building: int) -> None:

@@ -13,10 +13,13 @@ from accord.rendering.figures import data_uri, styled, to_svg
 from accord.rendering.pages import render_page
 from accord.rendering.words import printable
 
+_WITH_NAMES = ("buildings", "findings", "moves", "notes")
+
 
 def report_page(day: Day, records: Sequence[DayRecord], summary: dict[str, Any]) -> str:
+    summary = summary | {key: list(map(printable, summary[key])) for key in _WITH_NAMES}
     with styled():
-        drawn = _figures(day, records, list(map(printable, summary["buildings"])))
+        drawn = _figures(day, records, summary["buildings"])
         figures = {name: data_uri(to_svg(figure)) for name, figure in drawn.items()}
     return render_page(
         "accord.energy",

@@ -10,6 +10,8 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
+from accord.rendering.words import printable
+
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#777777")
 INK = "#222222"
@@ -58,8 +60,8 @@ def to_pdf(figure: Figure) -> bytes:
 
 
 def shortened(label: str, width: int = 28) -> str:
-    """Cut in the middle, since names often differ only at the end."""
-    half = (width - 1) // 2
+    """Printable, and cut in the middle, since names often differ only at the end."""
+    label, half = printable(label), (width - 1) // 2
     return label if len(label) <= width else f"{label[:half]}\u2026{label[-half:]}"
 
 

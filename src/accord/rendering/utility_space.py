@@ -22,7 +22,7 @@ from accord.core.files import StrPath, replacing
 from accord.domains.issues.domain import IssueDomain
 from accord.domains.strategic.domain import StrategicDomain
 from accord.rendering.figures import COLOURS, INK, shortened, styled, to_pdf, to_svg
-from accord.rendering.words import SOLUTION_NAMES, amount, printable
+from accord.rendering.words import SOLUTION_NAMES, amount
 
 MAX_SEATS = 6
 """Pairs of further seats are left out."""
@@ -151,7 +151,7 @@ def _path_layers(result: Result) -> list[_Layer]:
     for seat, agent in enumerate(result.agents):
         own = np.array(offers)[:, np.array(proposers) == seat]
         if own.size and seat < MAX_SEATS:
-            colour, label = COLOURS[seat], f"Offers by seat {seat}\n{shortened(printable(agent))}"
+            colour, label = COLOURS[seat], f"Offers by seat {seat}\n{shortened(agent)}"
             line = {"linestyle": "-", "linewidth": 0.6, "alpha": 0.75}
             layers.append(_Layer(label, own, _dots(colour, 7) | line))
             layers.append(_Layer(None, own[:, :1], _mark("X", colour, 9)))
@@ -176,7 +176,7 @@ def _axis_label(domain: Domain[Any], seat: int, side: int) -> str:
     label = f"Utility of seat {seat}"
     if not isinstance(domain, IssueDomain):
         return label
-    name = shortened(printable(domain.profiles[seat].name))
+    name = shortened(domain.profiles[seat].name)
     return f"{label}: {name}" if side == 1 else f"{label}\n{name}"
 
 
@@ -191,4 +191,4 @@ def _title(domain: Domain[Any], analysis: Analysis, result: Result | None) -> st
         notes.append(f"the first {MAX_SEATS} of {domain.seats} seats")
     if result:
         notes.append(f"{len(result.offers):,} offer{'' if len(result.offers) == 1 else 's'}")
-    return f"{shortened(printable(domain.name), 44)}: {', '.join(notes)}"
+    return f"{shortened(domain.name, 44)}: {', '.join(notes)}"

@@ -9,10 +9,16 @@ SOLUTION_NAMES = {
     "egalitarian": "Egalitarian",
 }
 
+_HARMLESS = "\u00a0\u202f\u3000\u200c\u200d"
+"""Spaces and joiners that belong in French, Japanese or Persian text, and in emoji."""
+
 
 def printable(text: str) -> str:
     """With control characters spelled out, so that they move no cursor and break no SVG."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return "".join(
+        c if c.isprintable() or c in _HARMLESS else c.encode("unicode_escape").decode()
+        for c in text
+    )
 
 
 def amount(count: int, exact: bool = True) -> str:

@@ -14,7 +14,6 @@ from scipy import stats
 from accord.analysis.estimates import Estimate, rate_difference, rate_of
 from accord.core.arrays import Floats
 from accord.rendering.figures import COLOURS, INK, shortened
-from accord.rendering.words import printable
 from accord.studies.reporting.formats import number, p_value
 from accord.studies.reporting.labels import short_names
 from accord.studies.reporting.page import Illustration, Table
@@ -132,7 +131,7 @@ def _accuracy(own: list[Score], names: dict[str, str]) -> Figure:
     places = range(len(own))
     axes.errorbar(means, places, xerr=abs(ends - means), fmt="o", color=COLOURS[0], clip_on=False)
     axes.axvline(own[0].chance, color=INK, linestyle=":", linewidth=1, label="guessing")
-    axes.set_yticks(places, [shortened(printable(names[score.agent]), 40) for score in own])
+    axes.set_yticks(places, [shortened(names[score.agent], 40) for score in own])
     axes.set(xlim=(0, 1), ylim=(len(own) - 0.5, -0.5), xlabel="Right answers")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     figure.legend(loc="outside upper right")

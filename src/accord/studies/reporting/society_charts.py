@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from accord.rendering.figures import COLOURS, INK, shortened
-from accord.rendering.words import printable
 from accord.society.games import STATES, PublicGoods
 from accord.studies.reporting.page import Illustration
 from accord.studies.reporting.societies import Sitting, over_games
@@ -36,7 +35,7 @@ def illustrations(tables: list[Sitting], number: int) -> list[Illustration]:
 
 
 def _label(table: Sitting) -> str:
-    return shortened(printable(table.label), 36)
+    return shortened(table.label, 36)
 
 
 def _contributions(tables: list[Sitting]) -> Figure:
