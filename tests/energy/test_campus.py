@@ -233,6 +233,11 @@ def test_an_hour_that_the_clock_skips_or_repeats(tmp_path):
             file.write_text("\n".join(["time,total kW", *rows]))
         result = share(files, 90, periods="hourly", trading_rounds=3).to_dict()
         assert np.sum(result["allocation_kwh"], axis=0)[2] == 90 * hours.count(2)
+        findings = " ".join(
+            share(files, 80, periods="hourly", trading_rounds=1).to_dict()["findings"]
+        )
+        assert "every hour's mean is within the limit" in findings
+        assert ("the clock repeats" in findings) == (day == "10-26")
 
 
 def test_a_campus_page_and_its_tables_keep_names_as_text(files, tmp_path):

@@ -151,11 +151,14 @@ def _hours(day: Day) -> str:
             f"{above} If each building keeps to its allocation, every hour's mean is within the "
             "limit. Peaks within an hour are not checked."
         )
+    if len(day.terms.periods) == 24:
+        return (
+            f"{above} If each building keeps to its allocation, every hour's mean is within the "
+            "limit, except that the hour which the clock repeats has one allocation for both times."
+        )
     return (
         f"{above} An allocation bounds a period's energy, not the peak within it, so that load "
-        "still has to move or be shed."
-        + " With --periods hourly, it bounds each hour."
-        * (len(day.terms.periods) < 24)
+        "still has to move or be shed. With --periods hourly, it bounds each hour."
     )
 
 
@@ -171,9 +174,11 @@ def _totals(totals: Totals) -> list[str]:
             f"{percent(summary['share_removed'])} of it, and the optimum {percent(removable)}; "
             f"{kwh(summary['kwh_above_pools'])} is above the pools."
         ]
+    hours, excess = summary["hours_above_limit"], kwh(summary["kwh_above_limit"])
     sentences.append(
-        f"In that time, the joint load is above the limit in "
-        f"{count(summary['hours_above_limit'], 'hour')}, by {kwh(summary['kwh_above_limit'])}."
+        f"In that time, the joint load is above the limit in {count(hours, 'hour')}, by {excess}."
+        if hours
+        else "In that time, each hour's mean joint load is within the limit."
     )
     if totals.days_left_out:
         reason = next(iter(totals.days_left_out.values()))
