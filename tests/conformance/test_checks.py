@@ -68,6 +68,17 @@ def test_without_a_domain_a_negotiator_meets_every_kind_that_has_what_it_needs()
     caught(LEGAL, "may not propose", accord.check_negotiator, Dice)
 
 
+def test_the_order_of_an_events_fields_is_no_difference():
+    orders = itertools.cycle(["ab", "ab", "ba", "ba"])
+
+    class Unordered(Dice):
+        def start(self, view, context):
+            super().start(view, context)
+            context.emit("note", dict.fromkeys(next(orders), 1))
+
+    assert accord.check_negotiator(Unordered, Pie(), seeds=1) == {"table": [LEGAL, REPEATS]}
+
+
 class Inventive(accord.Negotiator):
     def act(self, turn):
         return accord.Propose(99)
@@ -92,7 +103,7 @@ class Counting(Dice):
 
     def start(self, view, context):
         super().start(view, context)
-        context.emit("note", {"game": next(self.games)})
+        context.emit("note", {"guess": float("nan"), "game": next(self.games)})
 
 
 class Telepath(Dice):

@@ -142,14 +142,15 @@ def _seen(result: Result, seat: int) -> list[Event]:
 
 def _change(first: Sequence[Event], second: Sequence[Event]) -> str | None:
     for old, new in zip_longest(map(_content, first), map(_content, second)):
-        if repr(old) != repr(new):  # NaN equals itself here.
-            if old and new and old[:2] == new[:2]:
-                key = next(k for k in (*old[2], *new[2]) if old[2].get(k) != new[2].get(k))
+        if not (old and new and old[:2] == new[:2]):
+            return f"{_named(old)} became {_named(new)}"
+        for key in old[2] | new[2]:
+            before, after = old[2].get(key), new[2].get(key)
+            if before != after and repr(before) != repr(after):  # NaN differs from itself.
                 return (
                     f"{key!r} in seat {old[0]}'s {old[1]} event went from "
-                    f"{quote(old[2].get(key))} to {quote(new[2].get(key))}"
+                    f"{quote(before)} to {quote(after)}"
                 )
-            return f"{_named(old)} became {_named(new)}"
     return None
 
 

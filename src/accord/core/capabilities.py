@@ -105,7 +105,10 @@ class Transparent(Protocol):
 
 @runtime_checkable
 class HasGoals(Protocol):
-    """Each seat's true goal, by its name among the hypotheses. Never on a view."""
+    """Each seat's true goal, by its name among the hypotheses.
+
+    Never on a view.
+    """
 
     @property
     def goals(self) -> Sequence[str]: ...
@@ -187,7 +190,10 @@ class Census:
 
 @runtime_checkable
 class Solvable(Protocol):
-    """A way to find the frontier and count the deals without listing them. Never on a view."""
+    """A way to find the frontier and count the deals without listing them.
+
+    Never on a view.
+    """
 
     def frontier(self, seed: int = 0, seconds: float | None = None) -> Frontier:
         """Without `seconds`, a search does a fixed amount of work, so that it repeats."""
