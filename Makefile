@@ -36,5 +36,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-compile -c constraints.txt -e ".[dev,cluster,negmas,llm,neural]"
+	$(BIN)/python -m pip install --quiet --no-compile -c constraints.txt -e ".[dev,cluster,negmas,llm,neural,web]"
 	@touch $@ .venv/installed

@@ -9,7 +9,7 @@ import numpy as np
 
 from accord.analysis.bargaining import SOLUTIONS, is_rational, pareto_frontier
 from accord.core.arrays import Floats
-from accord.core.capabilities import Census, Listed, Solvable, purpose
+from accord.core.capabilities import Census, Frontier, Listed, Solvable, purpose
 from accord.core.domain import Domain
 from accord.core.errors import IncompatibleError
 from accord.core.events import to_json
@@ -73,6 +73,17 @@ def analyze_domain(domain: Domain[Any], seed: int, seconds: float | None) -> Ana
         census.rational_exact or is_none,
     )
     return _summary(frontier, frontier.utilities, frontier.exact, census, reservation)
+
+
+def frontier_of(domain: Domain[Any]) -> Frontier | None:
+    """None if the domain cannot be solved."""
+    if isinstance(domain, Solvable):
+        return domain.frontier()
+    if not isinstance(domain, Listed):
+        return None
+    utilities = np.asarray(domain.utilities, dtype=float)
+    best = pareto_frontier(utilities)
+    return Frontier([domain.deals[index] for index in best.tolist()], utilities[:, best], True)
 
 
 def reservation_values(domain: Domain[Any]) -> Floats:

@@ -18,6 +18,7 @@ from accord.cli import (
     gdl,
     listing,
     negotiate,
+    serve,
     society,
     studies,
 )
@@ -46,6 +47,7 @@ app.command("run")(limited(studies.run))
 app.command("report")(studies.report)
 app.command("export")(studies.export)
 app.command("reproduce")(limited(studies.reproduce))
+app.command("serve")(serve.serve)
 app.command("list")(listing.list_names)
 app.add_typer(gdl.app, name="gdl")
 app.add_typer(dialogue.app, name="dialogue")

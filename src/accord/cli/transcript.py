@@ -10,7 +10,6 @@ from rich.text import Text
 
 from accord.api.negotiation import Result
 from accord.cli import common, limits
-from accord.core.capabilities import Described
 from accord.core.domain import Domain
 from accord.core.events import Event, goal_beliefs
 from accord.domains.issues.domain import IssueDomain
@@ -19,6 +18,7 @@ from accord.domains.strategic.domain import StrategicDomain
 from accord.domains.trails.board import Board, Trail
 from accord.domains.trails.game import TrailsGame
 from accord.protocols.mediation import settle
+from accord.rendering.moves import described, guess_in_words
 from accord.rendering.words import printable
 
 _TILE_COLOURS = (167, 75, 71, 179, 140, 208, 80, 218, 137, 248)
@@ -72,7 +72,7 @@ def _show_moves(out: Console, result: Result) -> None:
     guess = ""
     for event in result.events:
         if event.kind == "beliefs":
-            guess = _guess(goal_beliefs(event))
+            guess = printable(guess_in_words(goal_beliefs(event)))
         elif event.audience is None and event.actor is not None:
             moves.append((event, guess))
             guess = ""
@@ -169,18 +169,8 @@ def _board(name: str, board: Board, trail: Trail) -> Text:
     return text
 
 
-def _guess(goals: dict[str, float]) -> str:
-    if not goals:
-        return ""
-    top = max(goals.values())
-    tied = [name for name, belief in goals.items() if belief >= top - 1e-9]
-    if len(tied) == len(goals):
-        return "none yet"
-    return f"{printable(tied[0])} {top:.0%}" + (f", tied with {len(tied) - 1}" if tied[1:] else "")
-
-
 def _described(domain: Domain[Any], deal: Any) -> str:
-    return printable(domain.describe(deal) if isinstance(domain, Described) else str(deal))
+    return printable(described(domain, deal))
 
 
 def _signed(gains: Sequence[float]) -> str:

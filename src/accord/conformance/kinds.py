@@ -52,7 +52,7 @@ def _other_energy_profile(domain: Any, seat: int) -> Domain[Any]:
 def _connection(first: str, second: str) -> Domain[Any]:
     paths = [str(files("accord.energy") / "example" / f"{name}.csv") for name in (first, second)]
     schedule = share(paths, 125, "02-03", agents=["hardliner"] * 2, rounds=1, max_chips=2)
-    return schedule.negotiation.domain
+    return schedule.negotiations[0].domain
 
 
 def _other_building(domain: Any, seat: int) -> Domain[Any]:

@@ -1,8 +1,8 @@
 """The one record of what happened. Metrics, reports and transcripts derive from it."""
 
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -75,6 +75,17 @@ class EventLog:
             values = ((key.name, getattr(payload, key.name)) for key in fields(payload))
             payload = {name: to_json(value) for name, value in values if value is not None}
         return Event(sequence, actor, audience, parent, kind, payload)
+
+
+def joined(logs: Iterable[EventLog]) -> Iterator[Event]:
+    """Several games' events as one log."""
+    sequence = 0
+    for log in logs:
+        first = sequence
+        for event in log:
+            parent = None if event.parent is None else first + event.parent
+            yield replace(event, sequence=sequence, parent=parent)
+            sequence += 1
 
 
 def goal_beliefs(event: Event) -> dict[str, float]:

@@ -50,6 +50,12 @@ class Registry(Generic[_Thing]):
     def targets(self) -> dict[str, str]:
         return {**_plugins(f"accord.{self.noun}s"), **self.built_in}
 
+    def knows(self, text: str) -> bool:
+        """Whether the spec has a registered name, so that building it imports no other code."""
+        name = parse_spec(text).name
+        is_member = name.partition(":")[0].lower() in self.families
+        return is_member or name.lower() in self.built_in or name in self.targets()
+
     def factory(self, name: str) -> _Factory:
         target = self.built_in.get(name.lower()) or self.targets().get(name)
         if target:
@@ -90,6 +96,9 @@ class Registry(Generic[_Thing]):
             raise self._wrong_kind(text)
         return thing
 
+    def summary(self, name: str) -> str:
+        return (inspect.getdoc(self.factory(name)) or "").partition("\n")[0]
+
     def catalogue(self) -> list[dict[str, Any]]:
         """Every name with its summary and parameters, as JSON values."""
         families = (
@@ -100,7 +109,15 @@ class Registry(Generic[_Thing]):
             }
             for prefix, family in sorted(self.families.items())
         )
-        return [*(_entry(name, self.factory(name)) for name in sorted(self.targets())), *families]
+        named = (
+            {
+                "name": name,
+                "summary": self.summary(name),
+                "parameters": _parameters(self.factory(name)),
+            }
+            for name in sorted(self.targets())
+        )
+        return [*named, *families]
 
     def _wrong_kind(self, text: str) -> InputError:
         if isinstance(self._base, str):  # Its base class is not public.
@@ -170,8 +187,8 @@ def _literal(text: str) -> Any:
         return text
 
 
-def _entry(name: str, factory: _Factory) -> dict[str, Any]:
-    parameters = [
+def _parameters(factory: _Factory) -> list[dict[str, Any]]:
+    return [
         {
             "name": key,
             "default": _shown(None if field.is_required() else field.default),
@@ -180,8 +197,6 @@ def _entry(name: str, factory: _Factory) -> dict[str, Any]:
         for key, field in _parameter_model(factory).model_fields.items()
         if key != "seed"
     ]
-    summary = (inspect.getdoc(factory) or "").partition("\n")[0]
-    return {"name": name, "summary": summary, "parameters": parameters}
 
 
 def _shown(default: Any) -> Any:

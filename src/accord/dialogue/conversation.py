@@ -10,9 +10,9 @@ from accord.core.validation import validate
 from accord.dialogue.data.own import FORMAT
 from accord.dialogue.data.written import tidied
 from accord.dialogue.dialogues import MAX_TURNS, TASKS, Task, Turn
-from accord.dialogue.episodes import ORDERS, Episode
+from accord.dialogue.episodes import Episode
 from accord.dialogue.examples import Example, possible
-from accord.dialogue.graph import NEEDS, Edge
+from accord.dialogue.graph import Edge
 from accord.dialogue.progress import Show, silent
 from accord.dialogue.scene import Character, Scene
 from accord.dialogue.selection import Judges, Ranking, masked, weighed
@@ -92,14 +92,7 @@ class Conversation:
         episode = self.episode
         if not (self.ranker.models_needs and episode.stakes):
             return {}
-        chances = self.ranker.predict([episode], [], silent).orders[episode][-1]
-        return {
-            Edge(episode.partner.name, name, relation): float(
-                chances @ [order[rank] == place for order in ORDERS]
-            )
-            for rank, relation in enumerate(NEEDS)
-            for place, name in enumerate(episode.stake_nodes)
-        }
+        return episode.needs(self.ranker.predict([episode], [], silent).orders[episode][-1])
 
     def to_dict(self) -> dict[str, Any]:
         """A line of the dialogue format."""

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, permutations
 
+from accord.core.arrays import Floats
 from accord.dialogue.dialogues import Dialogue, Turn
-from accord.dialogue.graph import NEEDS, Graph, Kind, Relation
+from accord.dialogue.graph import NEEDS, Edge, Graph, Kind, Relation
 from accord.dialogue.scene import Character, Scene
 from accord.dialogue.world.actions import witness
 from accord.dialogue.world.inventory import called, inventory
@@ -57,6 +58,16 @@ class Episode:
         if not self.stakes or set(self.partner.priorities) != set(self.stakes):
             return None
         return ORDERS.index(tuple(map(self.stakes.index, self.partner.priorities)))
+
+    def needs(self, chances: Floats) -> dict[Edge, float]:
+        """The probability of each need of the partner's, from that of each of ORDERS."""
+        return {
+            Edge(self.partner.name, name, relation): float(
+                chances @ [order[rank] == place for order in ORDERS]
+            )
+            for rank, relation in enumerate(NEEDS)
+            for place, name in enumerate(self.stake_nodes)
+        }
 
     @property
     def asked(self) -> list[int]:

@@ -57,18 +57,23 @@ COMMIT;
 """
 
 
+def has_study(folder: Path) -> bool:
+    if not (folder / FILE_NAME).is_file():
+        return False
+    with _connect(folder, _BUSY_SECONDS) as connection:
+        is_blank = _is_blank(connection, folder)
+        return not is_blank and bool(connection.execute("SELECT 1 FROM runs").fetchone())
+
+
 @contextmanager
 def reading(folder: Path) -> Iterator[sqlite3.Connection]:
     """One consistent state of the store, even while a run adds to it."""
-    missing = InputError(
-        f"{folder} holds no study. Give the folder that `accord run --out` filled."
-    )
-    if not (folder / FILE_NAME).is_file():
-        raise missing
+    if not has_study(folder):
+        raise InputError(
+            f"{folder} holds no study. Give the folder that `accord run --out` filled."
+        )
     with _connect(folder, _BUSY_SECONDS) as connection:
         connection.execute("BEGIN")
-        if _is_blank(connection, folder) or not connection.execute("SELECT 1 FROM runs").fetchone():
-            raise missing
         yield connection
 
 

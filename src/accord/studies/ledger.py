@@ -1,16 +1,19 @@
 """A run's side of the store: which trials are still to do, and saving those that finish."""
 
 import json
+import os
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 from accord._version import __version__
 from accord.core.errors import InputError
 from accord.studies.execution.messages import Finished
 from accord.studies.plan import Cell, Description, Plan, differences
+from accord.studies.stored import SOURCE_KEY
 
 _SCAN = 512
 """Repetitions looked up at a time, so that memory does not grow with the study."""
@@ -18,8 +21,15 @@ _SCAN = 512
 
 class Ledger:
     def __init__(
-        self, connection: sqlite3.Connection, plan: Plan, *, retry_failed: bool, rerun_changed: bool
+        self,
+        connection: sqlite3.Connection,
+        plan: Plan,
+        folder: Path,
+        *,
+        retry_failed: bool,
+        rerun_changed: bool,
     ) -> None:
+        self._spec = {**plan.spec, SOURCE_KEY: _from_store(plan.folder, folder)}
         self._connection, self._plan, self._rerun_changed = connection, plan, rerun_changed
         succeeded = "error IS NULL AND events IS NOT NULL" if plan.events else "error IS NULL"
         self._is_done = f"({succeeded})" if retry_failed else f"({succeeded} OR error IS NOT NULL)"
@@ -31,7 +41,7 @@ class Ledger:
             self._connection.execute("UPDATE cells SET position = NULL")
             self._run = self._connection.execute(
                 "INSERT INTO runs VALUES (NULL, ?, ?, ?)",
-                (datetime.now(UTC).isoformat(), __version__, json.dumps(self._plan.spec)),
+                (datetime.now(UTC).isoformat(), __version__, json.dumps(self._spec)),
             ).lastrowid
             pairs = enumerate(zip(self._plan.cells, descriptions, strict=True))
             return [self._enter(position, *pair) for position, pair in pairs]
@@ -115,3 +125,11 @@ class Ledger:
                 "Add --rerun-changed to run those trials afresh (the old results stay in the "
                 "store, apart), or choose another --out."
             )
+
+
+def _from_store(source: Path, store: Path) -> str:
+    """Relative, so that it holds when both are moved together."""
+    try:
+        return Path(os.path.relpath(source.resolve(), store.resolve())).as_posix()
+    except ValueError:  # They are on different drives.
+        return str(source.resolve())

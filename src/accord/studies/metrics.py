@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from accord.analysis.bargaining import TOLERANCE, pareto_frontier
+from accord.analysis.bargaining import TOLERANCE
+from accord.analysis.summary import frontier_of
 from accord.api.negotiation import Result
-from accord.core.capabilities import HasGoals, Hypothesised, Listed, Solvable
+from accord.core.capabilities import HasGoals, Hypothesised
 from accord.core.events import EventLog, goal_beliefs
 from accord.core.trial import ColumnType
 
@@ -64,12 +65,8 @@ def _correctness(beliefs: dict[str, float], truth: str) -> float:
 
 
 def _frontier_distance(result: Result) -> float | None:
-    if isinstance(result.domain, Solvable):
-        frontier = result.domain.frontier().utilities
-    elif isinstance(result.domain, Listed):
-        utilities = np.asarray(result.domain.utilities, dtype=float)
-        frontier = utilities[:, pareto_frontier(utilities)]
-    else:
+    frontier = frontier_of(result.domain)
+    if frontier is None:
         return None
-    gaps = frontier.T - result.undiscounted_utilities
+    gaps = frontier.utilities.T - result.undiscounted_utilities
     return float(np.sqrt((gaps**2).sum(axis=1).min()))

@@ -11,12 +11,12 @@ from accord.core.domain import Domain
 from accord.core.errors import InputError
 from accord.core.play import Game, Player
 from accord.core.registry import Registry
-from accord.core.seeds import derive_seed
 from accord.core.specs import parse_spec
 from accord.core.trial import ColumnType, Record, Trial
 from accord.language.spans import USAGE_COLUMNS
 from accord.protocols.argumentation import Argumentation
 from accord.studies import metrics
+from accord.studies.plan import game_seed
 from accord.studies.sources import digest, digests
 
 VERSION = 1
@@ -30,6 +30,10 @@ _WARM_UP_GAMES = {
 
 
 class Negotiations(Trial):
+    @property
+    def negotiators(self) -> list[str]:
+        return list(self.config["agents"])
+
     def version(self) -> dict[str, Any]:
         """Users' classes may have a `version` attribute. Files count by their content."""
         classes, possible_files = self._sources
@@ -39,7 +43,7 @@ class Negotiations(Trial):
     def _sources(self) -> tuple[dict[str, str], list[str]]:
         domain = self.config["domain"]
         named: list[tuple[Registry[Any], str]] = [
-            (NEGOTIATORS, agent) for agent in self.config["agents"]
+            (NEGOTIATORS, agent) for agent in self.negotiators
         ]
         classes, files = {}, [domain] if is_path(domain) else []
         for registry, text in named if files else [(DOMAINS, domain), *named]:
@@ -49,7 +53,7 @@ class Negotiations(Trial):
         return classes, files
 
     def columns(self) -> dict[str, ColumnType]:
-        kinds = (NEGOTIATORS.factory(parse_spec(agent).name) for agent in self.config["agents"])
+        kinds = (NEGOTIATORS.factory(parse_spec(agent).name) for agent in self.negotiators)
         is_argued = any(getattr(kind, "protocol", None) == Argumentation.name for kind in kinds)
         columns = metrics.columns(len(self.config["agents"]), is_argued)
         return columns | dict.fromkeys(USAGE_COLUMNS if self._uses_models else (), "int")
@@ -72,13 +76,13 @@ class Negotiations(Trial):
     def run(self, seed: int) -> Iterator[Record]:
         players = self._players()
         for number in range(self.config["games"]):
-            game_seed = derive_seed(seed, "game", number) if number else seed
+            own_seed = game_seed(seed, number)
             try:
-                game = self._game(players, game_seed)
-                result = play_out(game, game_seed)
+                game = self._game(players, own_seed)
+                result = play_out(game, own_seed)
             except Exception as error:
                 if number:
-                    error.add_note(f"In game {number} of the series, whose seed is {game_seed}.")
+                    error.add_note(f"In game {number} of the series, whose seed is {own_seed}.")
                 raise
             spent = self._uses_models and result.usage
             yield Record({"game": number, **metrics.measure(result), **(spent or {})}, game.log)

@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,21 +13,12 @@ import polars as pl
 from accord.core.errors import InputError
 from accord.core.events import Event
 from accord.core.files import StrPath
-from accord.studies import database
+from accord.studies import database, stored
 
 _CHUNK = 20_000
 _TYPES = {"int": pl.Int64, "float": pl.Float64, "text": pl.String}
 _TRIAL_COLUMNS = {"repetition": pl.Int64, "seed": pl.Int64, "status": pl.String}
 _LAST_COLUMNS = {"error": pl.String, "trial_seconds": pl.Float64}
-
-
-@dataclass(frozen=True)
-class _StoredCell:
-    id: int
-    repetitions: int
-    identity: dict[str, Any]
-    labels: dict[str, Any]
-    columns: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -44,24 +34,15 @@ class Failure:
 class Results:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
-        cells = connection.execute(
-            "SELECT id, repetitions, identity, labels, columns FROM cells "
-            "WHERE position IS NOT NULL ORDER BY position"
-        )
-        self._cells = [_StoredCell(*row[:2], *map(json.loads, row[2:])) for row in cells]
-        (spec,) = connection.execute("SELECT spec FROM runs ORDER BY id DESC").fetchone()
-        self.spec: dict[str, Any] = json.loads(spec)
+        self._cells = stored.current_cells(connection)
+        self.spec = stored.current_spec(connection)[0]
         self.planned = sum(cell.repetitions for cell in self._cells)
-        self.configs: list[dict[str, Any]] = [cell.identity["config"] for cell in self._cells]
+        self.configs = [cell.config for cell in self._cells]
         self.schema = self._schema()
 
     @property
     def stored(self) -> int:
-        query = "SELECT count(*) FROM trials WHERE cell = ? AND repetition < ?"
-        counts = (
-            self._connection.execute(query, (cell.id, cell.repetitions)) for cell in self._cells
-        )
-        return sum(count.fetchone()[0] for count in counts)
+        return sum(stored.count_trials(self._connection, cell) for cell in self._cells)
 
     @property
     def package_versions(self) -> list[str]:
@@ -94,8 +75,8 @@ class Results:
             while some := trials.fetchmany(_CHUNK):
                 rows = [
                     (repetition, seed, "ok" if error is None else "failed", error, seconds, *row)
-                    for repetition, seed, error, seconds, stored in some
-                    for row in json.loads(stored) or [[None] * len(cell.columns)]
+                    for repetition, seed, error, seconds, text in some
+                    for row in json.loads(text) or [[None] * len(cell.columns)]
                 ]
                 yield pl.DataFrame(rows, schema=own, orient="row").select(columns)
 
@@ -111,26 +92,15 @@ class Results:
         ]
 
     def events(self, cell: int, repetition: int, game: int) -> list[Event]:
-        found = (
-            cell in range(len(self._cells))
-            and self._connection.execute(
-                "SELECT events FROM trials WHERE cell = ? AND repetition = ? AND repetition < ?",
-                (self._cells[cell].id, repetition, self._cells[cell].repetitions),
-            ).fetchone()
-        )
-        if not found:
+        if cell not in range(len(self._cells)):
             raise InputError(f"The study has no trial in cell {cell} with repetition {repetition}.")
-        if found[0] is None:
+        trial = stored.one_trial(self._connection, self._cells[cell], repetition)
+        text = stored.kept_events(self._connection, self._cells[cell], trial.repetition)
+        if text is None:
             raise InputError(
                 "That trial has no events: it failed, or the study lacks events = true."
             )
-        games = json.loads(zlib.decompress(found[0]))
-        if game not in range(len(games)):
-            raise InputError(f"That trial has games 0 to {len(games) - 1}, not {game}.")
-        return [
-            Event(**{**event, "audience": event["audience"] and tuple(event["audience"])})
-            for event in games[game]
-        ]
+        return stored.events_of_game(text, game)
 
     def _schema(self) -> dict[str, Any]:
         names = dict.fromkeys(key for cell in self._cells for key in cell.labels)

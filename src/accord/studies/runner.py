@@ -134,6 +134,7 @@ def _run(
             ledger = Ledger(
                 connection,
                 plan,
+                folder,
                 retry_failed=options.retry_failed,
                 rerun_changed=options.rerun_changed,
             )

@@ -7,13 +7,13 @@ from typing import Any
 from accord.api.names import GAMES
 from accord.api.societies import play_side_by_side, seated
 from accord.core.errors import InputError
-from accord.core.seeds import derive_seed
 from accord.core.specs import parse_spec
 from accord.core.trial import ColumnType, Record, Trial
 from accord.language.spans import USAGE_COLUMNS
 from accord.society.games import PublicGoods, SocialGame
 from accord.society.outcome import SocietyResult
 from accord.society.table import check_seats
+from accord.studies.plan import game_seed
 from accord.studies.sources import digests
 
 VERSION = 1
@@ -49,7 +49,7 @@ class Societies(Trial):
 
     def run(self, seed: int) -> Iterator[Record]:
         players = seated(self.config["players"])
-        seeds = [derive_seed(seed, "game", n) if n else seed for n in range(self.config["games"])]
+        seeds = [game_seed(seed, n) for n in range(self.config["games"])]
         for start in range(0, len(seeds), _SIDE_BY_SIDE):
             results = play_side_by_side(self._game, players, seeds[start : start + _SIDE_BY_SIDE])
             for number, result in enumerate(results, start):

@@ -105,7 +105,7 @@ class IssueDomain(Domain[IssueDeal]):
         self, name: str, space: Space, profiles: Sequence[Profile], possible: Possible = ()
     ) -> None:
         self.name, self.space, self.profiles = name, space, tuple(profiles)
-        self.seats = len(self.profiles)
+        self.seats, self.possible = len(self.profiles), possible
         self._views = [
             self._view_type(seat, space, p, possible) for seat, p in enumerate(self.profiles)
         ]

@@ -78,6 +78,9 @@ class ColoredTrails(TrailsGame):
     def to_dict(self) -> dict[str, Any]:
         return self._scenario.model_dump(mode="json")
 
+    def wanted(self, seat: int) -> dict[str, Any]:
+        return {"tile": list(self._scenario.goals[seat])}
+
     def trails(self, seat: int, deal: ChipDeal) -> tuple[Trail, ...]:
         hand = np.array(self.parse_deal(deal)[check_seat(self, seat)])
         goal = self._scenario.goals[seat]

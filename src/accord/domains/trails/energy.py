@@ -103,6 +103,10 @@ class EnergyTrails(TrailsGame):
     def to_dict(self) -> dict[str, Any]:
         return self._scenario.model_dump(mode="json", exclude_none=True)
 
+    def wanted(self, seat: int) -> dict[str, Any]:
+        compositions, main = self._profile(self.goals[seat])
+        return {"compositions": compositions, "main": main}
+
     def trails(self, seat: int, deal: ChipDeal) -> tuple[Trail, ...]:
         code = self.splits.code(self.parse_deal(deal)[check_seat(self, seat)])
         return tuple(self._allocator.trails(*self._profile(self.goals[seat]), code))

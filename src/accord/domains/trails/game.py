@@ -21,6 +21,10 @@ class TrailsGame(ChipDomain):
         """A trail for each board. With the leftover chips, they earn the seat's own score."""
 
     @abstractmethod
+    def wanted(self, seat: int) -> dict[str, Any]:
+        """What the seat's goal asks for, as JSON values."""
+
+    @abstractmethod
     def to_dict(self) -> dict[str, Any]:
         """The content of a scenario file that gives this game."""
 

@@ -6,7 +6,6 @@ arrays. When it hangs or crashes, the last thing on the same pipe is Python's st
 
 import faulthandler
 import json
-import math
 import os
 import pkgutil
 import queue
@@ -26,6 +25,7 @@ from accord.core.trial import ColumnType, Trial
 from accord.language.errors import ModelError
 from accord.language.policy import Meter, Policy, applied
 from accord.studies.execution.messages import Finished, Task
+from accord.studies.execution.values import compact, error_line, row_of, storable
 
 _START_UP_SECONDS = 900
 _IDLE_SECONDS = 120
@@ -67,7 +67,7 @@ class _Server:
             version, columns = trial.version(), trial.columns()
             trial.warm_up()
         except BaseException as error:
-            send("refused", _summary(error) + _origin(error))
+            send("refused", error_line(error) + _origin(error))
         else:
             send("ready", version, columns)
             if "check" in request:
@@ -79,7 +79,7 @@ class _Server:
             except _ChangedError:
                 send("changed", trial.version())
             except ModelError as error:
-                send("stopped", _clean(str(error)), isinstance(error, InputError))
+                send("stopped", storable(str(error)), isinstance(error, InputError))
         self._alarm.cancel()
 
     def _check(self, trial: Trial, task: Task, seed: int) -> None:
@@ -110,20 +110,20 @@ class _Server:
             for record in trial.run(seed):
                 if trial.version() != version:
                     raise _ChangedError
-                rows.append(
-                    [_stored(record.metrics.get(key), key, kind) for key, kind in columns.items()]
-                )
+                rows.append(row_of(record.metrics, columns))
                 if task.events:
                     events.append([event.to_dict() for event in record.events])
                 self._alarm.allow(task.timeout_seconds)
-            stored = (_json(rows), _json(events) if task.events else None)
+            stored = (compact(rows), compact(events) if task.events else None)
         except ModelError:  # No fault of the trial, which must not be stored as failed.
             raise
         except BaseException as error:
             if isinstance(error, _ChangedError) or trial.version() != version:
                 raise _ChangedError from None
             seconds = time.perf_counter() - started
-            return Finished(seconds, "[]", None, _summary(error), _clean(traceback.format_exc()))
+            return Finished(
+                seconds, "[]", None, error_line(error), storable(traceback.format_exc())
+            )
         return Finished(time.perf_counter() - started, *stored)
 
     def _send(self, *message: Any) -> None:
@@ -148,33 +148,10 @@ def _allowed(task: Task) -> AbstractContextManager[object]:
     return applied(Policy(**task.allowance["policy"]), Meter(task.allowance["meter"]))
 
 
-def _stored(value: Any, key: str, kind: ColumnType) -> int | float | str | None:
-    if value is None or kind == "text":
-        return None if value is None else _clean(str(value))
-    if not math.isfinite(value):
-        raise ValueError(f"{key} is {value}, and must be finite.")
-    return int(value) if kind == "int" else float(value)
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, separators=(",", ":"))
-
-
 def _origin(error: BaseException) -> str:
     frame = traceback.extract_tb(error.__traceback__)[-1]
     is_plain = isinstance(error, InputError | SyntaxError)
     return "" if is_plain else f" ({frame.filename}, line {frame.lineno})"
-
-
-def _summary(error: BaseException) -> str:
-    kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-    notes = "".join(f" [{note}]" for note in getattr(error, "__notes__", ()))
-    return _clean(f"{kind}{error}{notes}")[:1000]
-
-
-def _clean(text: str) -> str:
-    """Lone surrogates cannot be stored."""
-    return text.encode(errors="backslashreplace").decode()
 
 
 def _read_requests(pipe: IO[str], requests: "queue.SimpleQueue[str]") -> None:

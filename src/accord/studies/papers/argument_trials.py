@@ -10,6 +10,7 @@ from accord.api.names import as_players, load
 from accord.api.negotiation import Result, play_out, set_up
 from accord.api.production import play_queue_stack
 from accord.core.acts import Propose
+from accord.core.events import EventLog, joined
 from accord.core.seeds import generator
 from accord.core.trial import ColumnType, Record, Trial
 from accord.protocols.mediation import mediate
@@ -57,7 +58,8 @@ class QueueStackGame(_Comparison):
             measured[key] = sum(values) / len(values)
         if talks:
             measured["caught"] = max(talk["caught"] for talk in talks)
-        yield Record(measured)
+        logs = (each.negotiation.log for each in game.rounds if each.negotiation)
+        yield Record(measured, joined(logs))
 
 
 class OneNegotiation(_Comparison):
@@ -68,6 +70,7 @@ class OneNegotiation(_Comparison):
 
     def run(self, seed: int) -> Iterator[Record]:
         domain = load(self.config["domain"], seed)
+        events = EventLog()
         if self.config["seats"] is None:
             settlement = mediate(domain)
             assert settlement is not None
@@ -76,9 +79,9 @@ class OneNegotiation(_Comparison):
             players, opener = as_players(self.config["seats"]), int(generator(seed).integers(2))
             game = set_up(domain, players, seed, None, 0.0, opener=opener)
             result = play_out(game, seed)
-            gains, talk = result.gains, _talk(result)
+            gains, talk, events = result.gains, _talk(result), result.log
         kept = {key: talk[key] for key in _PER_NEGOTIATION if key in talk}
-        yield Record({"payoff_0": gains[0], "payoff_1": gains[1], **kept})
+        yield Record({"payoff_0": gains[0], "payoff_1": gains[1], **kept}, events)
 
 
 def _talk(result: Result) -> dict[str, float]:

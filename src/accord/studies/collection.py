@@ -1,0 +1,58 @@
+"""A store that grows by one finished trial at a time, as the games that people play do."""
+
+import sqlite3
+from dataclasses import replace
+from pathlib import Path
+
+from accord.core.errors import InputError
+from accord.studies import database, stored
+from accord.studies.execution.messages import Finished
+from accord.studies.ledger import Ledger
+from accord.studies.plan import Cell, Description, Plan
+
+_SPEC = {"title": "Games that people played", "collection": True}
+
+
+def check_collection(folder: Path) -> None:
+    """Raises InputError unless trials may be added there."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Games need a folder of their own.")
+    if database.has_study(folder):
+        with database.reading(folder) as connection:
+            _cells(connection, folder)
+
+
+def collect(
+    folder: Path, source: Path, cell: Cell, description: Description, seed: int, result: Finished
+) -> tuple[int, int]:
+    """Returns the position of the trial's cell, and its repetition."""
+    with database.writing(folder) as connection:
+        entries = database.patiently(lambda: _cells(connection, folder))
+        key = (cell.config, description.version)
+        alike = (n for n, (old, about) in enumerate(entries) if (old.config, about.version) == key)
+        position = next(alike, len(entries))
+        repetition = entries[position][0].repetitions if entries[position:] else 0
+        entries[position : position + 1] = [
+            (replace(cell, repetitions=repetition + 1), description)
+        ]
+        cells, descriptions = zip(*entries, strict=True)
+        plan = Plan(str(folder), 0, cells, _SPEC, source, events=True)
+        ledger = Ledger(connection, plan, folder, retry_failed=False, rerun_changed=True)
+        ids = database.patiently(lambda: ledger.begin(descriptions))
+        ledger.add(ids[position], repetition, seed, result)
+        database.patiently(ledger.commit)
+    return position, repetition
+
+
+def _cells(connection: sqlite3.Connection, folder: Path) -> list[tuple[Cell, Description]]:
+    if not connection.execute("SELECT 1 FROM runs").fetchone():
+        return []
+    if not stored.current_spec(connection)[0].get("collection"):
+        raise InputError(f"{folder} holds a study. Give --games a folder of its own.")
+    return [
+        (
+            Cell(each.trial, each.config, each.labels, each.repetitions),
+            Description(each.version, each.columns),
+        )
+        for each in stored.current_cells(connection)
+    ]

@@ -1,0 +1,1 @@
+"""The server behind `accord serve`. Its page is in static/."""

@@ -1,0 +1,186 @@
+"""The routes. What replays and games need is imported at their first request."""
+
+import json
+import mimetypes
+import threading
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from fastapi import APIRouter, FastAPI, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel, Field
+
+from accord.core.errors import AccordError, InputError
+from accord.studies import database
+from accord.web.guard import guard
+from accord.web.shelf import Shelf
+
+if TYPE_CHECKING:
+    from accord.web.lobby import Lobby
+    from accord.web.recovery import Recovery
+
+MOST_OFFERS = 1000
+
+_Store = Literal["study", "games"]
+_Offset = Annotated[int, Query(ge=0, lt=2**62)]
+
+
+@dataclass
+class Site:
+    study: Path | None
+    games: Path
+    domains: Sequence[str] = ()
+    agents: Sequence[str] = ()
+    own_code: bool = False
+    seed: int | None = None
+    home: Path = field(default_factory=Path.cwd)
+    _lobby: "Lobby | None" = None
+    _recoveries: dict[str, "Recovery"] = field(default_factory=dict)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def folder(self, store: _Store) -> Path:
+        folder = self.study if store == "study" else self.games
+        if folder is None:
+            raise InputError("No study is open. Start the server as: accord serve DIR")
+        return folder
+
+    def lobby(self) -> "Lobby":
+        with self._lock:
+            from accord.web.lobby import Lobby
+
+            self._lobby = self._lobby or Lobby(
+                self.games, self.home, self.domains, self.agents, self.seed
+            )
+            return self._lobby
+
+    def recovery(self, store: _Store) -> "Recovery":
+        with self._lock:
+            from accord.web.recovery import Recovery
+
+            if store not in self._recoveries:
+                trusted = self.domains if store == "games" else ()
+                self._recoveries[store] = Recovery(
+                    self.folder(store), self.home, self.own_code, trusted
+                )
+            return self._recoveries[store]
+
+    def close(self) -> None:
+        for recovery in self._recoveries.values():
+            recovery.close()
+
+
+class _Opening(BaseModel):
+    domain: str
+    agent: str
+    seat: int = 0
+    rounds: int = Field(20, ge=2, le=MOST_OFFERS)
+
+
+class _Draft(BaseModel):
+    codes: list[int] = []
+
+
+class _Move(_Draft):
+    move: int
+    act: Literal["propose", "accept", "withdraw"]
+
+
+def build_app(site: Site) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        site.close()
+
+    # FastAPI's pages of documentation would load scripts from another host.
+    app = FastAPI(openapi_url=None, lifespan=lifespan)
+    app.middleware("http")(guard)
+    app.add_exception_handler(AccordError, _refused)
+    app.add_exception_handler(RequestValidationError, _refused)
+    app.include_router(_playing(site), prefix="/api/play")
+    app.include_router(_browsing(site), prefix="/api/stores")
+    mimetypes.add_type("text/javascript", ".js")  # Windows's registry may say otherwise.
+    app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
+    return app
+
+
+def _browsing(site: Site) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("")
+    def stores() -> Response:
+        return _json({"study": site.study is not None, "games": database.has_study(site.games)})
+
+    @router.get("/{store}")
+    def cells(store: _Store, search: str = "", offset: _Offset = 0) -> Response:
+        return _json(Shelf(site.folder(store)).cells(search, offset))
+
+    @router.get("/{store}/{cell}")
+    def trials(store: _Store, cell: int, offset: _Offset = 0, failed: bool = False) -> Response:
+        return _json(Shelf(site.folder(store)).trials(cell, offset, failed))
+
+    @router.get("/{store}/{cell}/{repetition}")
+    def games(store: _Store, cell: int, repetition: int, offset: _Offset = 0) -> Response:
+        return _json(Shelf(site.folder(store)).games(cell, repetition, offset))
+
+    @router.get("/{store}/{cell}/{repetition}/{game}")
+    def replay(
+        store: _Store, cell: int, repetition: int, game: int, seat: int | None = None
+    ) -> Response:
+        return _json(site.recovery(store).replay(cell, repetition, game).to_dict(seat))
+
+    @router.get("/{store}/{cell}/{repetition}/{game}/walks")
+    def walks(
+        store: _Store,
+        cell: int,
+        repetition: int,
+        game: int,
+        seat: int | None = None,
+        event: int | None = None,
+    ) -> Response:
+        return _json(site.recovery(store).replay(cell, repetition, game).walks(seat, event))
+
+    return router
+
+
+def _playing(site: Site) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("")
+    def choices() -> Response:
+        return _json(site.lobby().choices)
+
+    @router.post("")
+    def start(opening: _Opening) -> Response:
+        return _json({"token": site.lobby().open(**opening.model_dump())})
+
+    @router.get("/{token}")
+    def state(token: str) -> Response:
+        return _json(site.lobby().table(token).state())
+
+    @router.post("/{token}/appraisal")
+    def appraise(token: str, draft: _Draft) -> Response:
+        return _json(site.lobby().table(token).appraise(draft.codes))
+
+    @router.post("/{token}/moves")
+    def move(token: str, move: _Move) -> Response:
+        return _json(site.lobby().table(token).move(move.move, move.act, move.codes))
+
+    return router
+
+
+def _refused(request: Request, error: Exception) -> Response:
+    message = str(error)
+    if isinstance(error, RequestValidationError):
+        message = "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors())
+    return _json({"error": message}, 400)
+
+
+def _json(document: Any, status: int = 200) -> Response:
+    text = json.dumps(document)
+    if "NaN" in text or "Infinity" in text:  # A browser's parser refuses them.
+        text = json.dumps(json.loads(text, parse_constant=lambda name: None))
+    return Response(text, status, media_type="application/json")

@@ -1,0 +1,89 @@
+"""What only full information shows: the truth behind beliefs, the frontier, the deals missed."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from accord.analysis.bargaining import TOLERANCE
+from accord.analysis.summary import frontier_of, reservation_values
+from accord.api.analysis import sample_utilities
+from accord.core.arrays import Floats
+from accord.core.capabilities import HasGoals
+from accord.core.domain import Domain
+from accord.core.events import Event
+from accord.domains.issues.domain import IssueDomain
+from accord.domains.issues.utility import Linear
+from accord.protocols.mediation import mediate, settle
+from accord.rendering.moves import described
+from accord.web.person import PERSON
+
+_MOST_POINTS = 600
+
+
+def truths(domain: Domain[Any]) -> list[dict[str, Any]]:
+    """For each seat, under the keys by which negotiators state their beliefs."""
+    if isinstance(domain, IssueDomain):
+        return [_of_profile(domain, seat) for seat in range(domain.seats)]
+    return [{"goal": goal} for goal in domain.goals] if isinstance(domain, HasGoals) else []
+
+
+def space(domain: Domain[Any]) -> dict[str, Any] | None:
+    """For two seats, in gains: a sample of the deals, and the frontier."""
+    frontier = frontier_of(domain) if domain.seats == 2 else None
+    if frontier is None:
+        return None
+
+    def points(utilities: Floats) -> Any:
+        gains = (utilities - reservation_values(domain)[:, None]).T
+        gains = gains[np.isfinite(gains).all(axis=1)]
+        spread = np.linspace(0, len(gains) - 1, min(len(gains), _MOST_POINTS)).astype(int)
+        return gains[np.argsort(gains[:, 0])][spread].tolist()
+
+    sample = sample_utilities(domain, _MOST_POINTS, 0)
+    return {"deals": points(sample), "frontier": points(frontier.utilities)}
+
+
+def verdict(
+    domain: Domain[Any], events: Sequence[Event], seats: Sequence[str]
+) -> dict[str, Any] | None:
+    """The deal made, the mediator's, and the best that a person could have had at no one's cost."""
+    if events[-1].kind != "end":
+        return None
+    ending = events[-1].payload
+    deal = None if ending["deal"] is None else domain.parse_deal(ending["deal"])
+    mediator = mediate(domain)
+    better = _better(domain, deal, seats.index(PERSON)) if PERSON in seats else None
+    return {
+        "outcome": ending["outcome"],
+        "made": _shown(domain, deal),
+        "mediator": mediator and _shown(domain, mediator.deal),
+        "better": None if better is None else _shown(domain, better),
+    }
+
+
+def _better(domain: Domain[Any], deal: Any, seat: int) -> Any:
+    frontier, got = frontier_of(domain), np.array(settle(domain, deal).utilities)
+    if frontier is None:
+        return None
+    surplus = frontier.utilities - got[:, None]
+    own = np.where((surplus >= -TOLERANCE).all(axis=0), surplus[seat], 0)
+    return frontier.deals[int(own.argmax())] if own.max(initial=0) > TOLERANCE else None
+
+
+def _shown(domain: Domain[Any], deal: Any) -> dict[str, Any]:
+    text = "no deal" if deal is None else described(domain, deal)
+    return {"text": text, "gains": settle(domain, deal).gains}
+
+
+def _of_profile(domain: IssueDomain, seat: int) -> dict[str, Any]:
+    profile, truth = domain.profiles[seat], dict[str, Any]()
+    for name, possible in domain.possible[seat].items() if domain.possible else ():
+        if possible == profile:
+            truth["goal"] = name
+    if isinstance(profile.utility, Linear):
+        tables = list(zip(domain.space.parts, profile.utility.tables(domain.space), strict=True))
+        whole = sum(np.ptp(table) for _, table in tables) or 1
+        truth["weights"] = {part.name: np.ptp(table) / whole for part, table in tables}
+        truth["favourite"] = {part.name: part.values[int(table.argmax())] for part, table in tables}
+    return truth

@@ -1,0 +1,28 @@
+export function query(values) {
+  const given = Object.entries(values).filter(([, value]) => value != null && value !== "" && value !== false);
+  return given.length ? `?${new URLSearchParams(given)}` : "";
+}
+
+export async function ask(path, body) {
+  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const response = await fetch(`api/${path}`, body ? post : {}).catch(() => {
+    throw new Error("The server does not answer. Is accord serve still running?");
+  });
+  if (response.ok) return response.json();
+  const answer = await response.json().catch(() => ({}));
+  throw new Error(answer.error ?? `The server failed with status ${response.status}. Its terminal says why.`);
+}
+
+// Answers may overtake each other, so only that of the latest request is used.
+export function latestOnly() {
+  let asked = 0;
+  return async (request, use) => {
+    const own = ++asked;
+    const answer = await request;
+    if (own === asked) use(answer);
+  };
+}
+
+export function warn(message) {
+  document.getElementById("alert").textContent = message;
+}

@@ -1,0 +1,54 @@
+// Every string becomes a text node, so nothing that users or models wrote is read as markup.
+
+function build(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, children);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((each) => each || each === 0));
+  return element;
+}
+
+export const h = (tag, attributes, ...children) => build(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes, ...children) =>
+  build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const panel = (title, ...children) =>
+  h("section", { class: "panel", "aria-label": title }, h("h2", {}, title), children);
+
+export const quiet = (...children) => h("p", { class: "quiet" }, children);
+
+export function table(headers, rows) {
+  const cell = (value) => h("td", { class: typeof value === "number" && "number" }, shown(value));
+  const isNumber = (column) => rows.some((row) => typeof row[column] === "number");
+  const head = headers.map((name, column) => h("th", { scope: "col", class: isNumber(column) && "number" }, name));
+  const body = rows.map((row) => h("tr", {}, row.map(cell)));
+  return h("div", { class: "wide" }, h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)));
+}
+
+export function shown(value) {
+  if (typeof value === "boolean") return String(value);
+  if (typeof value !== "number") return value ?? "";
+  const digits = Math.abs(value) >= 100 ? { maximumFractionDigits: 1 } : { maximumSignificantDigits: 3 };
+  return (Math.abs(value) < 1e-9 ? 0 : value).toLocaleString("en", digits).replace("-", "\u2212");
+}
+
+export const signed = (value) => (value > 1e-9 ? "+" : "") + shown(value);
+export const percent = (share) => `${Math.round(100 * share)}%`;
+export const counted = (count, noun) => `${shown(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+// A seat has a shape as well as a colour.
+export const seatMark = (seat) => h("span", { class: `mark seat-${seat % 4}`, "aria-hidden": "true" }, "●■▲◆"[seat % 4]);
+
+export const seatName = (seats, seat) => (seats.length > 1 ? `Seat ${seat}, ${seats[seat]}` : seats[seat]);
+
+export function bar(share, kind = "") {
+  const filled = h("span", { class: kind });
+  filled.style.width = percent(Math.max(0, Math.min(1, share)));
+  return h("span", { class: "bar" }, h("span", { class: "track" }, filled), percent(share));
+}

@@ -1,0 +1,47 @@
+// Chooses the page from the address, so that each one can be bookmarked.
+
+import { ask, latestOnly, warn } from "./api.js";
+import { STORES, cellsPage, gamesPage, trialsPage } from "./browse.js";
+import { fill, h, quiet } from "./dom.js";
+import { lobbyPage } from "./lobby.js";
+import { playPage } from "./play.js";
+import { replayPage } from "./replay.js";
+
+const main = document.querySelector("main");
+const latest = latestOnly();
+
+async function pageAt(hash) {
+  const [path, search] = hash.replace(/^#\/?/, "").split("?");
+  const stores = await ask("stores");
+  const [first, ...rest] = path ? path.split("/") : [stores.study ? "study" : "play"];
+  const links = { ...Object.fromEntries(Object.entries(STORES).filter(([name]) => stores[name])), play: "Play" };
+  const link = ([name, title]) => h("a", { href: `#/${name}`, "aria-current": name === first && "page" }, title);
+  fill(document.querySelector("nav"), Object.entries(links).map(link));
+  if (first === "play") return rest.length ? playPage(encodeURIComponent(rest[0])) : lobbyPage();
+  const page = [cellsPage, trialsPage, gamesPage, replayPage][rest.length];
+  if (!Object.hasOwn(STORES, first) || !page) throw new Error("There is no such page.");
+  return page(first, ...rest.map(Number), new URLSearchParams(search));
+}
+
+function route() {
+  const focused = document.activeElement?.id;
+  const slow = setTimeout(() => fill(main, quiet("Working on it. The first game or replay compiles some code.")), 600);
+  warn("");
+  main.setAttribute("aria-busy", "true");
+  const refusal = (error) => [h("h1", {}, "That cannot be shown"), h("p", {}, error.message)];
+  const coming = pageAt(location.hash).catch(refusal).finally(() => clearTimeout(slow));
+  latest(coming, (page) => {
+    fill(main, page).removeAttribute("aria-busy");
+    const heading = main.querySelector("h1");
+    if (!heading) return;
+    heading.tabIndex = -1;
+    document.title = `${heading.textContent} · Accord`;
+    const again = focused && document.getElementById(focused);
+    (again || heading).focus({ preventScroll: true });
+    if (!again) scrollTo(0, 0);
+  });
+}
+
+addEventListener("hashchange", route);
+addEventListener("unhandledrejection", (event) => warn(event.reason.message));
+route();

@@ -1,0 +1,57 @@
+// One game on a timeline. Each panel is null, or has an element and follows the chosen event.
+
+import { ask, query } from "./api.js";
+import { crumbs, heading, titleOf } from "./browse.js";
+import { fill, h, panel, quiet, seatName, table } from "./dom.js";
+import { argumentsPanel } from "./panels/arguments.js";
+import { beliefsPanel } from "./panels/beliefs.js";
+import { graphPanel } from "./panels/graph.js";
+import { repliesPanel } from "./panels/replies.js";
+import { societyPanel } from "./panels/society.js";
+import { spacePanel } from "./panels/space.js";
+import { trailsPanel } from "./panels/trails.js";
+import { verdict } from "./panels/verdict.js";
+import { timeline } from "./timeline.js";
+
+const PANELS = [repliesPanel, graphPanel, argumentsPanel, spacePanel, beliefsPanel, trailsPanel, societyPanel];
+
+function seatFilter(path, { seats, seat }) {
+  const option = (value, text) => h("option", { value, selected: value === (seat ?? "") }, text);
+  const change = (event) => (location.hash = `#/${path}${query({ seat: event.target.value })}`);
+  const options = [option("", "Everyone, with hindsight"), seats.map((_, n) => option(n, seatName(seats, n)))];
+  return seats.length > 1 && h("label", { class: "row" }, "Seen by", h("select", { id: "seat", onchange: change }, options));
+}
+
+function stage(replay, path) {
+  const panels = PANELS.map((make) => make(replay, path)).filter(Boolean);
+  const fields = h("pre", { tabindex: 0 });
+  const isDialogue = "scene" in replay.events[0].payload;
+  const who = (seat) => (isDialogue ? replay.seats[seat] : `Seat ${seat}`);
+  const { element, go } = timeline(replay.events, who, (number) => {
+    for (const each of panels) each.show(number);
+    const { kind, payload } = replay.events[number];
+    fill(fields, JSON.stringify({ kind, ...payload }, null, 2));
+  });
+  go(replay.events.length - 1);
+  const raw = h("details", {}, h("summary", {}, "The chosen event, as it is stored"), fields);
+  return h("div", { class: "stage" }, element, h("div", { class: "panels" }, panels.map((each) => each.element), raw));
+}
+
+export async function replayPage(store, cell, repetition, game, options) {
+  const path = `${store}/${cell}/${repetition}/${game}`;
+  const replay = await ask(`stores/${path}${query({ seat: options.get("seat") })}`);
+  const metrics = Object.entries(replay.metrics).filter(([, value]) => value !== null);
+  const measures = table(["measure", "value"], metrics.map(([key, value]) => [heading(key), value]));
+  const hasEvents = replay.events.length > 0;
+  return [
+    crumbs(store, cell, replay.games > 1 ? repetition : undefined),
+    h("h1", {}, titleOf(replay.labels)),
+    quiet(`Trial ${repetition}`, replay.games > 1 && `, game ${game}`, `, seed ${replay.seed}.`),
+    replay.notes.map((note) => h("p", { class: "note" }, note)),
+    replay.error && panel("This trial failed", h("p", {}, replay.error), h("pre", { tabindex: 0 }, replay.traceback)),
+    seatFilter(path, replay),
+    replay.verdict && verdict(replay),
+    hasEvents ? stage(replay, path) : !replay.error && !replay.notes.length && h("p", {}, "This trial has only measures, and no moves."),
+    metrics.length > 0 && h("details", { open: !hasEvents }, h("summary", {}, "What was measured"), measures),
+  ];
+}

@@ -1,0 +1,146 @@
+"""One game between a person and an agent, from its first move to its place in the store."""
+
+import threading
+import time
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from accord.api.names import as_player, load
+from accord.api.negotiation import play_out, set_up
+from accord.core.acts import Accept, Act, Propose, Withdraw
+from accord.core.errors import InputError
+from accord.core.negotiator import Turn
+from accord.core.play import Player
+from accord.rendering.moves import described
+from accord.studies import metrics
+from accord.studies.collection import collect
+from accord.studies.execution.messages import Finished
+from accord.studies.execution.values import compact, error_line, row_of, storable
+from accord.studies.plan import Cell, Description
+from accord.web import sight
+from accord.web.folders import within
+from accord.web.person import PERSON, LeftError, Person, Played
+from accord.web.replay import Replay
+
+Verb = Literal["propose", "accept", "withdraw"]
+
+_ONE_WRITER = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Seating:
+    domain: str
+    agent: str
+    """It takes every seat but the person's."""
+    seat: int
+    rounds: int
+
+
+class Table:
+    """The seed fixes the partner's goal, so it stays here until the game is stored."""
+
+    def __init__(self, seating: Seating, seed: int, games: Path, home: Path) -> None:
+        self._seating, self._seed, self._games, self._home = seating, seed, games, home
+        self._person = Person()
+        with within(home):
+            self._domain = load(seating.domain, seed)
+            if seating.seat not in range(self._domain.seats):
+                raise InputError(f"That game has no seat {seating.seat}.")
+            players = [
+                Player(PERSON, self._person) if seat == seating.seat else as_player(seating.agent)
+                for seat in range(self._domain.seats)
+            ]
+            agents = [player.name for player in players]
+            config = {"domain": seating.domain, "agents": agents, "rounds": seating.rounds}
+            self._trial = Played(config | {"offer_cost": None, "games": 1})
+            self._description = Description(self._trial.version(), self._trial.columns())
+        self._view: Any = self._domain.view(seating.seat)
+        self._game = set_up(self._domain, players, seed, seating.rounds, None)
+        self._lock = threading.Lock()
+        self._stored_at: tuple[int, int] | None = None
+        self._result: Finished | None = None
+        self._moves = 0
+        threading.Thread(target=self._play, daemon=True).start()
+        self._turn: Turn | None = self._person.turns.get()
+
+    def state(self) -> dict[str, Any]:
+        with self._lock:
+            if self._turn is None:
+                self._stored_at = self._stored_at or self._store()
+                return {"stored": self._stored_at}
+            seat, turn, view = self._seating.seat, self._turn, self._view
+            return Replay(events=list(self._game.log), domain=self._domain).seen_by(seat) | {
+                "domain": self._domain.name,
+                "role": view.profile.name if hasattr(view, "profile") else None,
+                "reservation": view.reservation,
+                "discount": view.discount,
+                "offer_cost": self._game.protocol.offer_cost,
+                "issues": sight.issues(self._domain, seat),
+                "offers_left": turn.rounds - turn.offers_made,
+                "offer": None if turn.offer is None else self._appraised(turn.offer),
+                "move": self._moves,
+            }
+
+    def appraise(self, codes: list[int]) -> dict[str, Any]:
+        return self._appraised(self._deal(codes))
+
+    def move(self, number: int, verb: Verb, codes: list[int]) -> dict[str, Any]:
+        """`number` is the state's `move`, so that a second click or an old tab plays nothing."""
+        with self._lock:
+            if self._turn is None or number != self._moves:
+                raise InputError("The game has moved on since. Reload the page.")
+            act: Act = Accept() if verb == "accept" else Withdraw()
+            if verb == "propose":
+                act = Propose(self._deal(codes))
+            # Within the game, an illegal act would end it.
+            self._game.protocol.admit(self._domain, self._turn, act)
+            self._moves += 1
+            self._person.moves.put(act)
+            self._turn = self._person.turns.get()
+        return self.state()
+
+    def abandon(self) -> None:
+        self._person.moves.put(None)
+
+    def _deal(self, codes: list[int]) -> Any:
+        ranges = [range(len(part.values)) for part in self._view.parts]
+        if len(codes) != len(ranges) or not all(map(range.__contains__, ranges, codes)):
+            raise InputError("That is not a deal of this game.")
+        return self._domain.parse_deal(self._view.decode(codes))
+
+    def _appraised(self, deal: Any) -> dict[str, Any]:
+        seat = self._seating.seat
+        return {
+            "codes": self._view.encode(deal),
+            "text": described(self._domain, deal),
+            "gain": sight.gains(self._domain, seat, deal)[seat],
+            "walks": sight.walks(self._domain, seat, deal),
+        }
+
+    def _play(self) -> None:
+        started, rows = time.perf_counter(), []
+        failure: tuple[str, ...] = ()
+        try:
+            result = play_out(self._game, self._seed)
+            measured = {"game": 0, **metrics.measure(result), **(result.usage or {})}
+            rows = [row_of(measured, self._description.columns)]
+        except LeftError:
+            return
+        except BaseException as error:
+            failure = error_line(error), storable(traceback.format_exc())
+        events = compact([[event.to_dict() for event in self._game.log]])
+        self._result = Finished(time.perf_counter() - started, compact(rows), events, *failure)
+        self._person.turns.put(None)
+
+    def _store(self) -> tuple[int, int]:
+        assert self._result
+        config = dict(self._trial.config)
+        labels = {f"agent_{seat}": agent for seat, agent in enumerate(config["agents"])}
+        labels = {"domain": config["domain"], **labels, "round_limit": config["rounds"]}
+        cell = Cell(f"{Played.__module__}:{Played.__name__}", config, labels, 1)
+        with _ONE_WRITER:
+            return collect(
+                self._games, self._home, cell, self._description, self._seed, self._result
+            )
