@@ -54,7 +54,7 @@ def run_every_kind(folder, encoder):
         _dialogues("frequency", ROOT / "examples" / "dialogues.jsonl", folder, {}),
         _dialogues("hybrid", "campers.jsonl", folder, {"epochs": 1, "encoder": str(encoder)}),
     ]
-    plan = replace(plans[0], seed=2, cells=tuple(cells), folder=folder, uses_models=True)
+    plan = replace(plans[0], seed=7, cells=tuple(cells), folder=folder, uses_models=True)
     plan = replace(plan, spec={"title": f"Every kind {MARKUP}"})
     assert run_plan(plan, folder / "study", RunOptions(jobs=1)).failed == 1
     return folder / "study"

@@ -56,6 +56,7 @@ def verdict(
     better = _better(domain, deal, seats.index(PERSON)) if PERSON in seats else None
     return {
         "outcome": ending["outcome"],
+        "discounted": any(domain.discount(seat) < 1 for seat in range(domain.seats)),
         "made": _shown(domain, deal),
         "mediator": mediator and _shown(domain, mediator.deal),
         "better": None if better is None else _shown(domain, better),

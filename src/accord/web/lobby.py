@@ -15,6 +15,7 @@ from accord.core.errors import InputError, check_choice
 from accord.core.specs import name_of
 from accord.domains.issues.domain import IssueDomain
 from accord.domains.trails.game import TrailsGame
+from accord.protocols.mediation import mediate
 from accord.studies.plan import trial_seed
 from accord.web.folders import within
 from accord.web.table import Seating, Table
@@ -25,7 +26,7 @@ _DOMAINS = {
     "energy-trails:boards=2": "Energy Trails, on two boards",
     "energy-trails": "Energy Trails, on four boards",
     "colored-trails": "Colored Trails",
-    "casino": "Two campers share food, water and firewood",
+    "casino": "Campsite: how many packages does the first camper get?",
 }
 _ORDERS = ("tom:order=1", "tom:order=2", "tom:order=0")
 
@@ -40,7 +41,9 @@ class Lobby:
         seed: int | None,
     ) -> None:
         self._games, self._home = games, home
-        own = {str(home / each) if is_path(each) else each: each for each in domains}
+        own = {
+            str(home / each) if is_path(each) else each: Path(each).name or each for each in domains
+        }
         self._titles = own | {name: title for name, title in _DOMAINS.items() if name not in own}
         others = (name for name in NEGOTIATORS.targets() if name != "tom")
         self._agents = list(dict.fromkeys((*agents, *_ORDERS, *others)))
@@ -75,14 +78,22 @@ class Lobby:
     def open(self, domain: str, agent: str, seat: int, rounds: int) -> str:
         check_choice("domain", domain, list(self._titles))
         check_choice("agent", agent, self._agents)
-        seating = Seating(domain, agent, seat, rounds)
-        table = Table(seating, trial_seed(self._seed, next(self._numbers)), self._games, self._home)
+        seating = Seating(domain, self._titles[domain], agent, seat, rounds)
+        table = Table(seating, self._worth_playing(domain), self._games, self._home)
         token = secrets.token_urlsafe(12)
         with self._lock:
             self._tables[token] = table
             if len(self._tables) > MOST_OPEN_GAMES:
                 self._tables.pop(next(iter(self._tables))).abandon()
         return token
+
+    def _worth_playing(self, domain: str) -> int:
+        """A seed. Many random Trails games have no deal that gains both seats anything."""
+        while True:
+            seed = trial_seed(self._seed, next(self._numbers))
+            best = mediate(load(domain, seed)) if domain in _DOMAINS else None
+            if best is None or min(best.gains) > 0:
+                return seed
 
     def table(self, token: str) -> Table:
         with self._lock:

@@ -15,6 +15,7 @@ _TEMPLATES = {
     "reject": "rejects the offer",
     "withdraw": "walks away",
     "inform": "argues: {argument[sentence]}",
+    "question": "is asked: {text}",
     "say": "says: {text}",
     "speech": "says: {text}",
     "action": "acts: {text}",
@@ -86,7 +87,8 @@ def _plan(fields: dict[str, Any]) -> str:
 
 
 def _reply(fields: dict[str, Any]) -> str:
-    return f"{fields['node'] or 'replies'}: {shorten(fields.get('choice') or fields['text'], 120)}"
+    node = f" as {fields['node']}" if fields["node"] else ""
+    return f"replies{node}: {shorten(fields.get('choice') or fields['text'], 120)}"
 
 
 def _tally(fields: dict[str, Any]) -> str:

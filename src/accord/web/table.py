@@ -3,7 +3,7 @@
 import threading
 import time
 import traceback
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -32,6 +32,8 @@ _ONE_WRITER = threading.Lock()
 @dataclass(frozen=True)
 class Seating:
     domain: str
+    title: str
+    """It stands for the domain's own name, which may tell both goals."""
     agent: str
     """It takes every seat but the person's."""
     seat: int
@@ -71,8 +73,10 @@ class Table:
                 self._stored_at = self._stored_at or self._store()
                 return {"stored": self._stored_at}
             seat, turn, view = self._seating.seat, self._turn, self._view
-            return Replay(events=list(self._game.log), domain=self._domain).seen_by(seat) | {
-                "domain": self._domain.name,
+            start, *rest = self._game.log
+            start = replace(start, payload=start.payload | {"domain": self._seating.title})
+            return Replay(events=[start, *rest], domain=self._domain).seen_by(seat) | {
+                "title": self._seating.title,
                 "role": view.profile.name if hasattr(view, "profile") else None,
                 "reservation": view.reservation,
                 "discount": view.discount,

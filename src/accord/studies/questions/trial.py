@@ -75,6 +75,7 @@ class Evaluation(Trial):
         # Shuffled, since models favour an option for its place.
         order = generator(own_seed, "order").permutation(len(item.choices))
         choices = [item.choices[index] for index in order]
+        span.note("question", text=task, choices=choices)
         answer = likelihood = None
         try:
             voice = self._mind.seated(session, own_seed)

@@ -1,12 +1,20 @@
 // A game under way. The server sends only what the person's seat may know.
 
 import { ask, latestOnly, warn } from "./api.js";
-import { counted, fill, h, panel, quiet, shown, signed } from "./dom.js";
+import { counted, fill, h, panel, quiet, shown } from "./dom.js";
 import { chipDraft, issueDraft } from "./drafts.js";
 import { boardsOf, hand } from "./panels/trails.js";
 import { eventLine } from "./timeline.js";
 
 const toReplay = ([cell, repetition]) => location.replace(`#/games/${cell}/${repetition}/0`);
+
+const prospect = (gain) => h("b", {}, `You would ${gain < 0 ? "lose" : "gain"} ${shown(Math.abs(gain))}.`);
+
+function exchange({ trails, seat }, own) {
+  const moved = (sign) => own.map((count, colour) => [sign * (count - trails.start[seat][colour]), trails.colours[colour]])
+    .filter(([count]) => count > 0).map((each) => each.join(" ")).join(", ") || "nothing";
+  return `you give ${moved(-1)} and get ${moved(1)}`;
+}
 
 function rules({ trails, seat, reservation, discount, offer_cost: cost }) {
   const sentences = [`Gains are over the ${shown(reservation)} that you get without a deal.`];
@@ -33,12 +41,13 @@ export async function playPage(token) {
   const draft = (trails ? chipDraft : issueDraft)(state, appraise);
   const accept = h("button", { type: "button", class: "primary", onclick: () => move("accept") }, "Accept");
   const copy = h("button", { type: "button", onclick: () => draft.set(state.offer.codes) }, "Start from their offer");
+  const inWords = ({ text, walks }) => (trails ? exchange(state, walks[seat].hand) : text);
   let isWaiting = false;
 
   function appraise() {
     const refused = (error) => ({ error: error.message });
     latest(ask(`play/${token}/appraisal`, { codes: draft.codes() }).catch(refused), ({ error, text, gain, walks }) => {
-      fill(worth, error ?? [`Your draft: ${text}. `, h("b", {}, `You would gain ${signed(gain)}.`)]);
+      fill(worth, error ?? [`Your draft: ${inWords({ text, walks })}. `, prospect(gain)]);
       if (trails && walks) fill(boards, hand(trails, walks[seat].hand), boardsOf(trails, seat, walks[seat].trails));
     });
   }
@@ -49,11 +58,14 @@ export async function playPage(token) {
     const argued = events.slice(turnBegan + 1).filter((event) => event.kind === "inform");
     fill(standing,
       argued.map((event) => h("blockquote", {}, event.payload.argument.sentence)),
-      h("p", {}, offer ? [`They offer: ${offer.text}. `, h("b", {}, `You would gain ${signed(offer.gain)}.`)] : "You open."),
+      h("p", {}, offer ? [`They offer: ${inWords(offer)}. `, prospect(offer.gain)] : "You open."),
       quiet(left > 1 ? `${counted(left, "offer")} left. The last goes unanswered.` : "Another offer would end the game without a deal."));
     accept.hidden = copy.hidden = !offer;
     const who = (actor) => (actor === seat ? "You" : `Seat ${actor}`);
-    const own = (event) => (event.actor === seat ? { ...event, text: event.text.replace(/^(\w+)s\b/, "$1") } : event);
+    const own = (event) => {
+      const text = trails && event.kind === "propose" ? `offers: ${exchange(state, event.payload.deal[seat])}` : event.text;
+      return { ...event, text: event.actor === seat ? text.replace(/^(\w+)s\b/, "$1") : text };
+    };
     fill(history, events.filter((event) => event.actor !== null).reverse().map((event) => h("li", {}, eventLine(own(event), who))));
     history.parentElement.hidden = !history.children.length;
   }
@@ -82,8 +94,8 @@ export async function playPage(token) {
   };
   const opponent = seats.find((_, other) => other !== seat);
   const page = [
-    h("h1", {}, `${state.domain} against ${opponent}`),
-    h("p", {}, `You are seat ${seat}`, state.role && `, ${state.role}`, trails && `, with the goal ${trails.goals[seat].name}`, "."),
+    h("h1", {}, state.title),
+    h("p", {}, `You are seat ${seat}`, state.role && `, ${state.role}`, trails && `, with the goal ${trails.goals[seat].name}`, `. Your opponent is ${opponent}.`),
     rules(state),
     h("div", { class: "stage even" },
       h("div", { class: "panels" },

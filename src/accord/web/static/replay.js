@@ -13,7 +13,7 @@ import { trailsPanel } from "./panels/trails.js";
 import { verdict } from "./panels/verdict.js";
 import { timeline } from "./timeline.js";
 
-const PANELS = [repliesPanel, graphPanel, argumentsPanel, spacePanel, beliefsPanel, trailsPanel, societyPanel];
+const PANELS = [repliesPanel, graphPanel, argumentsPanel, trailsPanel, beliefsPanel, spacePanel, societyPanel];
 
 function seatFilter(path, { seats, seat }) {
   const option = (value, text) => h("option", { value, selected: value === (seat ?? "") }, text);
@@ -23,7 +23,8 @@ function seatFilter(path, { seats, seat }) {
 }
 
 function stage(replay, path) {
-  const panels = PANELS.map((make) => make(replay, path)).filter(Boolean);
+  const order = replay.seats.includes("person") ? [...new Set([beliefsPanel, ...PANELS])] : PANELS;
+  const panels = order.map((make) => make(replay, path)).filter(Boolean);
   const fields = h("pre", { tabindex: 0 });
   const isDialogue = "scene" in replay.events[0].payload;
   const who = (seat) => (isDialogue ? replay.seats[seat] : `Seat ${seat}`);

@@ -1,48 +1,53 @@
-// Each character's mental-state graph: places, then agents, then objects.
+// Each character's mental-state graph. The place is the frame around all that is in it.
 
 import { fill, h, panel, percent, quiet, seatMark, svg } from "../dom.js";
 
-const [WIDTH, ROW, BOX, MOST_LETTERS] = [600, 34, 128, 19];
-const COLUMNS = { place: 0, agent: 1, object: 2 };
-const CORNERS = { place: 0, agent: 12, object: 4 };
+const [WIDTH, ROW, BOX, MARGIN, MOST_LETTERS] = [680, 38, 132, 14, 19];
+const ACROSS = 4;
 
 const cut = (text) => (text.length > MOST_LETTERS ? `${text.slice(0, MOST_LETTERS - 1)}\u2026` : text);
 const relationOf = ({ relation, chance }) => (chance === undefined ? relation : `${relation} ${percent(chance)}`);
 
-function drawing(nodes, edges) {
-  // Loose objects go on the far side of their place, so that no edge passes behind an agent.
-  const isLoose = ({ name, kind }) => kind === "object" && !edges.some(({ target }) => target === name)
-    && edges.some(({ source, target }) => source === name && nodes.find((node) => node.name === target).kind === "place");
-  const columns = [[], [], [], []];
-  for (const node of nodes) columns[isLoose(node) ? 0 : COLUMNS[node.kind] + 1].push(node);
-  const filled = columns.filter((column) => column.length);
-  const height = Math.max(...filled.map((column) => column.length), 3) * ROW * (filled.length < 4 ? 1.6 : 1);
-  const width = Math.max(WIDTH, filled.length * 205);
-  const places = new Map(filled.flatMap((column, x) => column.map((node, y) =>
-    [node.name, { x: BOX / 2 + 2 + (x * (width - BOX - 40)) / Math.max(filled.length - 1, 1), y: ((y + 0.5) * height) / column.length }])));
-  const ends = (edge) => {
+// The character, then the objects that have an edge, then the others. The rest lie beneath.
+function layout(own, nodes, edges) {
+  const isJoined = ({ name }) => edges.some(({ source, target }) => source === name || target === name);
+  const [agents, objects] = ["agent", "object"].map((kind) => nodes.filter((node) => node.kind === kind));
+  const columns = [agents.filter(({ name }) => name === own), objects.filter(isJoined), agents.filter(({ name }) => name !== own)];
+  const loose = objects.filter((node) => !isJoined(node));
+  const upper = Math.max(...columns.map((column) => column.length), 1) * ROW;
+  const x = (share) => MARGIN + BOX / 2 + share * (WIDTH - BOX - 2 * MARGIN);
+  const places = new Map([
+    ...columns.flatMap((column, n) => column.map(({ name }, row) => [name, { x: x(n / 2), y: ROW + ((row + 0.5) * upper) / column.length - 10 }])),
+    ...loose.map(({ name }, n) => [name, { x: x((n % ACROSS) / (ACROSS - 1)), y: upper + ROW * (1.3 + Math.floor(n / ACROSS)) }]),
+  ]);
+  return { places, height: upper + ROW * (1 + Math.ceil(loose.length / ACROSS)) };
+}
+
+function drawing(own, nodes, facts) {
+  const rooms = nodes.filter(({ kind }) => kind === "place").map(({ name }) => name);
+  const edges = facts.filter(({ target }) => !rooms.includes(target));
+  const present = nodes.filter(({ name, kind }) => kind !== "place" && facts.some(({ source, target }) => source === name || target === name));
+  const { places, height } = layout(own, present, edges);
+  const arrow = (edge) => {
     const [from, to] = [places.get(edge.source), places.get(edge.target)];
     const side = Math.sign(to.x - from.x);
-    return [from.x + ((side || 1) * BOX) / 2, from.y, to.x - ((side || -1) * BOX) / 2, to.y, side];
-  };
-  const line = (edge) => {
-    const [x1, y1, x2, y2, side] = ends(edge);
-    const bend = side ? `L${x2} ${y2}` : `C${x1 + 40} ${y1} ${x2 + 40} ${y2} ${x2} ${y2}`;
-    return svg("path", { d: `M${x1} ${y1}${bend}`, class: edge.chance === undefined ? "edge" : "edge believed", "marker-end": "url(#arrow)" });
-  };
-  const label = (edge) => {
-    const [x1, y1, x2, y2, side] = ends(edge);
-    const along = edge.relation === "is in" ? 0.35 : edge.chance === undefined ? 0.3 : 0.55;
-    return svg("text", { x: side ? x1 + along * (x2 - x1) : x1 + 24, y: y1 + along * (y2 - y1) + 3, class: "relation" }, relationOf(edge));
+    const [x1, x2] = [from.x + ((side || 1) * BOX) / 2, to.x - ((side || -1) * BOX) / 2];
+    const bend = side ? `L${x2} ${to.y}` : `C${x1 + 36} ${from.y} ${x2 + 36} ${to.y} ${x2} ${to.y}`;
+    const [x, y] = side ? [x1 + 0.55 * (x2 - x1), from.y + 0.55 * (to.y - from.y)] : [x1 + 28, (from.y + to.y) / 2];
+    return [svg("path", { d: `M${x1} ${from.y}${bend}`, class: edge.chance === undefined ? "edge" : "edge believed", "marker-end": "url(#arrow)" }),
+      svg("text", { x, y: y + 3, class: "relation" }, relationOf(edge))];
   };
   const box = ({ name, kind }) => {
     const { x, y } = places.get(name);
-    return [svg("rect", { x: x - BOX / 2, y: y - 12, width: BOX, height: 24, rx: CORNERS[kind], class: `node ${kind}` }),
+    return [svg("rect", { x: x - BOX / 2, y: y - 13, width: BOX, height: 26, rx: kind === "agent" ? 13 : 3, class: `node ${kind}` }),
       svg("text", { x, y: y + 4, "text-anchor": "middle" }, cut(name), svg("title", {}, name))];
   };
-  return svg("svg", { class: "graph", viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" },
+  const arrows = edges.map(arrow);
+  return svg("svg", { class: "graph", viewBox: `0 0 ${WIDTH} ${height}`, "aria-hidden": "true" },
     svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" }, svg("path", { d: "M0 0L8 4L0 8z" })),
-    edges.map(line), edges.map(label), nodes.map(box));
+    svg("rect", { x: 1, y: 1, width: WIDTH - 2, height: height - 2, rx: 6, class: "node place" }),
+    svg("text", { x: MARGIN, y: 19 }, `In: ${rooms.join(", ")}`),
+    arrows.map(([line]) => line), arrows.map(([, label]) => label), present.map(box));
 }
 
 export function graphPanel({ events, seats }) {
@@ -54,7 +59,7 @@ export function graphPanel({ events, seats }) {
     const graphs = past.filter((event) => isGraph(event) && event.actor === seat).map((event) => event.payload);
     if (!graphs.length) return null;
     const { nodes, edges } = graphs.at(-1);
-    const drawn = new Set(nodes.filter(({ kind }) => kind in COLUMNS).map((node) => node.name));
+    const drawn = new Set(nodes.filter(({ kind }) => ["place", "agent", "object"].includes(kind)).map((node) => node.name));
     const believed = past.findLast(({ kind, actor }) => kind === "beliefs" && actor === seat)?.payload.edges ?? [];
     const facts = [...edges.filter(({ source, target }) => drawn.has(source) && drawn.has(target)), ...believed];
     const words = (edge) => `${edge.source} ${relationOf(edge)} ${edge.target}`;
@@ -63,7 +68,7 @@ export function graphPanel({ events, seats }) {
     const persona = nodes.find((node) => edges.some(({ source, target }) => source === name && target === node.name) && node.kind === "persona");
     return h("div", {},
       h("h3", {}, seatMark(seat), `In the mind of ${name}`), persona && quiet(persona.text),
-      h("div", { class: "wide" }, drawing(nodes.filter((node) => drawn.has(node.name)), facts)),
+      h("div", { class: "wide" }, drawing(name, nodes.filter((node) => drawn.has(node.name)), facts)),
       changes.length > 0 && quiet(`Latest change: ${changes.join("; ")}.`),
       h("details", {}, h("summary", {}, "The graph in words"), h("ul", {}, facts.map((edge) => h("li", {}, words(edge))))));
   }

@@ -46,19 +46,23 @@ export function spacePanel({ events, seats, seat, space, verdict }) {
   const isFinite = (event) => event.gains?.some((gain) => gain !== null);
   const offers = events.map((event, at) => ({ ...event, at })).filter((event) => event.kind === "propose" && isFinite(event));
   offers.forEach((offer, n) => (offer.count = n + 1));
-  if (!offers.length) return null;
+  if (!offers.length && !space) return null;
   const moving = svg("g");
   const own = seat ?? 0;
   let plot, place;
   if (space) {
-    const all = [...space.deals, ...space.frontier, ...offers.map((offer) => offer.gains)];
+    // Deals that lose far more than any offer would squeeze the path into a corner.
+    const floors = [0, 1].map((axis) => offers.reduce((low, { gains }) => Math.min(low, gains[axis] ?? 0),
+      -0.6 * Math.max(0, ...space.frontier.map((gains) => gains[axis]))));
+    const [deals, frontier] = [space.deals, space.frontier].map((points) => points.filter(([a, b]) => a >= floors[0] && b >= floors[1]));
+    const all = [...deals, ...frontier, ...offers.map((offer) => offer.gains)];
     const x = scale(all.map((point) => point[0]), LEFT, WIDTH - EDGE);
     const y = scale(all.map((point) => point[1]), HEIGHT - BOTTOM, EDGE);
     const best = verdict?.mediator?.gains;
     place = ({ gains }) => [x(gains[0] ?? 0), y(gains[1] ?? 0)];
     plot = frame(x, y, "Gain of seat 0", "Gain of seat 1",
-      space.deals.map(([a, b]) => svg("circle", { cx: x(a), cy: y(b), r: 1.3, class: "deal" })),
-      svg("polyline", { points: space.frontier.map((gains) => place({ gains })).join(" "), class: "frontier" }),
+      deals.map(([a, b]) => svg("circle", { cx: x(a), cy: y(b), r: deals.length > 100 ? 1.3 : 2.2, class: "deal" })),
+      svg("polyline", { points: frontier.map((gains) => place({ gains })).join(" "), class: "frontier" }),
       best && svg("text", { x: x(best[0]), y: y(best[1]) + 7, class: "star" }, "☆"), moving);
   } else {
     const x = scale([offers.length], LEFT, WIDTH - EDGE, 1);

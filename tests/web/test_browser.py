@@ -1,0 +1,208 @@
+"""Real headless Chromium against the real command. ACCORD_SCREENSHOTS names a folder for them."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import accord
+from tests.dialogue.material import save_small_bert
+from tests.language.server import KEY, ChatServer
+from tests.web.material import KINDS, MARKUP, run_every_kind, serving
+
+LAPTOP, PHONE = 1280, 390
+PATIENCE_MS = 120_000
+
+_NO_CALLS_HOME = ["--disable-quic", "--disable-background-networking", "--disable-sync"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    program = os.environ.get("ACCORD_CHROMIUM") or next(found, None)
+    if not program:
+        pytest.skip("install Chromium, or set ACCORD_CHROMIUM to its path")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=_NO_CALLS_HOME)
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """The chat server is gone before any replay, which must make do with the study's cache."""
+    folder = tmp_path_factory.mktemp("site")
+    with ChatServer() as chat, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OPENAI_BASE_URL", chat.url)
+        patch.setenv("OPENAI_API_KEY", KEY)
+        study = run_every_kind(folder, save_small_bert(tmp_path_factory.mktemp("bert")))
+    accord.write_genius(accord.load("linear:issues=3,values=3"), folder / "genius")
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    with serving(elsewhere, study, "--seed", 1, "--domain", folder / "genius") as server:
+        yield server
+
+
+@pytest.fixture
+def page(browser, site):
+    page, faults = browser.new_page(viewport={"width": LAPTOP, "height": 800}), []
+    page.set_default_timeout(PATIENCE_MS)
+    page.on("pageerror", faults.append)
+    page.on("console", lambda line: "status of 400" in line.text or faults.append(line.text))
+    page.on("request", lambda sent: sent.url.startswith(site.url) or faults.append(sent.url))
+    yield page
+    assert page.locator("#injected").count() == 0
+    page.close()
+    assert faults == []
+
+
+def look(page, name):
+    """At both widths, nothing may push the page sideways."""
+    for width in (PHONE, LAPTOP):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        if folder := os.environ.get("ACCORD_SCREENSHOTS"):
+            page.screenshot(path=Path(folder, f"{name}-{width}.png"), full_page=True)
+
+
+def replay(page, site, kind):
+    page.goto(f"{site.url}#/study/{KINDS.index(kind)}/0/0")
+    page.wait_for_selector("h1")
+
+
+def region(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def reach(page, target):
+    for _ in range(40):
+        page.keyboard.press("Tab")
+        if target.evaluate("element => element === document.activeElement"):
+            return
+    pytest.fail(f"The Tab key does not reach {target}")
+
+
+SHOWN = {
+    "energy": {"Boards and trails": "done", "Beliefs beside the truth": "true"},
+    "colored": {"Boards and trails": "★", "Path through utility space": "Gain of seat 1"},
+    "issues": {"Beliefs beside the truth": "likes Huawei", "Result": MARKUP},
+    "three seats": {"Gains over time": "offers by seat 2"},
+    "arguments": {"Arguments and the worlds they removed": "Removes"},
+    "gdl": {"Path through utility space": "☆"},
+    "llm": {"Tree of replies": "voter 3"},
+    "public goods": {"The table": "round 2", "Tree of replies": "contribute"},
+    "voting": {"The table": "Remark", "Timeline": "votes"},
+    "questions": {"Tree of replies": "negative", "Timeline": "is asked"},
+    "production": {"Timeline": "offers"},
+    "scene": {"Mental-state graph": "ADD map is in chest"},
+    "needs": {"Mental-state graph": "needs most", "Beliefs beside the truth": "true"},
+}
+
+
+@pytest.mark.parametrize("kind", SHOWN)
+def test_each_kind_of_trial_replays(page, site, kind):
+    replay(page, site, kind)
+    assert page.locator(".note").all_inner_texts() == []
+    for name, text in SHOWN[kind].items():
+        expect(region(page, name)).to_contain_text(text)
+    look(page, kind)
+    events = page.get_by_role("listbox", name="Events")
+    reach(page, events)
+    page.keyboard.press("Home")
+    for _ in range(4):
+        page.keyboard.press("ArrowDown")
+    expect(events.get_by_role("option", selected=True)).to_have_id("event-4")
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [("own code", "--own-code"), ("failure", "Traceback"), ("mediated", "only measures")],
+)
+def test_a_trial_without_a_replay_says_why(page, site, kind, text):
+    replay(page, site, kind)
+    expect(page.locator("main")).to_contain_text(text)
+    look(page, kind)
+
+
+def test_a_seat_sees_only_its_own_side(page, site):
+    replay(page, site, "energy")
+    private = page.locator(".events .private")
+    expect(private.filter(has_text="Seat 1").first).to_be_attached()
+    page.get_by_label("Seen by").select_option("0")
+    expect(region(page, "Boards and trails")).to_contain_text("Its goal and trails are private")
+    assert private.filter(has_text="Seat 1").count() == 0 < private.count()
+    assert "true" not in region(page, "Beliefs").inner_text()
+    look(page, "one seat")
+
+
+def test_panels_follow_the_timeline(page, site):
+    replay(page, site, "arguments")
+    worlds = region(page, "Arguments and the worlds they removed")
+    assert worlds.locator(".removed").count() > 0
+    page.get_by_role("slider", name="Event").fill("0")
+    expect(worlds).to_contain_text("Seat 0: 0 arguments, 784 worlds left")
+    assert worlds.locator(".removed").count() == page.locator(".plot .ring").count() == 0
+
+
+def test_a_study_is_browsed_down_to_a_game(page, site):
+    page.goto(site.url)
+    expect(page.locator("h1")).to_have_text(f"Every kind {MARKUP}")
+    look(page, "study")
+    page.get_by_label("Find cells").fill("TOM energy")
+    page.keyboard.press("Enter")
+    expect(page.locator("tbody tr")).to_have_count(1)
+    for link in ("Cell 0", "Trial 1: 2 games", "Game 1"):
+        page.get_by_role("link", name=link).click()
+    expect(page.locator("main")).to_contain_text("Trial 1, game 1")
+    page.goto(f"{site.url}#/study/99")
+    expect(page.locator("main")).to_contain_text("The study has no cell 99.")
+
+
+@pytest.mark.parametrize(
+    ("game", "agent", "belief"),
+    [
+        ("Energy Trails, on four boards", "bayes", "true"),
+        ("Colored Trails", "bayes", "true"),
+        ("genius", "frequency", "true weight"),
+    ],
+)
+def test_a_whole_game_is_played_by_keyboard(page, site, game, agent, belief):
+    def press(name):
+        reach(page, page.get_by_role("button", name=name, exact=True))
+        page.keyboard.press("Enter")
+
+    page.goto(f"{site.url}#/play")
+    page.get_by_label("Game").select_option(label=game)
+    page.get_by_label("Opponent").select_option(agent)
+    look(page, "lobby")
+    press("Start")
+    expect(region(page, "On the table")).to_contain_text("You open.")
+    draft = region(page, "Your offer").get_by_text("Your draft")
+    before = draft.inner_text()
+    control = page.locator(".part :is(input, select)").first
+    reach(page, control)
+    page.keyboard.press("End" if control.input_value() == "0" else "Home")
+    expect(draft).not_to_have_text(before)
+    if game != "genius":  # Ask for every chip, which no agent accepts.
+        for slider in page.get_by_role("slider").all():
+            slider.press("End")
+    else:
+        control.press("End")
+    press("Offer")
+    expect(region(page, "On the table")).to_contain_text("They offer")
+    page.reload()
+    expect(region(page, "On the table")).to_contain_text("18 offers left")
+    promised = re.search(
+        r"You would (gain|lose) (\S+)\.", region(page, "On the table").inner_text()
+    )
+    expect(draft).to_be_visible()
+    look(page, f"play {game}")
+    press("Accept")
+    result = region(page, "Result")
+    expect(result).to_contain_text("The deal you missed")
+    assert result.locator(".gain b").first.inner_text().lstrip("+\u2212") == promised[2]
+    expect(region(page, "What it believed about you")).to_contain_text(belief)
+    look(page, f"played {game}")
+    last = accord.studies.read(site.folder / "accord-games").row(-1, named=True)
+    assert (last["agent_0"], last["agent_1"], last["outcome"]) == ("person", agent, "agreement")

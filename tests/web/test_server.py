@@ -1,0 +1,156 @@
+"""The real command's routes: what they refuse, and what they store."""
+
+import json
+import re
+import socket
+from urllib.parse import urlsplit
+
+import pytest
+
+import accord
+from tests.web.material import ROOT, serving
+
+OWN = "tests.scripted:Dice"
+BROKEN = "tests.scripted:Broken"
+GAME = {"domain": "casino", "agent": "hardliner", "rounds": 4}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    study = {"domains": "linear:issues=2", "pairings": [[OWN, "conceder"]], "repetitions": 120}
+    accord.studies.run(study, folder / "study", jobs=1, progress=False)
+    offered = ("--agent", BROKEN, "--domain", "linear:seats=3,issues=2")
+    with serving(folder, "study", "--own-code", *offered) as server:
+        yield server
+
+
+def table(site, **terms):
+    return f"play/{site.ask('play', GAME | terms)['token']}"
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({}, 200),
+        ({"Host": "localhost:9", "Origin": "http://localhost:9"}, 200),
+        ({"Host": "rebound.example"}, 403),
+        ({"Host": "127.0.0.1.example"}, 403),
+        ({"Host": "example@127.0.0.1"}, 403),
+        ({"Host": "[::1"}, 403),
+        ({"Origin": "http://other.example"}, 403),
+        ({"Origin": "http://127.0.0.1:1"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec_Fetch_Site": "same-site"}, 403),
+    ],
+)
+def test_only_its_own_page_is_answered(site, headers, status):
+    assert site.fetch("api/stores", **headers)[0] == status
+    assert site.fetch("api/play", GAME, **headers)[0] == status
+
+
+def test_a_body_must_be_small_json(site):
+    assert site.fetch("api/play", GAME, Content_Type="text/plain")[0] == 415
+    assert site.fetch("api/play", GAME | {"padding": "x" * 66_000})[0] == 413
+
+
+def test_the_page_may_load_nothing_from_elsewhere(site):
+    status, headers, _ = site.fetch("", Sec_Fetch_Site="cross-site")
+    assert status == 200
+    assert headers["Content-Security-Policy"].startswith("default-src 'none'")
+    assert urlsplit(site.url).hostname == "127.0.0.1"
+    assert {site.fetch(path)[0] for path in ("docs", "openapi.json", "%2e%2e/app.py")} == {404}
+
+
+@pytest.mark.parametrize(
+    ("terms", "message"),
+    [
+        ({"agent": OWN}, "There is no agent"),
+        ({"agent": "tom:order=1,prior=file"}, "There is no agent"),
+        ({"domain": str(ROOT / "examples" / "mobile-phone.toml")}, "There is no domain"),
+        ({"seat": 2}, "no seat 2"),
+        ({"rounds": 10**9}, "rounds: "),
+    ],
+)
+def test_a_request_can_only_choose_from_what_is_offered(site, terms, message):
+    assert message in site.refusal("play", GAME | terms)
+
+
+def test_a_refused_move_leaves_the_game_as_it_was(site):
+    path = table(site)
+    before = site.ask(path)
+    for move, message in [
+        ({"act": "accept"}, "no offer to accept"),
+        ({"act": "propose", "codes": [0, 0]}, "not a deal"),
+        ({"act": "propose", "codes": [0, 0, -1]}, "not a deal"),
+        ({"act": "withdraw", "move": 1}, "moved on"),
+        ({"act": "shout"}, "act: "),
+    ]:
+        assert message in site.refusal(f"{path}/moves", {"move": 0} | move)
+    assert site.ask(path) == before
+    assert "no longer open" in site.refusal("play/unknown")
+
+
+def test_games_are_stored_like_any_trial(site):
+    def play(path, *acts):
+        for number, act in enumerate(acts):
+            state = site.ask(f"{path}/moves", {"move": number, "act": act, "codes": [3, 3, 3]})
+        assert site.ask(path) == state
+        return state["stored"]
+
+    first, second = table(site), table(site)
+    stored = [
+        play(second, "propose", "propose"),
+        play(table(site, agent="conceder", seat=1), "accept"),
+        play(first, "withdraw"),
+        play(table(site, agent=BROKEN), "propose"),
+    ]
+    assert stored == [[0, 0], [1, 0], [0, 1], [2, 0]]
+    games = site.folder / "accord-games"
+    rows = accord.studies.read(games)
+    assert rows["outcome"].to_list() == ["timeout", "withdrawal", "agreement", None]
+    assert accord.studies.report(games)["failed"] == 1
+    deal = accord.studies.events(games, 1, 0)[-1].payload["deal"]
+    assert accord.load("casino", rows["seed"][2]).utility(1, deal) == rows["utility_1"][2]
+    assert site.ask("stores/games/2/0/0")["events"][-1]["kind"] == "failure"
+
+
+def test_one_agent_takes_all_the_other_seats(site):
+    state = site.ask(table(site, domain="linear:seats=3,issues=2", seat=2))
+    assert state["seats"] == ["hardliner", "hardliner", "person"]
+    assert [event["actor"] for event in state["events"]] == [None, 0, 1]
+
+
+def test_trials_come_a_page_at_a_time(site):
+    pages = [site.ask(f"stores/study/0?offset={offset}") for offset in (0, 50, 100)]
+    assert [row["repetition"] for page in pages for row in page["rows"]] == list(range(120))
+    assert site.ask("stores/study/0?failed=true")["total"] == 0
+
+
+@pytest.mark.parametrize(
+    "path", ["1", "-1", "0/120", "0/0/1", "0/0/0?seat=2", "0/0/0/walks?event=999", f"0/{10**30}"]
+)
+def test_what_the_store_lacks_is_refused(site, path):
+    assert re.search("has no", site.refusal(f"stores/study/{path}"))
+
+
+def test_with_own_code_a_trial_is_run_again_from_its_seed(site):
+    replay = site.ask("stores/study/0/7/0")
+    direct = accord.negotiate("linear:issues=2", [OWN, "conceder"], replay["seed"])
+    payloads = [event.to_dict()["payload"] for event in direct.events]
+    assert [event["payload"] for event in replay["events"]] == json.loads(json.dumps(payloads))
+
+
+def test_mistakes_are_refused_before_it_listens(site, run, tmp_path):
+    (tmp_path / "file").touch()
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        for arguments, message in [
+            (["nowhere"], "holds no study"),
+            (["--games", site.folder / "study"], "holds a study"),
+            (["--games", "file"], "is a file"),
+            (["--domain", "centipede"], "a person can play"),
+            (["--agent", "tomm"], "Did you mean 'tom'"),
+            (["--port", taken.getsockname()[1]], "Choose another"),
+        ]:
+            status, _, errors = run("serve", *arguments)
+            assert (status, message in errors) == (2, True), errors
