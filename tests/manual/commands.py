@@ -1,6 +1,7 @@
 """Writes docs/commands.md from the command line itself: python -m tests.manual.commands"""
 
 import re
+from typing import Literal, get_args, get_origin
 
 import typer
 
@@ -46,7 +47,7 @@ _OPENING = """\
 
 Every command takes `--help`, and `accord --version` shows the version. `--json` prints the result
 as one JSON object, with progress on standard error. `--seed` fixes every random draw, and is 0 by
-default. Bad input gives one message and [exit status](studies.md#failures) 2.
+default, except in `serve`. Bad input gives one message and [exit status](studies.md#failures) 2.
 
 | Command | Does |
 |---|---|"""
@@ -87,7 +88,8 @@ def _section(name, command):
 
 def _row(parameter):
     is_flag = parameter.param_type_name == "option"
-    choices = "|".join(getattr(parameter.type, "choices", ()))
+    kind = parameter.type_descriptor.annotation
+    choices = "|".join(get_args(kind)) if get_origin(kind) is Literal else ""
     words = [", ".join(parameter.opts)] if is_flag else []
     words.append(parameter.metavar or choices or ("" if is_flag else parameter.name.upper()))
     cells = [f"`{' '.join(filter(None, words))}`", *_default_and_meaning(parameter)]

@@ -1,28 +1,90 @@
-"""The manual's Python examples run, and its links lead somewhere."""
+"""Each page is followed as a reader would: save its files, run its code, compare its output."""
 
+import importlib
+import io
 import re
-from pathlib import Path
+import shlex
+import shutil
+import sys
 
 import pytest
+import uvicorn
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXAMPLES = {
-    f"{page.name}-{number}": code
-    for page in PAGES
-    for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL))
-}
+from tests.manual.commands import ACCORD, leaves
+from tests.manual.pages import PAGES, ROOT, blocks
 
-
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_example_runs(name, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    exec(EXAMPLES[name], names)
-    assert "accord" in names
+# These take from ten minutes to hours, and other tests run small versions of them.
+_LONG = re.compile(
+    r"^accord (reproduce |dialogue train-utility |dialogue train --data casino)", re.M
+)
+_SETUP = ("make", "source", "pip")
+_WITH_EXAMPLES = [page for page in PAGES if {"sh", "python"} & {b.language for b in blocks(page)}]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]*)[^)]*\)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+@pytest.fixture
+def reader(run, tmp_path, monkeypatch, model, server):
+    """In a clone's folder. A scripted model stands in for the one that would be downloaded."""
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    sys.path.append(str(tmp_path))
+    monkeypatch.setattr(sys, "stdin", io.StringIO("Who goes there?\n/graph\n"))
+    monkeypatch.setattr(uvicorn.Server, "run", lambda server, sockets: None)
+    monkeypatch.setenv("COLUMNS", "100")
+    return run
+
+
+@pytest.mark.parametrize("page", _WITH_EXAMPLES, ids=lambda page: page.name)
+def test_examples_run_and_print_what_the_page_shows(page, reader, tmp_path, capsys):
+    printed = None
+    for language, title, text in blocks(page):
+        if title:
+            (tmp_path / title).write_text(text)
+        elif language == "python":
+            exec(text, {"__name__": "example"})
+            printed = capsys.readouterr().out
+        elif language == "sh" and not text.startswith("#!"):
+            act = _parse if _LONG.search(text) else lambda words: _run(reader, words)
+            printed = "".join(map(act, _accord_commands(text)))
+        elif language == "output":
+            assert shows(printed, text), printed
+
+
+def _accord_commands(text):
+    for line in re.split(r"\n| && ", text.replace("\\\n", " ")):
+        words = [
+            word for word in shlex.split(line, comments=True) if word != "ACCORD_CORPUS=FOLDER"
+        ]
+        if words[:2] == ["python", "-m"]:
+            assert importlib.import_module(words[2]).main
+        elif words and words[0] not in _SETUP:
+            assert words[0] == "accord"
+            yield words[1:]
+
+
+def _run(run, words):
+    if words[0] == "evaluate":  # Its workers are processes, which the scripted model cannot reach.
+        words = [*words, "--model", "openai:any"]
+    status, output, errors = run(*words)
+    assert not status, (words, errors)
+    return output
+
+
+def _parse(words):
+    name = next(name for name in leaves(ACCORD) if name.split() == words[: len(name.split())])
+    leaves(ACCORD)[name].make_context(name, words[len(name.split()) :])
+    return ""
+
+
+def shows(printed, excerpt):
+    """Whether the excerpt's parts, between lines of three dots, are printed in that order."""
+    rest = " ".join(printed.replace("\u2500", "").split())
+    for part in re.split(r"(?m)^\.\.\.$", excerpt):
+        if (wanted := " ".join(part.split())) not in rest:
+            return False
+        rest = rest[rest.index(wanted) + len(wanted) :]
+    return True
+
+
+def test_an_excerpt_must_be_printed_in_order():
+    assert shows("a  b\nc\nd", "a b\n...\nd")
+    assert not shows("a  b\nc\nd", "d\n...\na b")
+    assert not shows("a  b\nc\nd", "a b\nd")

@@ -33,7 +33,12 @@ def serve(
     ] = False,
     port: Annotated[
         int | None,
-        typer.Option(min=0, max=65535, metavar="N", help="[default: 8750, or else a free one]"),
+        typer.Option(
+            min=0,
+            max=65535,
+            metavar="N",
+            help="The port on 127.0.0.1. [default: 8750, or else a free one]",
+        ),
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
     seed: Annotated[

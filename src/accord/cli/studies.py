@@ -125,7 +125,10 @@ def reproduce(
     ],
     quick: Annotated[bool, typer.Option("--quick", help="A small run: about a minute.")] = False,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="[default: accord-reproduce/NAME]")
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Where its store and report go. [default: accord-reproduce/NAME]"
+        ),
     ] = None,
     scale: Annotated[
         int,
