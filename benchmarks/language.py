@@ -14,9 +14,9 @@ from statistics import median
 import torch
 
 import accord
-from accord.language.backends.base import DEFAULT_MODEL
 from accord.language.backends.engine import Engine, load_engine
 from accord.language.backends.runner import PlainRunner
+from accord.language.defaults import DEFAULT_MODEL
 from accord.language.model import Prompt, Request
 from accord.language.spans import Span
 from tests.language.server import ChatServer

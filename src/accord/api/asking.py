@@ -8,7 +8,7 @@ from typing import Any
 from accord.core.errors import InputError, TooLargeError
 from accord.core.events import Event, EventLog
 from accord.core.validation import validate
-from accord.language.backends.base import DEFAULT_MODEL
+from accord.language.defaults import DEFAULT_MODEL
 from accord.language.mind import Mind, MindSettings
 from accord.language.model import Prompt, Reply
 from accord.language.session import Session, consult

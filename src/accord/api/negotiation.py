@@ -11,7 +11,7 @@ from accord.core.domain import Domain
 from accord.core.errors import IncompatibleError, check_choice
 from accord.core.events import Event, EventLog, to_json
 from accord.core.negotiator import Negotiator
-from accord.core.play import Game, Player
+from accord.core.play import Game, Player, unmet_need
 from accord.core.protocol import Outcome
 from accord.language.spans import usage
 from accord.protocols.alternating import AlternatingOffers
@@ -151,6 +151,16 @@ def set_up(
             rounds = max(rounds, min(2 * len(deals) + 2, MOST_ARGUED_OFFERS))
     cost = domain.default_offer_cost if offer_cost is None else offer_cost
     return Game(domain, players, kind(rounds, cost, opener), seed, EventLog())
+
+
+def refusal(negotiator: Negotiator | type[Negotiator], domain: Domain[Any]) -> str | None:
+    """By the same tests as a game makes before its first move."""
+    try:
+        PROTOCOLS[negotiator.protocol or AlternatingOffers.name](1, 0.0).open(domain)
+    except IncompatibleError as error:
+        return str(error).rstrip(".")
+    needs = (unmet_need(negotiator, domain.view(s), domain.seats) for s in range(domain.seats))
+    return next(filter(None, needs), None)
 
 
 def _protocol_for(players: Sequence[Player], asked: str | None = None) -> type[OfferProtocol]:

@@ -57,7 +57,7 @@ def ask(
     """Put one question to a language model, or to a poly-agent made of them."""
     with common.console(stderr=True).status("Asking"):
         from accord.api import asking
-        from accord.language.backends.base import DEFAULT_MODEL
+        from accord.language.defaults import DEFAULT_MODEL
 
         answer = asking.ask(
             question,

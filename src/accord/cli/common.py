@@ -14,13 +14,10 @@ from rich.console import Console
 from rich.table import Table
 
 from accord.core.errors import InputError, StoppedError, quote
+from accord.language.defaults import DEFAULT_MODEL
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 Seed = Annotated[int, typer.Option(help="Fixes every random draw.")]
-Agents = Annotated[
-    tuple[str, str],
-    typer.Option(metavar="A B", help="A negotiator for each seat. The first opens."),
-]
 # An option takes a fixed number of values, so agents past the second arrive as arguments.
 MoreAgents = Annotated[
     list[str] | None,
@@ -37,7 +34,7 @@ Model = Annotated[
     typer.Option(
         metavar="M",
         help="hf:NAME runs here, and openai:NAME on the server at OPENAI_BASE_URL. "
-        "[default: hf:HuggingFaceTB/SmolLM2-360M-Instruct]",
+        f"[default: {DEFAULT_MODEL}]",
     ),
 ]
 Rounds = Annotated[

@@ -5,13 +5,9 @@ from typing import Any
 
 from accord.agents.negmas.catalogue import AnyNegmasSeat
 from accord.api.names import NEGOTIATORS
-from accord.api.negotiation import PROTOCOLS
+from accord.api.negotiation import refusal
 from accord.conformance.kinds import KINDS
-from accord.core.domain import Domain
-from accord.core.errors import IncompatibleError
 from accord.core.negotiator import Negotiator
-from accord.core.play import unmet_need
-from accord.protocols.alternating import AlternatingOffers
 
 
 @dataclass(frozen=True)
@@ -44,16 +40,6 @@ def matrix() -> dict[str, Any]:
         "domains": [{"name": kind.name, "example": kind.example} for kind in KINDS],
         "cells": cells,
     }
-
-
-def refusal(negotiator: Negotiator | type[Negotiator], domain: Domain[Any]) -> str | None:
-    """By the same tests as a game makes before its first move."""
-    try:
-        PROTOCOLS[negotiator.protocol or AlternatingOffers.name](1, 0.0).open(domain)
-    except IncompatibleError as error:
-        return str(error).rstrip(".")
-    needs = (unmet_need(negotiator, domain.view(s), domain.seats) for s in range(domain.seats))
-    return next(filter(None, needs), None)
 
 
 def grid(found: dict[str, Any]) -> Grid:

@@ -7,8 +7,9 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from accord.core.validation import AnyCase, Settings
-from accord.language.backends.base import DEFAULT_MODEL, checked_name
+from accord.language.backends.base import checked_name
 from accord.language.choices import options_of
+from accord.language.defaults import DEFAULT_MODEL
 from accord.language.layouts import KINDS, MAX_DEPTH, levels_of, written
 from accord.language.model import Model, Prompt, Reply, Request
 from accord.language.session import Session

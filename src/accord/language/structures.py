@@ -5,6 +5,7 @@ A sub-agent whose reply stays unusable is counted as a failure, and the others g
 """
 
 import re
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -22,7 +23,7 @@ _SIDES = ("positive", "negative")
 
 
 @dataclass(frozen=True)
-class Structure:
+class Structure(ABC):
     inner: Model
     size: int
     """A tree's depth, or the members of any other structure."""
@@ -31,6 +32,13 @@ class Structure:
     level: int = 1
     """1 if it is outermost. Inner ones name their nodes apart, so that no two share a seed."""
 
+    @abstractmethod
+    async def reply(self, request: Request) -> Reply: ...
+
+
+class _Advised(Structure):
+    """Sub-agents write notes, and an adjudicator answers."""
+
     async def reply(self, request: Request) -> Reply:
         span = request.span.child(f"level {self.level}") if self.level > 1 else request.span
         notes = await self._advice(replace(request, span=span))
@@ -38,8 +46,8 @@ class Structure:
         prompt = replace(request.prompt, notes=(*request.prompt.notes, *notes), role=role)
         return await self.inner.reply(replace(request, prompt=prompt))
 
-    async def _advice(self, request: Request) -> list[str]:
-        raise NotImplementedError
+    @abstractmethod
+    async def _advice(self, request: Request) -> list[str]: ...
 
     def _sub_request(
         self, request: Request, span: Span, notes: Sequence[str], role: str
@@ -65,7 +73,7 @@ class Structure:
         return [self.templates(key, name=member + 1, text=quoted(reply.text))] if reply else []
 
 
-class Tree(Structure):
+class Tree(_Advised):
     """Each node reads its two children and nobody else. The root adjudicates."""
 
     async def _advice(self, request: Request) -> list[str]:
@@ -80,7 +88,7 @@ class Tree(Structure):
         return _flat(await together(node(member, span) for member, span in enumerate(spans)))
 
 
-class Pool(Structure):
+class Pool(_Advised):
     """Members write to a common text that only the adjudicator reads."""
 
     async def _advice(self, request: Request) -> list[str]:
@@ -88,7 +96,7 @@ class Pool(Structure):
         return _flat(await together(self._judgement(request, span, n) for n, span in spans))
 
 
-class TwoWayPool(Structure):
+class TwoWayPool(_Advised):
     """Members also read the common text, so they must write one after another."""
 
     async def _advice(self, request: Request) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from accord.api.names import NEGOTIATORS, is_path, load
-from accord.conformance.matrix import refusal
+from accord.api.negotiation import refusal
 from accord.core.domain import Domain
 from accord.core.errors import InputError, check_choice
 from accord.core.specs import name_of

@@ -3,9 +3,8 @@
 from abc import ABC, abstractmethod
 
 from accord.core.errors import quote
+from accord.language.defaults import DEFAULT_MODEL
 from accord.language.model import Reply, Request
-
-DEFAULT_MODEL = "hf:HuggingFaceTB/SmolLM2-360M-Instruct"
 
 
 class Backend(ABC):

@@ -1,14 +1,16 @@
 """Where an experiment finds ANAC's domains, which Accord does not ship."""
 
-import os
 from pathlib import Path
 
 from accord.core.errors import InputError
+from accord.core.files import corpus_folder
 
 
 def anac_in_corpus() -> Path | None:
-    corpus = os.environ.get("ACCORD_CORPUS")
-    return Path(corpus, "anac") if corpus and Path(corpus, "anac").is_dir() else None
+    try:
+        return corpus_folder("anac")
+    except InputError:
+        return None
 
 
 def anac_folder(anac: Path | None, year: str, name: str) -> str:
