@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from accord.api.names import DomainLike, load
+from accord.api.negotiation import refusal
 from accord.conformance import surface
 from accord.conformance.games import LEGAL, PRIVATE, REPEATS, Effort, Sitting, failing
 from accord.conformance.kinds import Twin
-from accord.conformance.matrix import refusal
 from accord.conformance.negotiators import AgentLike, maker
 from accord.conformance.twins import SAMPLE, sample_deals, twin_of
 from accord.core.capabilities import Listed, Transparent

@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 
 from accord.api.names import DomainLike, as_player, load
+from accord.api.negotiation import refusal
 from accord.conformance.games import LEGAL, PRIVATE, REPEATS, Effort, Maker, Sitting
 from accord.conformance.kinds import KINDS, Twin
-from accord.conformance.matrix import refusal
 from accord.conformance.twins import twin_of
 from accord.core.domain import Domain
 from accord.core.errors import IncompatibleError, InputError, quote
