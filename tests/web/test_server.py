@@ -66,6 +66,7 @@ def test_the_page_may_load_nothing_from_elsewhere(site):
     ("terms", "message"),
     [
         ({"agent": OWN}, "There is no agent"),
+        ({"agent": "llm"}, "There is no agent"),
         ({"agent": "tom:order=1,prior=file"}, "There is no agent"),
         ({"domain": str(ROOT / "examples" / "mobile-phone.toml")}, "There is no domain"),
         ({"seat": 2}, "no seat 2"),
@@ -119,6 +120,14 @@ def test_one_agent_takes_all_the_other_seats(site):
     state = site.ask(table(site, domain="linear:seats=3,issues=2", seat=2))
     assert state["seats"] == ["hardliner", "hardliner", "person"]
     assert [event["actor"] for event in state["events"]] == [None, 0, 1]
+
+
+def test_every_opponent_on_offer_answers(site):
+    for domain in site.ask("play")["domains"]:
+        for agent in set(domain["agents"]) - {BROKEN}:
+            state = site.ask(table(site, domain=domain["name"], agent=agent, seat=1))
+            assert state["events"][-1]["kind"] != "failure", (domain["name"], agent)
+            assert any(event["actor"] == 0 for event in state["events"]), (domain["name"], agent)
 
 
 def test_trials_come_a_page_at_a_time(site):

@@ -45,7 +45,8 @@ class Lobby:
             str(home / each) if is_path(each) else each: Path(each).name or each for each in domains
         }
         self._titles = own | {name: title for name, title in _DOMAINS.items() if name not in own}
-        others = (name for name in NEGOTIATORS.targets() if name != "tom")
+        # A bare `llm` would download a model at a click, so it is offered only through --agent.
+        others = (name for name in NEGOTIATORS.targets() if name not in ("tom", "llm"))
         self._agents = list(dict.fromkeys((*agents, *_ORDERS, *others)))
         self._seed, self._numbers = secrets.randbits(60) if seed is None else seed, count()
         self._tables: dict[str, Table] = {}
