@@ -260,7 +260,8 @@ class TestTheirNegotiatorsInOurSeats:
     def test_where_deals_are_too_many_to_list_it_concedes_among_those_found(self, spec):
         result = accord.negotiate(spec, ["negmas:LinearTBNegotiator", "hardliner"], rounds=20)
         own = [result.domain.utility(0, deal) for deal in result.offers[::2]]
-        assert own[0] > 0.95
+        assert own[0] > 0.9  # NegMAS's clock has already run by the first offer.
+        assert own == sorted(set(own), reverse=True)
         assert own[-1] < 0.7
 
     def test_an_offer_that_its_search_did_not_find_is_taken_at_its_worth(self):

@@ -242,7 +242,7 @@ def test_an_hour_that_the_clock_skips_or_repeats(tmp_path):
 
 def test_a_campus_page_and_its_tables_keep_names_as_text(files, tmp_path):
     names = ["=1+1", "<script>$x^{$</script>", "Hall\u00a0B\u202e"]
-    schedule = share(files, 150, names=names, periods="am\a=00-12,pm=12-24", shares="1,4,4")
+    schedule = share(files, 150, names=names, periods="am\a=00-12,pm=12-24", shares="4,1,4")
     page = schedule.write(tmp_path)[1].read_text()
     assert "<b>Hall\u00a0B\\u202e</b>" in page
     assert "\u202e" not in page

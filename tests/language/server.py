@@ -61,11 +61,11 @@ class _Handler(BaseHTTPRequestHandler):
             server.under_way += 1
             server.most_under_way = max(server.most_under_way, server.under_way)
             action = server.faults.pop(0) if server.faults else server.respond(body)
+            if isinstance(action, str):
+                server.answered.append(json.dumps(body))
         time.sleep(server.latency)
         with server.lock:
             server.under_way -= 1
-            if isinstance(action, str):
-                server.answered.append(json.dumps(body))
         with suppress(OSError):
             (completion(action) if isinstance(action, str) else action)(self)
 
