@@ -8,7 +8,7 @@ from accord.core.arrays import Floats
 from accord.energy.sharing import DEFAULT_AGENT
 
 GAMES = 500
-AGENTS = (DEFAULT_AGENT, "tom:order=0", "tom:order=2", "tom:order=2,shortcut=true", "bayes")
+AGENTS = (DEFAULT_AGENT, "tom:order=0", "tom:order=1", "tom:order=2", "bayes")
 
 
 def interval(gains: Floats, mediated: Floats) -> str:

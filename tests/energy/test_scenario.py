@@ -48,7 +48,7 @@ def test_a_scenario_says_what_the_arguments_can(tmp_path):
         main_use="lights,equipment,lights",
         shiftable=[{}, "equipment=0.1", "equipment=0.1"],
         names=["The Bakery", "gym", "store"],
-        agents=["tom:order=1", "tom:order=0", "tom:order=1"],
+        agents=["tom:order=2,shortcut=true", "tom:order=0", "tom:order=2,shortcut=true"],
         reading=[{"unit": "kW"}] * 2 + [{"unit": "kW", "columns": {"lights kW": "ignore"}}],
     )
     assert share(tmp_path / "campus.toml").to_dict() == expected.to_dict()

@@ -39,7 +39,7 @@ def energy(
     out: _Out = Path("accord-energy"),
     names: Annotated[tuple[str, str] | None, _option("A B", "Two buildings' names.")] = None,
     agent: Annotated[
-        str | None, _option("SPEC", "Every building's negotiator.", "tom:order=1")
+        str | None, _option("SPEC", "Every building's negotiator.", "tom:order=2,shortcut=true")
     ] = None,
     agents: Annotated[
         tuple[str, str] | None, _option("A B", "A negotiator for each of two buildings.")

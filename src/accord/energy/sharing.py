@@ -21,7 +21,7 @@ from accord.energy.table import check_chips
 from accord.energy.terms import MAX_BUILDINGS, Terms
 from accord.energy.totals import add_up
 
-DEFAULT_AGENT = "tom:order=1"
+DEFAULT_AGENT = "tom:order=2,shortcut=true"
 
 _Reading = Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 
