@@ -1,6 +1,7 @@
 import io
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -151,6 +152,10 @@ def test_the_ablation_runs_on_any_corpus(run):
     written = result(run, *command)
     tables = {table["title"]: table for table in written["tables"]}
     assert len(written["claims"]) == 6
+    assert DIALOGUES.stem in written["title"]
+    assert written["title"] in run(*command)[1]
+    [figure] = (file for file in written["figures"] if str(file).endswith(".svg"))
+    assert written["title"] in Path(figure).read_text()
     assert {row[0] for row in tables["Action"]["rows"]} == {*MODELS, "tf-idf", "frequency"}
     assert tables["Action"]["headers"][1:5] == ["Ranker", "With mask", "Re-ranked", "Blended"]
     assert (

@@ -184,6 +184,8 @@ def reproduce(
         common.print_json(written)
         return
     console, claims = common.console(), written["claims"]
+    common.print_indented(console, written["title"], 0)
+    print()
     for claim in claims:
         console.print(f"{'holds' if claim['holds'] else 'FAILS'}  {claim['name']}", style="bold")
         common.print_indented(console, f"Published: {claim['published']}", 7)

@@ -64,5 +64,5 @@ def judge(study: StudyRows) -> Verdict:
             by_model = results.setdefault((split, outcome.task), {})
             by_model.setdefault(cell.config["model"], []).append(outcome)
     tables = [*mental_state_tables.accuracies(results), mental_state_tables.trainings(study)]
-    pictures = [mental_state_tables.illustration(results)]
+    pictures = [mental_state_tables.illustration(results, study.spec["title"])]
     return Verdict([], mental_state_claims.claims(results), tables, pictures)

@@ -10,6 +10,7 @@ from matplotlib.ticker import PercentFormatter
 from accord.dialogue.dialogues import TASKS
 from accord.dialogue.evaluation import STAGES, Outcome, lead, rate, unlisted
 from accord.rendering.figures import COLOURS, INK
+from accord.rendering.words import printable
 from accord.studies.papers.mental_state_claims import Results
 from accord.studies.reporting.formats import number
 from accord.studies.reporting.page import Illustration, Table
@@ -59,13 +60,17 @@ def trainings(study: StudyRows) -> Table:
     return Table("Training", note, ["Model", "Epoch kept", "Seconds", "Folder"], rows)
 
 
-def illustration(results: Results) -> Illustration:
+def illustration(results: Results, title: str) -> Illustration:
+    """The title names the data, since the figure is also saved apart from the report."""
     turns = {key: each for key, each in results.items() if key[0] == "test" and key[1] in TASKS}
-    return Illustration("ablation", "The ablation, with 95% intervals", partial(_draw, turns))
+    return Illustration(
+        "ablation", "The ablation, with 95% intervals", partial(_draw, turns, title)
+    )
 
 
-def _draw(results: Results) -> Figure:
-    figure = Figure(figsize=(8, 3.4))
+def _draw(results: Results, title: str) -> Figure:
+    figure = Figure(figsize=(8, 3.7))
+    figure.suptitle(printable(title))
     panels = figure.subplots(1, len(results), sharey=True, squeeze=False)[0]
     legend = {}
     for axes, (key, by_model) in zip(panels, results.items(), strict=True):

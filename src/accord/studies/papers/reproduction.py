@@ -114,6 +114,7 @@ def report_claims(study: StudyRows, folder: Path) -> dict[str, Any]:
     tables = [claims, *verdict.tables]
     return {
         "name": name,
+        "title": study.spec["title"],
         "quick": quick,
         "claims": list(map(asdict, verdict.claims)),
         "tables": list(map(asdict, verdict.tables)),
