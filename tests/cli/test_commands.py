@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -98,3 +99,12 @@ def test_an_error_is_one_line_without_a_traceback(run, arguments, status, messag
     stopped, out, error = run(*arguments)
     assert (stopped, out, error.count("\n")) == (status, "", 1)
     assert message in error
+
+
+def test_a_name_that_the_output_cannot_hold_is_escaped(tmp_path):
+    files = early_and_late(tmp_path)
+    files[0] = files[0].rename(tmp_path / "Zo\u00eb.csv")
+    command = [sys.executable, "-m", "accord", "energy", *files, "--limit-kw", "100"]
+    ascii_only = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    done = subprocess.run(command, cwd=tmp_path, env=ascii_only, capture_output=True, check=True)
+    assert rb"Zo\xeb and late" in done.stdout

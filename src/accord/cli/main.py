@@ -1,5 +1,6 @@
 """The `accord` command."""
 
+import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -71,6 +72,9 @@ def _accord(
 def main(arguments: Sequence[str] | None = None) -> None:
     # Last, so that `my_module:MyAgent` is found but no local file shadows a library.
     sys.path.append(str(Path.cwd()))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows, or an ASCII locale, cannot hold every name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(args=arguments, prog_name="accord")
     except AccordError as error:
