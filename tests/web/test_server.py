@@ -21,7 +21,7 @@ def site(tmp_path_factory):
     study = {"domains": "linear:issues=2", "pairings": [[OWN, "conceder"]], "repetitions": 120}
     accord.studies.run(study, folder / "study", jobs=1, progress=False)
     offered = ("--agent", BROKEN, "--domain", "linear:seats=3,issues=2")
-    with serving(folder, "study", "--own-code", *offered) as server:
+    with serving(folder, "study", "--own-code", "--seed", 1, *offered) as server:
         yield server
 
 
@@ -126,6 +126,8 @@ def test_every_opponent_on_offer_answers(site):
     for domain in site.ask("play")["domains"]:
         for agent in set(domain["agents"]) - {BROKEN}:
             state = site.ask(table(site, domain=domain["name"], agent=agent, seat=1))
+            if "stored" in state:  # It may walk away at once.
+                state = site.ask("stores/games/{}/{}/0".format(*state["stored"]))
             assert state["events"][-1]["kind"] != "failure", (domain["name"], agent)
             assert any(event["actor"] == 0 for event in state["events"]), (domain["name"], agent)
 
