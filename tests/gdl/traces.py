@@ -23,5 +23,6 @@ def first_difference(game, trace):
 def replay(file):
     """The first difference on the prover, and on the circuit if that is the automatic choice."""
     trace = json.loads((file.parents[1] / "traces" / f"{file.stem}.json").read_text())
-    games = [gdl.load(file), gdl.load(file, reasoner="prover")]
+    # With time to spare and a quarter of the usual memory, size decides, and not the machine.
+    games = [gdl.load(file, seconds=60, megabytes=500), gdl.load(file, reasoner="prover")]
     return {game.reasoner: first_difference(game, trace) for game in games}
