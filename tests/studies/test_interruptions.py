@@ -21,7 +21,7 @@ from accord.studies import database
 from tests.studies.processes import is_gone, wait_until
 
 ROOT = Path(__file__).parents[2]
-TRIALS = 600
+TRIALS = 400
 STUDY = f"""
 seed = 3
 repetitions = {TRIALS // 4}
@@ -31,7 +31,7 @@ pairings = [["tom:order=1", "tom:order=0"], ["tests.studies.minds:Slow", "tom:or
 rounds = 8
 """
 DAWDLE = {"DAWDLE_SECONDS": "0.2"}
-"""Makes the study last a minute, so that an interruption always finds it running."""
+"""Makes the study last most of a minute, so that an interruption always finds it running."""
 
 
 @contextmanager
