@@ -12,6 +12,9 @@ from accord.language.backends import base
 from tests.language.scripted import ScriptedModel
 from tests.language.server import KEY, ChatServer
 
+# Test workers share the cores, so further threads would only spin. PyTorch reads this on import.
+os.environ["OMP_NUM_THREADS"] = "1"
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -24,17 +24,6 @@ SPECS = {
 example = cache(Kind.load)
 
 
-@pytest.fixture(scope="module")
-def one_thread():
-    """Other tests run beside these, and threads that wait would spin."""
-    import torch
-
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(threads)
-
-
 @cache
 def generated():
     return matrix()
@@ -42,7 +31,7 @@ def generated():
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
 @pytest.mark.parametrize("name", [*NEGOTIATORS.built_in, "negmas"])
-def test_cell(name, kind, request):
+def test_cell(name, kind):
     (cell,) = (
         c for c in generated()["cells"] if (c["negotiator"], c["domain"]) == (name, kind.name)
     )
@@ -54,7 +43,6 @@ def test_cell(name, kind, request):
             accord.negotiate(domain, [Broken(), *[spec] * others])
         assert cell["reason"] in str(refusal.value)
     elif name == "llm":
-        request.getfixturevalue("one_thread")
         # One real call. The whole of the checks would take the model minutes.
         result = accord.negotiate(domain, [spec, *["hardliner"] * others], rounds=1)
         assert (result.usage["calls"], result.usage["failures"]) == (1, 0)

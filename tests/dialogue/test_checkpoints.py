@@ -19,8 +19,6 @@ from accord.dialogue.progress import silent
 from accord.dialogue.settings import MODEL_FILE, Recipe
 from tests.dialogue.material import mixed_corpus, save_small_bert
 
-pytestmark = pytest.mark.usefixtures("one_thread")
-
 
 def train(encoder, folder, show=silent, **recipe):
     recipe = Recipe(**{"encoder": encoder, "epochs": 1, "model": "bi-ranker", **recipe})

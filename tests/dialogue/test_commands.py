@@ -13,8 +13,6 @@ from accord.dialogue.progress import silent
 from accord.dialogue.settings import MODELS, Recipe
 from tests.dialogue.material import DIALOGUES, FLAN, GOODS, WATCHTOWER, bargain, mixed_corpus
 
-pytestmark = pytest.mark.usefixtures("one_thread")
-
 
 @pytest.fixture(scope="module")
 def ranker(small_bert, tmp_path_factory):

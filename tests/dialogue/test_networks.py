@@ -15,8 +15,6 @@ from accord.dialogue.progress import silent
 from accord.dialogue.settings import MODELS, Recipe
 from tests.dialogue.material import GOODS, MINILM, bargain, mixed_corpus
 
-pytestmark = pytest.mark.usefixtures("one_thread")
-
 
 def teaching(encoder, **recipe):
     return Teaching(mixed_corpus(), Recipe(encoder=encoder, **recipe), silent)

@@ -10,8 +10,6 @@ from accord.dialogue.utility.dilemmas import Dilemma
 from accord.dialogue.utility.model import Utility
 from tests.dialogue.material import DIALOGUES, FLAN
 
-pytestmark = pytest.mark.usefixtures("one_thread")
-
 NEEDS = {"hungry": "eat", "thirsty": "drink water", "tired": "sleep"}
 DILEMMAS = [
     Dilemma(f"Kim is very {state}.", "What will Kim want to do next?", tuple(NEEDS.values()))

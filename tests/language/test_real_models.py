@@ -2,7 +2,6 @@
 
 import copy
 import json
-import os
 import socket
 import subprocess
 import sys
@@ -31,10 +30,7 @@ NEVER = threading.Event()
 
 @pytest.fixture(scope="module")
 def engine():
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)  # Other tests run beside these, and threads that wait would spin.
-    yield load_engine(NAME)
-    torch.set_num_threads(threads)
+    return load_engine(NAME)
 
 
 @pytest.fixture(scope="module")
@@ -165,8 +161,7 @@ def real_server(engine, tmp_path_factory):
     command = [Path(sys.executable).with_name("transformers"), "serve", NAME, "--device", "cpu"]
     command += ["--dtype", "float32", "--host", "127.0.0.1", "--port", str(port)]
     with log.open("w") as output:
-        environment = {**os.environ, "OMP_NUM_THREADS": "1"}
-        process = subprocess.Popen(command, stdout=output, stderr=output, env=environment)
+        process = subprocess.Popen(command, stdout=output, stderr=output)
     try:
         deadline = time.monotonic() + 300
         while not _is_listening(port):
