@@ -10,6 +10,7 @@ import typer
 
 from accord import studies
 from accord.cli import common, limits
+from accord.rendering.words import printable
 
 if TYPE_CHECKING:
     from accord.studies.plan import Plan
@@ -184,8 +185,7 @@ def reproduce(
         common.print_json(written)
         return
     console, claims = common.console(), written["claims"]
-    common.print_indented(console, written["title"], 0)
-    print()
+    console.print(printable(written["title"]), end="\n\n")
     for claim in claims:
         console.print(f"{'holds' if claim['holds'] else 'FAILS'}  {claim['name']}", style="bold")
         common.print_indented(console, f"Published: {claim['published']}", 7)
