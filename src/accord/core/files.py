@@ -1,6 +1,5 @@
 """Files as people save them: any common encoding, with stated limits on size and nesting."""
 
-import codecs
 import json
 import os
 import re
@@ -17,14 +16,9 @@ StrPath = str | os.PathLike[str]
 MAX_DOCUMENT_BYTES = 1_000_000
 MAX_NESTING = 20
 
-# UTF-32 first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252")
+WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
 _STRING_COMMENT_OR_BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*|[\[\]{}]""")
 
 
@@ -45,8 +39,7 @@ def corpus_folder(name: str) -> Path:
     return folder
 
 
-def read_text(path: StrPath, max_bytes: int) -> str:
-    """The file's text, with every line ending as a line feed."""
+def read_bytes(path: StrPath, max_bytes: int) -> bytes:
     try:
         with Path(path).open("rb") as file:
             raw = file.read(max_bytes + 1)
@@ -58,30 +51,34 @@ def read_text(path: StrPath, max_bytes: int) -> str:
         raise TooLargeError(
             f"{path}: larger than the limit of {max_bytes / 1e6:g} MB. Save a smaller part of it."
         )
-    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    return raw
+
+
+def read_text(path: StrPath, max_bytes: int) -> str:
+    return decode(read_bytes(path, max_bytes), path)
+
+
+def decode(raw: bytes, path: StrPath, declared: str | None = None) -> str:
+    """A file's text, with every line ending as a line feed.
+
+    `declared` is an encoding that the file names for itself, in place of the usual ones.
+    """
+    from charset_normalizer import from_bytes
+
+    if raw.startswith(WORKBOOK_MARKS):
         raise InputError(f"{path}: a workbook or archive, not text. Save or export it as text.")
-    try:
-        text = _decode(raw)
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise InputError(f"{path}: not text in an encoding that Accord knows. Save it as UTF-8.")
-    if not text.strip():
+    encodings = ["utf_8", declared] if declared else list(ENCODINGS)
+    # Code and tables look like noise to the library, so no reading is rejected as too messy.
+    matches = from_bytes(raw, cp_isolation=encodings, threshold=10, preemptive_behaviour=False)
+    # Its own first choice reads one short UTF-8 file in 14 as Windows-1252.
+    match = max(matches, key=lambda m: m.encoding == "utf_8" and m.multi_byte_usage, default=None)
+    if match is None or "\0" in (text := str(match)):
+        known = f"{declared}, which it declares" if declared else "an encoding that Accord knows"
+        raise InputError(f"{path}: not text in {known}. Save it as UTF-8.")
+    if not text or text.isspace():
         raise InputError(f"{path}: the file is empty.")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decode(raw: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return raw.decode(encoding)
-    head = raw[:400]
-    if head.count(0) > len(head) // 4:
-        return raw.decode("utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le")
-    try:
-        return raw.decode("utf-8")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252")
+    text = text.lstrip("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def read_document(path: StrPath) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from accord.core.errors import InputError, TooLargeError, quote
-from accord.core.files import read_text
+from accord.core.files import decode, read_bytes
 from accord.domains.issues.space import MAX_MAGNITUDE
 
 MAX_BYTES = 10_000_000
@@ -23,7 +23,7 @@ _DECLARED_ENCODING = re.compile(
     rb"""\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)""", re.IGNORECASE
 )
 # As in browsers, a name means the wider Windows set that editors save under it. For Latin-1 and
-# ASCII that is Windows-1252, the ordinary fallback.
+# ASCII that is Windows-1252, which is tried anyway.
 _ORDINARY = ("utf", "ucs", "unicode", "ascii", "ansi")
 _SUPERSETS = {"shift_jis": "cp932", "windows-31j": "cp932", "gb2312": "gbk", "euc_kr": "cp949"}
 _LABELS = ("index", "name", "value")
@@ -91,24 +91,12 @@ class Element:
 
 def read_source(path: Path) -> str:
     """The file's text. Editors leave stale declarations, so a mark or valid UTF-8 outranks one."""
-    try:
-        with path.open("rb") as file:
-            encoding = _legacy_encoding(raw := file.read(1024))
-            raw += file.read(MAX_BYTES) if encoding else b""
-    except OSError:
-        encoding = None  # The ordinary reading explains it.
-    if encoding is None or len(raw) > MAX_BYTES or _is_utf8(raw):
-        return read_text(path, MAX_BYTES)
-    try:
-        return raw.decode(encoding)
-    except (ValueError, LookupError):
-        raise InputError(
-            f"{path}: not text in {encoding}, which it declares. Save it as UTF-8."
-        ) from None
+    raw = read_bytes(path, MAX_BYTES)
+    return decode(raw, path, _declared_encoding(raw[:1024]))
 
 
-def _legacy_encoding(head: bytes) -> str | None:
-    """The declared encoding, if the ordinary reading would not find it."""
+def _declared_encoding(head: bytes) -> str | None:
+    """The encoding that the XML declaration names, unless it is one of the usual ones."""
     declared = _DECLARED_ENCODING.match(head)
     if declared is None:
         return None
@@ -116,11 +104,6 @@ def _legacy_encoding(head: bytes) -> str | None:
     with suppress(LookupError):
         name = codecs.lookup(name).name
     return None if name.startswith(_ORDINARY) or name == "iso8859-1" else _SUPERSETS.get(name, name)
-
-
-def _is_utf8(raw: bytes) -> bool:
-    """The escape character marks the ISO 2022 encodings, which would pass for ASCII."""
-    return b"\x1b" not in raw and raw.decode(errors="ignore").encode() == raw
 
 
 def parse(source: str, file: Path) -> Element:
