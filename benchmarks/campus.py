@@ -20,8 +20,10 @@ import numpy as np
 from accord.core.arrays import Floats
 from accord.core.seeds import generator
 from accord.energy import loads
+from accord.energy.campus import DayLoads
 from accord.energy.comparison import LABELS, Comparison
 from accord.energy.day import Day
+from accord.energy.loads.clock import as_datetime
 from accord.energy.meeting import Talks
 from accord.energy.sharing import DEFAULT_AGENT
 from accord.energy.terms import Terms
@@ -30,11 +32,12 @@ from benchmarks.corpus import corpus_folder
 
 HOURS = tuple(range(24))
 SETTINGS: dict[str, dict[str, Any]] = {
-    "Four periods": {},
-    "Hourly": {"periods": "hourly"},
-    "Hourly, one-shot": {"periods": "hourly", "protocol": "one-shot"},
-    "Hourly, 20% of equipment shiftable": {"periods": "hourly", "shiftable": "equipment=0.2"},
-    "Four periods, `random` negotiators": {"agent": "random"},
+    "Shiftable": {"shiftable": "equipment=0.2"},
+    "Shiftable, `random` negotiators": {"shiftable": "equipment=0.2", "agent": "random"},
+    "`--spare negotiate`": {"spare": "negotiate"},
+    "`--spare negotiate`, hourly": {"spare": "negotiate", "periods": "hourly"},
+    "`--spare negotiate`, one-shot": {"spare": "negotiate", "protocol": "one-shot"},
+    "`--spare negotiate`, `random` negotiators": {"spare": "negotiate", "agent": "random"},
 }
 LARGER_CAMPUSES = (10, 20, 50)
 
@@ -45,8 +48,9 @@ def reference_files() -> list[Path]:
 
 def reference_year() -> tuple[list[str], Floats]:
     """The days, and kWh indexed [day, building, hour, use]."""
-    days, _ = loads.all_days([loads.read_loads(file) for file in reference_files()])
-    return [day.day for day in days], np.array([day.kwh for day in days])
+    read = [loads.read_loads(file)[0] for file in reference_files()]
+    days = [f"{as_datetime(start):%m-%d}" for start in read[0].starts[::24]]
+    return days, np.stack([each.kw.reshape(len(days), 24, -1) for each in read], axis=1)
 
 
 def varied(year: Floats, buildings: int) -> Floats:
@@ -66,37 +70,42 @@ def campuses(year: Floats) -> Iterator[Floats]:
     yield from (varied(year, size) for size in LARGER_CAMPUSES)
 
 
-def negotiated_days(year: Floats, setting: dict[str, Any], *, equal: bool) -> Iterator[Comparison]:
+def negotiated_days(year: Floats, setting: dict[str, Any]) -> Iterator[Comparison]:
     """Two drawn days of each campus, at a limit of 75-95% of that day's joint peak."""
     rng, setting = generator(0, "days"), dict(setting)
     agent = setting.pop("agent", DEFAULT_AGENT)
     for campus in campuses(year):
         buildings = campus.shape[1]
-        shares = None if equal else campus.sum(axis=(0, 2, 3))
+        names = list(map(str, range(buildings)))
+        shares = campus.sum(axis=(0, 2, 3))
         for kwh in campus[rng.choice(len(campus), 2, replace=False)]:
             limit_kw = rng.uniform(0.75, 0.95) * kwh.sum(axis=(0, 2)).max()
             terms = Terms(buildings=buildings, limit_kw=limit_kw, shares=shares, **setting)
             talks = Talks([agent] * buildings, 0, None)
-            yield Day(loads.DayLoads("", HOURS, kwh), terms, talks).comparison
+            yield Day(
+                DayLoads(0, "", names, 60, 60 * np.array(HOURS), kwh), terms, talks
+            ).comparison
 
 
 def optimum() -> None:
     _, year = reference_year()
-    ways = list(LABELS)[1:]
-    headers = ["Setting", "Starting shares", *(f"{LABELS[way]} (MWh)" for way in ways)]
-    print_header([*headers, "Share of the optimum", "On the worst day", "Days with a gain to make"])
+    ways = [way for way in LABELS if way != "equal_shares"]
+    headers = ["Setting", *(f"{LABELS[way]} (MWh)" for way in ways)]
+    print_header([*headers, "Share of the optimum", "On the worst day"])
     for name, setting in SETTINGS.items():
-        for start in ("equal", "by yearly demand"):
-            days = list(negotiated_days(year, setting, equal=start == "equal"))
-            unmet = {way: sum(np.sum(getattr(day, way)) for day in days) for way in LABELS}
-            before = unmet["standing_rights"]
-            share = (before - unmet["negotiated"]) / (before - unmet["optimum"])
-            each = [day.share_of_optimum for day in days if day.share_of_optimum is not None]
-            print_row(
-                [name, f"{start} ({before / 1000:.1f} MWh unmet)"]
-                + [f"{unmet[way] / 1000:.1f}" for way in ways]
-                + [f"{share:.1%}", f"{min(each):.1%}", f"{len(each)} of {len(days)}"]
-            )
+        days = list(negotiated_days(year, setting))
+        unmet = {way: sum(np.sum(getattr(day, way)) for day in days) for way in ways}
+        # What is left to negotiation: under pooling, only what that leaves.
+        start = "standing_rights" if "spare" in setting else "pooled"
+        gains = np.array(
+            [
+                [getattr(day, start).sum() - np.sum(end) for end in (day.negotiated, day.optimum)]
+                for day in days
+            ]
+        )
+        won, possible = gains[gains[:, 1] > 1e-6].T
+        shares = [f"{won.sum() / possible.sum():.1%}", f"{min(won / possible):.1%}"]
+        print_row([name, *(f"{unmet[way] / 1000:.1f}" for way in ways), *shares])
 
 
 def write_campus(days: Sequence[str], campus: Floats, folder: Path) -> list[Path]:
@@ -111,10 +120,10 @@ def write_campus(days: Sequence[str], campus: Floats, folder: Path) -> list[Path
 
 
 def timed(files: Sequence[Path], campus: Floats, options: str, folder: Path) -> list[str]:
-    """The whole command, hourly and from equal shares, at 80% of the year's joint peak."""
+    """The whole command, from equal shares, at 80% of the year's joint peak."""
     limit_kw = f"{0.8 * campus.sum(axis=(1, 3)).max():.0f}"
     command = [sys.executable, "-m", "accord", "energy", *files, "--limit-kw", limit_kw]
-    command += ["--periods", "hourly", "--json", "--out", folder, *options.split()]
+    command += ["--json", "--out", folder, *options.split()]
     wall, cpu = time.perf_counter(), children_seconds()
     result = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     wall, cpu = time.perf_counter() - wall, children_seconds() - cpu
@@ -156,14 +165,9 @@ def speed() -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         many = write_campus(days, fifty, folder)
-        timed(reference_files(), year, "--day 07-20", folder)  # Fills the cache of compiled code.
-        print_row(timed(many, fifty, "--day 07-20", folder))
-        for options in (
-            "--days 01-01..03-31",
-            "--days 01-01..06-30",
-            "--all-days",
-            "--all-days --shiftable equipment=0.2",
-        ):
+        timed(reference_files(), year, "--day 07-20 --spare negotiate", folder)  # Compiles.
+        for options in ("--shiftable equipment=0.2", "--spare negotiate"):
+            print_row(timed(many, fifty, f"--day 07-20 {options}", folder))
             print_row(timed(reference_files(), year, options, folder))
 
 

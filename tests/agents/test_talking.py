@@ -130,8 +130,17 @@ def test_a_dry_run_finds_a_played_game_in_the_cache(run, model):
 def test_every_command_that_seats_a_model_has_a_budget(run, model, tmp_path, command):
     words = [*command.split(), "--agents", "llm", "llm"]
     if command == "energy":
-        words += [*sorted((Path(accord.__file__).parent / "energy/example").glob("*.csv"))]
-        words += ["--limit-kw", 125]
+        words += [*sorted((Path(accord.__file__).parent / "energy/example").glob("[bs][ap]*.csv"))]
+        words += [
+            "--limit-kw",
+            125,
+            "--day",
+            "03-03",
+            "--spare",
+            "negotiate",
+            "--trading-rounds",
+            2,
+        ]
     assert json.loads(run(*words, "--dry-run", "--json")[1])["calls"] > 0
     assert run(*words, "--max-calls", 0)[0] == 3
     assert (model.requests, (tmp_path / "accord-energy").exists()) == ([], False)

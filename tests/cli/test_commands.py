@@ -18,10 +18,14 @@ def test_help_loads_no_heavy_library():
     assert not loaded & {"numpy", "numba", "pydantic", "matplotlib", "jinja2", "scipy", "polars"}
 
 
+EXAMPLE = Path(__file__).parents[2] / "examples" / "campus"
+
+
 def test_demo_ends_with_the_path_of_its_report(run):
     status, out, _ = run("demo")
     assert status == 0
-    assert "The buildings agreed" in out
+    assert out.startswith("The load does not fit")
+    assert "negotiations" in out
     assert "move by move" in Path(out.split()[-1]).read_text()
 
 
@@ -91,7 +95,7 @@ def test_energy_reads_each_file_its_own_way(run, tmp_path):
         (["negotiate", "energy-trail"], 2, "Did you mean 'energy-trails'?"),
         (["negotiate", "energy-trails:boards=40"], 2, "the limit is 200,000"),
         (["energy", "a.csv", "b.csv", "--limit-kw", 5], 2, "a.csv: no such file"),
-        (["energy", "a.csv", "--limit-kw", 5], 2, "two load files"),
+        (["energy", EXAMPLE / "halls.csv", "--limit-kw", 5], 2, "two load files"),
         (["negotiate", "colored-trails", "--agents", "tests.scripted:Eager", "tom"], 1, "Seat 0"),
     ],
 )

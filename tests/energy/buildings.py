@@ -1,5 +1,13 @@
 """Small load files for tests."""
 
+import numpy as np
+
+from accord.energy import share
+from accord.energy.campus import DayLoads
+from accord.energy.day import Day
+from accord.energy.meeting import Talks
+from accord.energy.terms import Terms
+
 
 def write_day(path, night, morning, afternoon, evening):
     """A day with steady kW in each period: half HVAC, a quarter each lights and equipment."""
@@ -29,3 +37,16 @@ def three_buildings(folder):
         write_day(folder / "gym.csv", 20, 35, 30, 60),
         write_day(folder / "store.csv", 10, 40, 10, 10),
     ]
+
+
+def made_up_day(kwh, terms, agents, seed=0):
+    """From kWh indexed [building, interval, use], which fill a day."""
+    minutes = 24 * 60 // kwh.shape[1]
+    names = [str(number) for number in range(len(kwh))]
+    loads = DayLoads(0, "01-01", names, minutes, np.arange(kwh.shape[1]) * minutes, kwh)
+    return Day(loads, Terms(buildings=len(kwh), **terms), Talks(agents, seed, None))
+
+
+def bargain(*arguments, **options):
+    """As the thesis does: for spare capacity too."""
+    return share(*arguments, spare="negotiate", **options)

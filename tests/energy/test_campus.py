@@ -11,14 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import accord
-from accord.energy import share, totals
-from accord.energy.day import Day
-from accord.energy.loads import DayLoads
-from accord.energy.meeting import Talks
+from accord.energy import totals
 from accord.energy.optimum import least_unmet_kwh
-from accord.energy.service import Demand
-from accord.energy.terms import Terms
-from tests.energy.buildings import three_buildings, write_day
+from tests.energy.buildings import bargain, made_up_day, three_buildings, write_day
 from tests.reference.campus import least_unmet
 from tests.scripted import Script
 
@@ -45,12 +40,12 @@ class Grabber(accord.Negotiator):
 
 def random_day(seed, buildings, agents, **terms):
     rng = np.random.default_rng(seed)
-    kwh = np.repeat(rng.uniform(0, 1, (buildings, 8, 4)) ** 2, 3, axis=1)
+    kwh = np.repeat(rng.uniform(0, 1, (buildings, 12, 4)) ** 2, 4, axis=1)
     kwh *= rng.uniform(5, 50, (buildings, 1, 1))
-    limit_kw = rng.uniform(0.7, 1) * kwh.sum(axis=(0, 2)).max()
-    shares = rng.uniform(1, 3, buildings)
-    terms = Terms(buildings=buildings, limit_kw=limit_kw, shares=shares, **terms)
-    return Day(DayLoads("01-01", tuple(range(24)), kwh), terms, Talks(agents, seed, None))
+    kwh[0, 20:30, 3] -= rng.uniform(0, 40)  # Solar panels.
+    limit_kw = 2 * rng.uniform(0.6, 1) * kwh.sum(axis=(0, 2)).max()
+    terms |= {"limit_kw": limit_kw, "shares": rng.uniform(1, 3, buildings)}
+    return made_up_day(kwh, terms, agents, seed)
 
 
 @settings(max_examples=25)
@@ -61,19 +56,20 @@ def random_day(seed, buildings, agents, **terms):
     st.sampled_from(["hourly", "0-9,9-12,12-15,15-18,18-21,21-24"]),
     st.sampled_from([{}, {"hvac": 0.2, "other": 1}]),
     st.booleans(),
+    st.sampled_from(["pool", "negotiate"]),
 )
 def test_no_pool_is_exceeded_and_no_building_ends_worse_off(
-    seed, buildings, protocol, periods, shiftable, is_reckless
+    seed, buildings, protocol, periods, shiftable, is_reckless, spare
 ):
     agents = [Grabber() if is_reckless else "tom:order=1" for _ in range(buildings)]
     terms = {"protocol": protocol, "periods": periods, "shiftable": shiftable, "max_chips": 2}
-    day = random_day(seed, buildings, agents, **terms)
-    allocation = day.after.allocation
-    assert allocation.min() >= 0
+    day = random_day(seed, buildings, agents, **terms, spare=spare)
+    allocation, unmet = day.trading.held_kwh, day.comparison
+    assert (allocation >= day.demand.least - 1e-5).all()
     assert allocation.sum(axis=0) == pytest.approx(day.connection.pool_kwh, rel=1e-12)
-    assert (day.after.unmet <= day.before.unmet + 1e-6).all()
-    assert day.after.unmet.sum() >= day.comparison.optimum - 1e-4
-    assert day.trading.settlement.sum() == pytest.approx(0, abs=1e-9)
+    assert (unmet.negotiated <= unmet.standing_rights + 1e-5).all()
+    assert unmet.negotiated.sum() >= unmet.optimum - 1e-4
+    assert day.settlement.sum() == pytest.approx(0, abs=1e-9)
     for meetings in day.trading.rounds:
         present = [building for meeting in meetings for building in meeting.buildings]
         assert len(present) == len(set(present))
@@ -87,14 +83,15 @@ def test_the_optimum_is_the_best_of_all_divisions(seed, shape):
     rng = np.random.default_rng(seed)
     fixed, movable, rights = (rng.integers(0, top, shape) for top in (4, 3, 4))
     rights[0, 0] += 1
-    kwh = np.stack([fixed, movable, 0 * fixed, 0 * fixed], axis=-1).astype(float)
-    demands = [Demand(each, 0, np.array([0.0, 1, 0, 0])) for each in kwh]
     expected = least_unmet((fixed + movable).tolist(), movable.tolist(), rights.tolist())
-    assert least_unmet_kwh(demands, rights.astype(float)) == pytest.approx(expected, abs=1e-6)
+    assert (
+        least_unmet_kwh(*(each.sum(axis=0) for each in (fixed + movable, movable, rights)))
+        == expected
+    )
 
 
 def test_the_reference_buildings_come_close_to_the_optimum_hour_by_hour(corpus):
-    result = share(
+    result = bargain(
         sorted(corpus.glob("buildings/*.csv")), 3000, "07-20", periods="hourly"
     ).to_dict()
     joint_kw = np.sum(result["demand_kwh"], axis=(0, 2))
@@ -106,13 +103,14 @@ def test_the_reference_buildings_come_close_to_the_optimum_hour_by_hour(corpus):
 
 
 def test_the_comparison_and_the_transfers_add_up(files):
-    result = share(files, 150).to_dict()
+    result = bargain(files, 150).to_dict()
     unmet = {way: entry["unmet_kwh"] for way, entry in result["comparison"].items()}
     assert unmet == {
         "standing_rights": 240,
         "equal_shares": 240,
         # Of 365 parts, the three get 150, 145 and 70.
         "proportional_shares": pytest.approx(6 * (80 + 60 + 40 - 150)),
+        "pooled": 30,
         "negotiated": pytest.approx(30, abs=8),
         "optimum": 30,
     }
@@ -126,7 +124,7 @@ def test_the_comparison_and_the_transfers_add_up(files):
             credits[sides] += negotiation["credit"] * transfer["kwh"] * np.array([1, -1])
     assert held == pytest.approx(np.array(result["allocation_kwh"]))
     assert credits == pytest.approx(result["settlement_kwh"])
-    uneven = share(files, 150, shares=(8, 6, 1)).to_dict()["comparison"]
+    uneven = bargain(files, 150, shares=(8, 6, 1)).to_dict()["comparison"]
     assert (uneven["standing_rights"]["unmet_kwh"], uneven["equal_shares"]["unmet_kwh"]) == (
         180,
         240,
@@ -135,16 +133,16 @@ def test_the_comparison_and_the_transfers_add_up(files):
 
 @pytest.mark.parametrize("protocol", ["pairwise", "one-shot"])
 def test_capacity_moves_only_if_the_negotiators_agree(files, protocol):
-    result = share(files, 150, agents=[Script() for _ in files], protocol=protocol).to_dict()
+    result = bargain(files, 150, agents=[Script() for _ in files], protocol=protocol).to_dict()
     assert (result["outcome"], result["allocation_kwh"]) == ("withdrawal", result["rights_kwh"])
     assert "try another --agent" in " ".join(result["findings"])
 
 
 def test_the_pairing_and_a_view_hold_no_more_of_another_load_than_its_notice(files, tmp_path):
-    """The gym's spare 90 kWh in the morning and its spare 180 both round down to 64."""
-    first = share(files, 150, trading_rounds=1)
-    write_day(files[1], 15, 20, 25, 58)
-    second = share(files, 150, trading_rounds=1)
+    """The gym's spare 15 kWh in each hour of the morning and its spare 5 both round down to 4."""
+    first = bargain(files, 150, trading_rounds=1)
+    write_day(files[1], 15, 45, 25, 58)
+    second = bargain(files, 150, trading_rounds=1)
     for schedule in (first, second):
         assert [each["buildings"] for each in schedule.to_dict()["negotiations"]] == [[0, 1]]
     ours, theirs = first.negotiation.domain, second.negotiation.domain
@@ -156,7 +154,7 @@ def test_the_pairing_and_a_view_hold_no_more_of_another_load_than_its_notice(fil
 def test_one_shot_seats_an_allocator_a_competitor_and_a_responder(tmp_path):
     loads = {"a": 70, "b": 60, "c": 10}
     files = [write_day(tmp_path / f"{name}.csv", 0, kw, 0, 0) for name, kw in loads.items()]
-    schedule = share(files, 150, protocol="one-shot")
+    schedule = bargain(files, 150, protocol="one-shot")
     result = schedule.to_dict()
     assert result["negotiations"][0]["buildings"] == [0, 1, 2]
     assert [move.split(":")[0].split(".")[0] for move in result["moves"]] == [
@@ -171,32 +169,32 @@ def test_one_shot_seats_an_allocator_a_competitor_and_a_responder(tmp_path):
 
 def test_a_lender_is_paid_for_shifting_load_to_free_capacity(tmp_path):
     files = [write_day(tmp_path / f"{kw}.csv", 0, kw, 0, 0) for kw in (60, 50)]
-    result = share(files, 100, shiftable=[{}, {"equipment": 1}]).to_dict()
+    result = bargain(files, 100, shiftable=[{}, {"equipment": 1}]).to_dict()
     assert result["unmet_kwh"]["before"] == [60, 0]
     assert result["share_of_optimum"] > 0.95
     assert result["negotiations"][-1]["credit"] == 0.35
 
 
 def test_a_campus_that_fits_holds_no_negotiation(files, tmp_path):
-    schedule = share(files, 1000, periods="hourly", all_days=True)
+    schedule = bargain(files, 1000, periods="hourly", all_days=True)
     result = schedule.to_dict()
     assert (schedule.negotiation, result["outcome"], result["share_of_optimum"]) == (None,) * 3
-    assert "no trade is needed" in schedule.write(tmp_path)[1].read_text()
+    assert "none of their demand would go unmet" in schedule.write(tmp_path)[1].read_text()
 
 
 def test_set_chips_are_the_only_unit_of_trade(files):
-    result = share(files, 150, chip_kwh=7, max_chips=3).to_dict()
+    result = bargain(files, 150, chip_kwh=7, max_chips=3).to_dict()
     moved = {each["kwh"] for deal in result["negotiations"] for each in deal["transfers"]}
     assert {21} <= moved <= {7, 14, 21}
 
 
 def test_a_range_is_its_days_each_on_its_own(tmp_path, monkeypatch):
     terms = {"limit_kw": 200, "days": "02-04..02-06"}
-    schedule = share(WEEK, **terms)
+    schedule = bargain(WEEK, **terms)
     added = schedule.to_dict()["all_days"]
     assert [each["day"] for each in added["by_day"]] == [f"2025-02-0{day}" for day in (4, 5, 6)]
     for each in added["by_day"]:
-        alone = share(WEEK, 200, each["day"]).to_dict()
+        alone = bargain(WEEK, 200, each["day"]).to_dict()
         assert (each["allocation_kwh"], each["unmet_kwh"]) == (
             alone["allocation_kwh"],
             alone["unmet_kwh"],
@@ -208,7 +206,7 @@ def test_a_range_is_its_days_each_on_its_own(tmp_path, monkeypatch):
     assert after == pytest.approx(added["unmet_after_kwh"], abs=1e-4)
     assert added["unmet_before_kwh"] > after > 0
     monkeypatch.setattr(totals, "_BUILDING_DAYS_FOR_A_PROCESS", 1)
-    assert share(WEEK, **terms, jobs=2).to_dict()["all_days"] == added
+    assert bargain(WEEK, **terms, jobs=2).to_dict()["all_days"] == added
 
 
 @pytest.mark.parametrize(
@@ -221,7 +219,7 @@ def test_a_range_is_its_days_each_on_its_own(tmp_path, monkeypatch):
     ],
 )
 def test_ranges_of_days(days, expected):
-    by_day = share(WEEK[:3], 1000, days=days).to_dict()["all_days"]["by_day"]
+    by_day = bargain(WEEK[:3], 1000, days=days).to_dict()["all_days"]["by_day"]
     assert [int(each["day"][-2:]) for each in by_day] == expected
 
 
@@ -231,23 +229,25 @@ def test_an_hour_that_the_clock_skips_or_repeats(tmp_path):
         for file in files:
             rows = (f"2025-{day} {hour:02}:00,{int(file.stem) + hour % 3}" for hour in hours)
             file.write_text("\n".join(["time,total kW", *rows]))
-        result = share(files, 90, periods="hourly", trading_rounds=3).to_dict()
+        result = bargain(files, 90, periods="hourly", trading_rounds=3).to_dict()
         assert np.sum(result["allocation_kwh"], axis=0)[2] == 90 * hours.count(2)
-        findings = " ".join(
-            share(files, 80, periods="hourly", trading_rounds=1).to_dict()["findings"]
+        schedule = bargain(files, 80, trading_rounds=1)
+        assert schedule.to_dict()["verdict"]["intervals_checked"] == len(hours)
+        schedule.write(tmp_path / "out")
+        assert len((tmp_path / "out" / "intervals.csv").read_text().splitlines()) == 1 + 3 * len(
+            hours
         )
-        assert "every hour's mean is within the limit" in findings
-        assert ("the clock repeats" in findings) == (day == "10-26")
 
 
 def test_a_campus_page_and_its_tables_keep_names_as_text(files, tmp_path):
     names = ["=1+1", "<script>$x^{$</script>", "Hall\u00a0B\u202e"]
-    schedule = share(files, 150, names=names, periods="am\a=00-12,pm=12-24", shares="4,1,4")
+    schedule = bargain(files, 150, names=names, periods="am\a=00-12,pm=12-24", shares="4,1,4")
     page = schedule.write(tmp_path)[1].read_text()
     assert "<b>Hall\u00a0B\\u202e</b>" in page
     assert "\u202e" not in page
     figures = map(base64.b64decode, re.findall('base64,([^"]+)', page))
-    assert any(r"am\x07" in ElementTree.fromstring(svg).itertext() for svg in figures)
+    assert any(names[1] in ElementTree.fromstring(svg).itertext() for svg in figures)
+    assert r"am\x07" in page
     assert "<script" not in page
     assert "&lt;script&gt;$x^{$&lt;/script&gt; gets" in page
     assert (tmp_path / "allocations.csv").read_text().splitlines()[1].startswith("'=1+1,")
@@ -260,9 +260,7 @@ def test_the_command_takes_a_scenario_and_options_override_it(run):
     assert (status, result["all_days"], result["agents"]) == (0, None, ["tom:order=0"] * 4)
     assert np.array(result["rights_kwh"])[:, 17].tolist() == [96, 36, 48, 60]
     out = run(*command)[1]
-    assert re.search(
-        r"4 buildings on 2025-02-04.*student halls.*Optimum.*rounds ran out", out, re.S
-    )
+    assert re.search(r"does not fit.*4 buildings, over 1 day.*student halls.*Optimum", out, re.S)
 
 
 @pytest.mark.parametrize(
@@ -293,4 +291,4 @@ def test_the_command_takes_a_scenario_and_options_override_it(run):
 )
 def test_bad_campus_terms_name_their_option(files, options, message):
     with pytest.raises(accord.InputError, match=message):
-        share(**{"files": files, "limit_kw": 150, **options})
+        bargain(**{"files": files, "limit_kw": 150, **options})

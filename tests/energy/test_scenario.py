@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -52,7 +53,7 @@ def test_a_scenario_says_what_the_arguments_can(tmp_path):
         reading=[{"unit": "kW"}] * 2 + [{"unit": "kW", "columns": {"lights kW": "ignore"}}],
     )
     assert share(tmp_path / "campus.toml").to_dict() == expected.to_dict()
-    assert expected.negotiations
+    assert expected.to_dict()["settlement_kwh"][0] < 0
 
 
 def test_buildings_may_be_bare_paths_and_the_limit_an_argument(tmp_path):
@@ -68,6 +69,29 @@ def test_periods_may_be_a_table(tmp_path):
     (tmp_path / "campus.toml").write_text(text)
     periods = share(tmp_path / "campus.toml", 1000).to_dict()["periods"]
     assert [(each["name"], each["start"]) for each in periods] == [("day", 6), ("night", 18)]
+
+
+def test_a_building_may_have_several_files_or_some_of_a_files_meters(tmp_path):
+    three_buildings(tmp_path)
+    wide = str(Path(__file__).parent / "cases" / "wide.csv")
+    path = tmp_path / "campus.json"
+
+    def daily_kwh(*buildings):
+        path.write_text(json.dumps({"buildings": buildings, "limit_kw": 500}))
+        result = share(path).to_dict()
+        return {
+            name: sum(map(sum, kwh))
+            for name, kwh in zip(result["buildings"], result["demand_kwh"], strict=True)
+        }
+
+    assert daily_kwh(["bakery.csv", "gym.csv"], "store.csv") == {"bakery": 1770, "store": 420}
+    some = [
+        {"file": wide, "meter": "Lab"},
+        {"file": wide, "meter": ["Office", "Depot"], "name": "rest"},
+    ]
+    assert daily_kwh(*some, wide) == {"Lab": 480, "rest": 1236, "wide": 1716}
+    with pytest.raises(accord.InputError, match=r"no meter 'Labs'\. Choose from: Office, Lab"):
+        daily_kwh({"file": wide, "meter": "Labs"}, wide)
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ _EXPLAINED_IN = {
     "dialogue download": "dialogue-data.md",
     "dialogue priorities": "priors.md",
     "energy": "energy.md",
+    "loads": "load-files.md",
     "evaluate": "language-models.md",
     "export": "studies.md",
     "gdl": "gdl.md",

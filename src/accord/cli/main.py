@@ -18,6 +18,7 @@ from accord.cli import (
     energy,
     gdl,
     listing,
+    loads,
     negotiate,
     serve,
     society,
@@ -35,6 +36,7 @@ app = typer.Typer(
 )
 app.command("demo")(energy.demo)
 app.command("energy")(limited(energy.energy))
+app.command("loads")(loads.loads)
 app.command("negotiate")(limited(negotiate.negotiate))
 app.command("analyze")(analyze.analyze)
 app.command("queue-stack")(limited(arguing.queue_stack))

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from importlib.resources import files
 from typing import Any
+
+import numpy as np
 
 from accord.api.names import load
 from accord.core.domain import Domain
@@ -14,13 +15,17 @@ from accord.domains.queue_stack.rules import Holdings
 from accord.domains.strategic.domain import strategic_domain
 from accord.domains.strategic.named import example_text
 from accord.domains.trails.colored import goal_tiles
-from accord.energy import share
+from accord.energy.connection import Connection
+from accord.energy.domain import SharedConnection
+from accord.energy.service import demand_of
+from accord.energy.table import blind_table
+from accord.energy.terms import Terms
 from accord.gdl.loading import loads
 
 Twin = Callable[[Any, int], Domain[Any]]
 """From a domain and a seat, one that differs only in what that seat must not know."""
 
-_BUILDINGS = ("bakery", "sports-hall")
+_PEAK_HOURS = (9, 20)
 
 
 @dataclass(frozen=True)
@@ -49,14 +54,17 @@ def _other_energy_profile(domain: Any, seat: int) -> Domain[Any]:
     return load(scenario)
 
 
-def _connection(first: str, second: str) -> Domain[Any]:
-    paths = [str(files("accord.energy") / "example" / f"{name}.csv") for name in (first, second)]
-    schedule = share(paths, 125, "02-03", agents=["hardliner"] * 2, rounds=1, max_chips=2)
-    return schedule.negotiations[0].domain
+def _connection(*peak_hours: int) -> Domain[Any]:
+    """The opening of two buildings that each are short for some hours around their peak."""
+    hours, kwh = np.arange(24), np.zeros((2, 24, 4))
+    kwh[..., 0] = [np.where(abs(hours - peak) < 3, 53, 30) for peak in peak_hours]
+    terms = Terms(limit_kw=(100,), max_chips=2, spare="negotiate")
+    table = blind_table(Connection(terms, hours, 60), (0, 1))
+    return SharedConnection(table, demand_of(kwh, terms), seed=0)
 
 
 def _other_building(domain: Any, seat: int) -> Domain[Any]:
-    return _connection(_BUILDINGS[seat], _BUILDINGS[seat])
+    return _connection(_PEAK_HOURS[seat], _PEAK_HOURS[seat])
 
 
 def _issues(name: str, spec: str) -> Kind:
@@ -100,9 +108,9 @@ KINDS = (
     Kind("Energy Trails", "energy-trails:boards=2,seed=4", _other_energy_profile),
     Kind(
         "Load files",
-        "a day of accord demo's buildings",
+        "a day of two made-up buildings",
         _other_building,
-        partial(_connection, *_BUILDINGS),
+        partial(_connection, *_PEAK_HOURS),
     ),
     _issues("Linear", "linear:issues=3,values=4,reservation=0.4"),
     _issues("Hypercube", "hypercube:issues=3,values=4,reservation=0.3"),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from accord.core.arrays import Floats
+from accord.core.arrays import Floats, Ints
 from accord.energy.notices import BAND
 
 # The hours in which a type runs at full load.
@@ -27,8 +27,8 @@ _PLACES_IN_BAND = {"close to its notice": 0.0, "well past its notice": 0.6}
 _USE_MIX = np.array([0.35, 0.2, 0.35, 0.1])
 
 
-def possible_demands(share_kwh: Floats, hours: Floats, in_period: Floats) -> dict[str, Floats]:
-    """Each type's kWh, indexed [period, use]. `in_period` is 1 at each slot's [period, slot]."""
+def possible_demands(share_kwh: Floats, hours: Ints, in_period: Floats) -> dict[str, Floats]:
+    """Each type's kWh, indexed [period, use]. `in_period` is 1 at each [period, interval]."""
     totals = {"room to spare": _ROOMY * share_kwh}
     for kind, busy in _BUSY_HOURS.items():
         shape = in_period @ np.where(np.isin(hours, np.array(busy) % 24), 1.0, _IDLE_LOAD)

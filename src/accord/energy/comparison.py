@@ -1,6 +1,5 @@
 """The negotiated schedule beside other ways to divide the pools."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,12 +8,13 @@ import numpy as np
 from accord.core.arrays import Floats
 from accord.energy.connection import Connection
 from accord.energy.optimum import least_unmet_kwh
-from accord.energy.service import TOLERANCE_KWH, Demand, unmet_kwh
+from accord.energy.service import TOLERANCE_KWH, Demand, joint, unmet_kwh
 
 LABELS = {
     "standing_rights": "Standing rights",
     "equal_shares": "Equal shares",
     "proportional_shares": "Shares in proportion to demand",
+    "pooled": "Spare capacity pooled",
     "negotiated": "Negotiated",
     "optimum": "Optimum",
 }
@@ -27,6 +27,7 @@ class Comparison:
     standing_rights: Floats
     equal_shares: Floats
     proportional_shares: Floats
+    pooled: Floats
     negotiated: Floats
     optimum: float
     """In all, since many divisions reach it."""
@@ -36,10 +37,9 @@ class Comparison:
 
     @property
     def share_of_optimum(self) -> float | None:
-        """The unmet demand that negotiation removes, over what the optimum removes."""
+        """The unmet demand that the schedule removes, over what the optimum removes."""
         before = float(self.standing_rights.sum())
-        # The solver is exact to about this share of the total.
-        if before - self.optimum <= max(1e-6 * before, TOLERANCE_KWH):
+        if before - self.optimum <= max(1e-9 * before, TOLERANCE_KWH):
             return None
         return (before - float(self.negotiated.sum())) / (before - self.optimum)
 
@@ -53,17 +53,17 @@ class Comparison:
         return {way: entry(way) for way in LABELS}
 
 
-def compare(connection: Connection, demands: Sequence[Demand], negotiated: Floats) -> Comparison:
-    equal = np.ones(len(demands))
-    energy = np.array([demand.total.sum() for demand in demands])
+def compare(
+    connection: Connection, demand: Demand, pooled: Floats, negotiated: Floats
+) -> Comparison:
+    equal, drawn = np.ones(len(demand.kwh)), np.maximum(demand.total, 0).sum(axis=1)
     return Comparison(
-        standing_rights=unmet_kwh(demands, connection.rights_kwh),
-        equal_shares=unmet_kwh(demands, connection.divided(equal)),
-        proportional_shares=unmet_kwh(
-            demands, connection.divided(energy if energy.any() else equal)
-        ),
-        negotiated=unmet_kwh(demands, negotiated),
-        optimum=least_unmet_kwh(demands, connection.rights_kwh),
+        standing_rights=unmet_kwh(demand, connection.rights_kwh),
+        equal_shares=unmet_kwh(demand, connection.divided(equal)),
+        proportional_shares=unmet_kwh(demand, connection.divided(drawn if drawn.any() else equal)),
+        pooled=unmet_kwh(demand, pooled),
+        negotiated=unmet_kwh(demand, negotiated),
+        optimum=least_unmet_kwh(joint(demand.total), joint(demand.movable), connection.pool_kwh),
     )
 
 

@@ -1,97 +1,103 @@
-"""One day traded, with what the result means in kWh."""
+"""One day shared out: by standing rights, by pooling and by negotiation."""
 
-from dataclasses import dataclass
+import hashlib
 from functools import cached_property
 
 import numpy as np
 
 from accord.core.arrays import Floats, Ints
+from accord.energy.campus import DayLoads
 from accord.energy.comparison import Comparison, compare
 from accord.energy.connection import Connection
-from accord.energy.loads import DayLoads
 from accord.energy.meeting import Meeting, Talks, mediated
-from accord.energy.service import TOLERANCE_KWH, Service, serve, unmet_kwh
+from accord.energy.notices import stages
+from accord.energy.pooling import Pooling, pool
+from accord.energy.service import TOLERANCE_KWH, Service, demand_of, joint, serve, unmet_kwh
 from accord.energy.terms import Terms
-from accord.energy.trading import Trading, trade
-
-
-@dataclass(frozen=True, eq=False)
-class Plan:
-    """A division of the pools. Arrays are indexed by building, then by period and use."""
-
-    allocation: Floats
-    services: tuple[Service, ...]
-
-    @property
-    def unmet(self) -> Floats:
-        return np.asarray(self.unmet_by_period.sum(axis=1))
-
-    @property
-    def unmet_by_period(self) -> Floats:
-        return np.array([service.unmet.sum(axis=1) for service in self.services])
+from accord.energy.trading import Hold, Market, Trading
 
 
 class Day:
+    """Holdings are in kWh, indexed [building, interval]."""
+
     def __init__(self, loads: DayLoads, terms: Terms, talks: Talks) -> None:
         self.loads, self.terms, self.talks = loads, terms, talks
-        self.connection = Connection(terms, loads.hours)
-        self.demands = self.connection.demands(loads)
+        self.connection = Connection(terms, loads.starts // 60, loads.minutes)
+        self.demand = demand_of(loads.kwh, terms)
 
-    def plan(self, allocation: Floats) -> Plan:
-        return Plan(allocation, tuple(map(serve, self.demands, allocation)))
+    @cached_property
+    def pooling(self) -> Pooling:
+        return pool(self.demand, self.connection.rights_kwh)
 
     @cached_property
     def trading(self) -> Trading:
-        return trade(self.connection, self.demands, self.talks.hold, self.talks.seed)
+        return self._trade(self.talks.hold)
 
     @cached_property
     def mediation(self) -> Trading:
         """The same rounds, with the Nash mediator settling every meeting."""
-        return trade(self.connection, self.demands, mediated, self.talks.seed)
+        return self._trade(mediated)
 
     @property
     def opening(self) -> Meeting | None:
         return next(iter(self.trading.meetings), None)
 
     @cached_property
-    def before(self) -> Plan:
-        return self.plan(self.connection.rights_kwh)
+    def before(self) -> Service:
+        """On standing rights."""
+        return serve(self.demand, self.connection.rights_kwh)
 
     @cached_property
-    def after(self) -> Plan:
-        return self.plan(self.trading.held_kwh)
+    def after(self) -> Service:
+        return serve(self.demand, self.trading.held_kwh)
 
-    @cached_property
-    def mediated(self) -> Plan:
-        return self.plan(self.mediation.held_kwh)
+    @property
+    def settlement(self) -> Floats:
+        """The credit that each building earns, or pays if negative."""
+        pooled = self.terms.pooled_credit * self.pooling.lent_kwh * self.terms.pools
+        return pooled + self.trading.settlement
 
     @cached_property
     def comparison(self) -> Comparison:
-        return compare(self.connection, self.demands, self.after.allocation)
+        return compare(self.connection, self.demand, self.pooling.held_kwh, self.trading.held_kwh)
 
     @cached_property
-    def unmet_kwh(self) -> float:
-        """On standing rights alone."""
-        return float(unmet_kwh(self.demands, self.connection.rights_kwh).sum())
+    def may_negotiate(self) -> bool:
+        """Whether some building is short, and the terms leave that to negotiation."""
+        return bool(stages(self.terms)) and self.unmet(self._start).sum() > TOLERANCE_KWH
 
     @property
     def kwh_above_pools(self) -> float:
-        """Joint demand above each period's pool, which no split of those pools can serve."""
-        joint = self.connection.in_period @ self.joint_kw
-        return float(np.maximum(joint - self.connection.pool_kwh, 0).sum())
+        """Joint demand above each period's whole pool."""
+        excess = joint(self.demand.total) - self.connection.pool_kwh
+        return float(np.maximum(self.connection.by_period(excess), 0).sum())
 
-    @cached_property
-    def joint_kw(self) -> Floats:
-        return np.asarray(self.loads.kwh.sum(axis=(0, 2)))
+    def unmet(self, held_kwh: Floats) -> Floats:
+        """By building."""
+        return unmet_kwh(self.demand, held_kwh)
 
-    @cached_property
-    def limit_kw(self) -> Floats:
-        return np.take(self.connection.limit_kw, self.connection.slot_period)
-
-    @cached_property
-    def slots_above_limit(self) -> Ints:
-        return np.flatnonzero(self.joint_kw > self.limit_kw + TOLERANCE_KWH)
+    def skip_talks(self) -> None:
+        """Settle the day with no meeting."""
+        self.trading = self.mediation = Trading([], self._start)
 
     @property
-    def kwh_above_limit(self) -> float:
-        return float((self.joint_kw - self.limit_kw)[self.slots_above_limit].sum())
+    def _start(self) -> Floats:
+        return self.pooling.held_kwh if self.terms.pools else self.connection.rights_kwh
+
+    def _trade(self, hold: Hold) -> Trading:
+        market = Market(
+            self.connection, self.demand, self._start, self._order, hold, self.talks.seed
+        )
+        return market.trade()
+
+    @cached_property
+    def _order(self) -> Ints:
+        """The buildings, by a lot drawn from their own facts and not from the files' order."""
+
+        def lot(building: int) -> tuple[bytes, str, str]:
+            own, right = self.demand.of(building), self.connection.rights_kwh[building]
+            facts = np.concatenate([own.kwh.ravel(), right, own.is_main, own.shiftable])
+            drawn = hashlib.sha256(f"{self.talks.seed}".encode() + (facts.round(6) + 0).tobytes())
+            return drawn.digest(), self.talks.names[building], self.loads.names[building]
+
+        return np.array(sorted(range(self.terms.buildings), key=lot))

@@ -1,17 +1,17 @@
 """Two buildings at a table, as a domain that any chip negotiator can play."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-
 import numpy as np
 
 from accord.core.arrays import Bools, Floats
 from accord.core.capabilities import Hypotheses
 from accord.core.splits import ChipDeal
 from accord.domains.chips import ChipDomain
-from accord.energy.service import TOLERANCE_KWH, Demand, shortfall
+from accord.energy.service import TOLERANCE_KWH, Demand, shortfall, unmet_main
 from accord.energy.table import Table
-from accord.energy.valuation import InKwh, InPoints
+from accord.energy.valuation import InKwh, InPoints, Losses
+
+_CELLS_AT_ONCE = 200_000
+"""Deals times intervals."""
 
 
 class SharedConnection(ChipDomain):
@@ -19,14 +19,14 @@ class SharedConnection(ChipDomain):
     default_rounds = 25
     no_repeat = True
 
-    def __init__(self, table: Table, demands: Sequence[Demand], seed: int) -> None:
-        """`demands` are those of the two seats, for the whole day."""
+    def __init__(self, table: Table, demand: Demand, seed: int) -> None:
+        """`demand` is every building's, of which each seat is shown its own."""
         self._table, self.splits = table, table.splits
         terms = table.connection.terms
         self.colour_names = tuple(terms.periods[index].name for index in table.periods)
         self._valuation = InPoints(table, seed) if terms.utility == "points" else InKwh(table)
-        self._allowances = [table.allowances(seat) for seat in (0, 1)]
-        self._appraisals = [self._appraise_own(seat, demand) for seat, demand in enumerate(demands)]
+        self._demands = [demand.of(building) for building in table.buildings]
+        self._appraisals = [self._appraise_own(seat) for seat in (0, 1)]
 
     def objection(self, seat: int, deal: ChipDeal) -> str | None:
         _, harmful = self._appraisals[seat]
@@ -38,33 +38,43 @@ class SharedConnection(ChipDomain):
         return self._appraisals[seat][0]
 
     def _hypotheses(self) -> Hypotheses:
+        """A type has one amount for each colour, and no peaks within it."""
         gains, table = [], self._table
-        for seat, building in enumerate(table.buildings):
+        for seat, own in enumerate(self._demands):
             types = table.possible_demands(seat)
-            demands = [table.connection.demand(building, kwh) for kwh in types.values()]
-            if table.notices is not None:  # A notice has already allowed for shifting.
-                demands = [replace(each, shiftable=0 * each.shiftable) for each in demands]
-            scores = [self._appraise(seat, each, self._allowances[seat])[0] for each in demands]
+            # A notice has already allowed for shifting.
+            shiftable = own.shiftable * (table.notices is None)
+            allowances = table.held_by_colour[seat] + table.received(seat) * table.chip_kwh
+            demands = [Demand(kwh, own.is_main, shiftable) for kwh in types.values()]
+            scores = [self._appraise(seat, each, _losses(each, allowances))[0] for each in demands]
             gains.append(self._gains(np.array(scores)))
         return Hypotheses(tuple(types), tuple(gains), point=self._valuation.point)
 
-    def _appraise_own(self, seat: int, demand: Demand) -> tuple[Floats, Bools]:
-        """The periods that are not on the table matter only to a building that can shift load."""
-        periods, allowances = self._table.periods, self._allowances[seat]
-        if not demand.shiftable.any():
-            return self._appraise(seat, replace(demand, kwh=demand.kwh[periods]), allowances)
-        whole_day = np.tile(self._table.held_kwh[seat], (len(allowances), 1))
-        whole_day[:, periods] = allowances
-        return self._appraise(seat, demand, whole_day)
+    def _appraise_own(self, seat: int) -> tuple[Floats, Bools]:
+        """The intervals that no chip covers matter only to a building that can shift load."""
+        table, demand = self._table, self._demands[seat]
+        kept = np.flatnonzero(table.chips.any(axis=0) | demand.shiftable.any())
+        during, held, chips = demand.during(kept), table.held_kwh[seat, kept], table.chips[:, kept]
+        blocks = np.array_split(
+            table.received(seat), 1 + table.splits.size * len(kept) // _CELLS_AT_ONCE
+        )
+        losses = Losses(*np.hstack([_losses(during, held + block @ chips) for block in blocks]))
+        by_colour = Demand((table.chips > 0) @ demand.used, demand.is_main, demand.shiftable)
+        return self._appraise(seat, by_colour, losses)
 
-    def _appraise(self, seat: int, demand: Demand, allowances: Floats) -> tuple[Floats, Bools]:
+    def _appraise(self, seat: int, by_colour: Demand, losses: Losses) -> tuple[Floats, Bools]:
         """Each deal's score, and whether it raises unmet demand, which puts it below no deal."""
-        short, start = shortfall(demand, allowances), self._start
-        scores = self._valuation.scores(seat, demand, short)
-        unmet = short.unmet.sum(axis=1)
-        harm = unmet - unmet[start]
+        scores, start = self._valuation.scores(seat, by_colour, losses), self._start
+        harm = np.maximum(losses.unmet - losses.unmet[start], losses.overdrawn)
         harmful = harm > TOLERANCE_KWH
         scores = np.where(harmful, np.minimum(scores, scores[start] - harm), scores)
         # Deals that differ only by rounding must tie, or noise would pass for a gain.
         gains = np.round(scores - scores[start], 9)
         return scores[start] + gains, harmful
+
+
+def _losses(demand: Demand, allowances: Floats) -> Losses:
+    short = shortfall(demand, allowances)
+    overdrawn = np.maximum(demand.least - allowances, 0)
+    amounts = (short.unmet, unmet_main(demand, short), short.shifted, overdrawn)
+    return Losses(*(each.sum(axis=1) for each in amounts))

@@ -41,8 +41,8 @@ class Talks:
     def names(self) -> list[str]:
         return [each if isinstance(each, str) else type(each).__name__ for each in self.agents]
 
-    def hold(self, tables: Sequence[Table], demands: Sequence[Demand], seed: int) -> Meeting:
-        domains = [_domain(table, demands, seed) for table in tables]
+    def hold(self, tables: Sequence[Table], demand: Demand, seed: int) -> Meeting:
+        domains = [SharedConnection(table, demand, seed) for table in tables]
         first = tables[0]
         if first.connection.terms.protocol == "pairwise":
             agents = [self.agents[building] for building in first.buildings]
@@ -54,11 +54,7 @@ class Talks:
         return Meeting(tables, tables[seat], deal, result)
 
 
-def mediated(tables: Sequence[Table], demands: Sequence[Demand], seed: int) -> Meeting:
+def mediated(tables: Sequence[Table], demand: Demand, seed: int) -> Meeting:
     """The Nash deal of the first table."""
-    settlement = mediate(_domain(tables[0], demands, seed))
+    settlement = mediate(SharedConnection(tables[0], demand, seed))
     return Meeting(tables[:1], tables[0], settlement.deal if settlement else None)
-
-
-def _domain(table: Table, demands: Sequence[Demand], seed: int) -> SharedConnection:
-    return SharedConnection(table, [demands[building] for building in table.buildings], seed)

@@ -55,8 +55,8 @@ def _act(
 
 
 def _proposal(table: Table, deal: ChipDeal, seat: int) -> str:
-    change = table.after(deal)[seat] - table.held_kwh[seat]
-    periods = [period.name for period in table.connection.terms.periods]
+    change = table.moved(deal)[seat] * table.chip_kwh
+    periods = [table.connection.terms.periods[index].name for index in table.periods]
     parts = [
         f"{verb} {joined([f'{kwh(abs(change[index]))} ({periods[index]})' for index in indices])}"
         for verb, indices in (
@@ -72,8 +72,8 @@ def _effect(
     day: Day, table: Table, deal: ChipDeal | None, seat: int, verbs: tuple[str, str, str]
 ) -> str:
     goes, earns, pays = verbs
-    demands = [day.demands[building] for building in table.buildings]
-    before, after = (unmet_kwh(demands, table.after(each))[seat] for each in (None, deal))
+    demand = day.demand.of(table.buildings[seat])
+    before, after = (float(unmet_kwh(demand, table.after(each)[seat])) for each in (None, deal))
     credit = table.settlement(deal)[seat]
     sentence = f"Its unmet demand {goes} from {kwh(before)} to {kwh(after)}"
     if abs(before - after) <= TOLERANCE_KWH:

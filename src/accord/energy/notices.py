@@ -1,11 +1,12 @@
-"""All that a building discloses: in each period, roughly how much it seeks or could lend."""
+"""All that a building discloses to be paired: roughly how much it seeks or could lend, and when."""
 
 from enum import Enum, auto
 
 import numpy as np
 
 from accord.core.arrays import Floats
-from accord.energy.service import TOLERANCE_KWH, Demand
+from accord.energy.connection import Connection
+from accord.energy.service import TOLERANCE_KWH, Demand, ratio
 from accord.energy.terms import Terms
 
 BAND = 4.0
@@ -18,7 +19,7 @@ class Stage(Enum):
     SPARE = auto()
     """Spare capacity goes to load that cannot move."""
     ROOM = auto()
-    """What is still spare, in any period, goes to movable load that has no room yet."""
+    """What is still spare, at any time, goes to movable load that has no room yet."""
     FREED = auto()
     """Buildings shift load into their own room, and lend the capacity that this frees."""
 
@@ -27,19 +28,37 @@ class Stage(Enum):
         return terms.credit + (terms.shift_discount if self is Stage.FREED else 0.0)
 
 
-def notice(demand: Demand, held_kwh: Floats, stage: Stage) -> Floats:
-    """By period: the kWh that it could lend or, if negative, that it seeks."""
-    spare = np.maximum(held_kwh - demand.total, 0)
+def stages(terms: Terms) -> list[Stage]:
+    """Those that are negotiated. Pooling settles the first two by rule."""
+    wanted = list(Stage) if terms.can_shift else [Stage.SPARE]
+    return wanted[2:] if terms.pools else wanted
+
+
+def post_notices(connection: Connection, demand: Demand, held_kwh: Floats, stage: Stage) -> Floats:
+    """The kWh that each building could lend in each interval or, if negative, that it seeks.
+
+    Of the others, a building needs to know only when any of them seeks or offers something.
+    """
+
+    def in_its_period(kwh: Floats) -> Floats:
+        return connection.by_period(kwh)[..., connection.period]
+
+    offered = np.maximum(held_kwh - demand.total, 0)
     deficit = np.maximum(demand.total - held_kwh, 0)
-    room = spare.sum() - np.minimum(deficit, demand.movable).sum()
+    room = (offered - np.minimum(deficit, demand.movable)).sum(axis=1, keepdims=True)
     sought = np.maximum(deficit - demand.movable, 0)
+    if stage is Stage.FREED:
+        offered += np.maximum(demand.movable - deficit, 0)
+    offered *= room > TOLERANCE_KWH
     if stage is Stage.ROOM:
-        sought += max(-room, 0)
-    elif stage is Stage.FREED:
-        spare += np.maximum(demand.movable - deficit, 0)
-    return _rounded_down(np.minimum(spare, max(room, 0))) - _rounded_down(sought)
+        on_offer = (offered > TOLERANCE_KWH).any(axis=0).astype(float)
+        sought += np.maximum(-room, 0) * ratio(on_offer, in_its_period(on_offer))
+    offered *= (sought > TOLERANCE_KWH).any(axis=0)
+    # Whatever it lends takes up its room, so it offers no more than that in any one period.
+    offered *= np.clip(ratio(room, in_its_period(offered)), 0, 1)
+    return _rounded_down(offered) - _rounded_down(sought)
 
 
 def _rounded_down(kwh: Floats) -> Floats:
-    powers = np.floor(np.log2(np.maximum(kwh, TOLERANCE_KWH)) / np.log2(BAND))
+    powers = np.floor(np.log2(np.maximum(kwh, TOLERANCE_KWH)) / np.log2(BAND) + 1e-12)
     return np.where(kwh > TOLERANCE_KWH, BAND**powers, 0.0)

@@ -1,51 +1,58 @@
-"""The HTML page of a negotiated day."""
+"""The HTML page of a shared connection."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from matplotlib.figure import Figure
 
-from accord.energy import plots, words
+from accord.energy import findings, plots, words
 from accord.energy.comparison import LABELS
 from accord.energy.day import Day
-from accord.energy.totals import DayRecord
+from accord.energy.totals import Totals
+from accord.energy.verdict import Verdict
+from accord.energy.what_if import other_limits
 from accord.rendering.figures import data_uri, styled, to_svg
 from accord.rendering.pages import render_page
 from accord.rendering.words import printable
 
-_WITH_NAMES = ("buildings", "findings", "moves", "notes")
 
-
-def report_page(day: Day, records: Sequence[DayRecord], summary: dict[str, Any]) -> str:
-    summary = summary | {key: list(map(printable, summary[key])) for key in _WITH_NAMES}
+def report_page(verdict: Verdict, day: Day, totals: Totals, summary: dict[str, Any]) -> str:
+    """`totals` are of the days that were added up, or of the day alone."""
     with styled():
-        drawn = _figures(day, records, summary["buildings"])
-        figures = {name: data_uri(to_svg(figure)) for name, figure in drawn.items()}
+        figures = {
+            name: [data_uri(to_svg(draw(narrow=narrow))) for narrow in (False, True)]
+            for name, draw in _figures(verdict, day).items()
+        }
     return render_page(
         "accord.energy",
         "report.html",
+        **summary,
         figures=figures,
         terms=day.terms,
-        heading=words.heading(summary),
-        limit=words.limit(summary),
+        span=findings.span(totals.verdict),
+        totals=totals,
+        sharing=findings.sharing_sentences(totals, day),
+        saving=findings.saving_sentence(verdict),
+        limits=other_limits(verdict),
+        at_peak_kw=verdict.campus.net_kw[:, verdict.checked][:, verdict.load_kw.round(6).argmax()],
+        is_worst=day.loads.number == verdict.days[verdict.worst] and verdict.count_days() > 1,
         posted_notices=any(each.table.notices is not None for each in day.trading.meetings),
         ways=LABELS,
-        use_labels=plots.USE_LABELS,
-        kwh=words.kwh,
-        **summary,
+        words=words,
+        printable=printable,
     )
 
 
-def _figures(day: Day, records: Sequence[DayRecord], names: list[str]) -> dict[str, Figure]:
-    figures = {"hourly_load": plots.hourly_load(day, names)}
-    if len(names) == 2:
-        figures["allocations"] = plots.allocations(day, names)
-    else:
-        figures["unmet_by_period"] = plots.unmet_by_period(day, names)
-    if len(records) > 1:
-        figures["unmet_by_day"] = plots.unmet_by_day(records)
+def _figures(verdict: Verdict, day: Day) -> dict[str, Callable[..., Figure]]:
+    figures: dict[str, Callable[..., Figure]] = {
+        "load_duration": partial(plots.load_duration, verdict),
+        "one_day": partial(plots.one_day, day),
+    }
+    if verdict.count_days() > 1:
+        figures["heat_map"] = partial(plots.heat_map, verdict)
     if (opening := day.opening) and opening.result and day.terms.protocol == "pairwise":
-        seated = [names[building] for building in opening.buildings]
+        seated = [day.loads.names[building] for building in opening.buildings]
         unit = "kWh" if day.terms.utility == "kwh" else "points"
-        figures["offers_path"] = plots.offers_path(opening.result, seated, unit)
+        figures["offers_path"] = partial(plots.offers_path, opening.result, seated, unit)
     return figures

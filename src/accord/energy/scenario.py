@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -12,13 +12,18 @@ from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 from accord.core.errors import InputError, quote
 from accord.core.files import StrPath, read_document
 from accord.core.validation import Settings, format_version, validate
-from accord.energy.loads import ReadOptions, parse_day, parse_range
+from accord.energy.buildings import Entry
+from accord.energy.days import parse_day, parse_range
+from accord.energy.loads import ReadOptions
 from accord.energy.terms import MAX_BUILDINGS, Positive, Rules, Shiftable, Use
 
 SUFFIXES = (".toml", ".json")
 
 _KIND, _VERSION = "campus", 1
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+_Texts = Annotated[
+    tuple[_Text, ...], BeforeValidator(lambda given: given if isinstance(given, list) else [given])
+]
 # TOML reads 2025-02-04 without quotes as a date.
 _Date = Annotated[_Text, BeforeValidator(lambda day: str(day) if isinstance(day, date) else day)]
 
@@ -33,7 +38,8 @@ class _Traits(Settings):
 
 
 class _Building(_Traits):
-    file: _Text
+    file: Annotated[_Texts, Field(min_length=1)]
+    meter: _Texts = ()
     name: _Text | None = None
     share: Positive | None = None
 
@@ -41,6 +47,7 @@ class _Building(_Traits):
 class _Campus(Rules, _Traits):
     kind: str = _KIND
     version: Annotated[int, format_version(_VERSION)] = _VERSION
+    title: _Text | None = None
     day: _Date | None = None
     days: _Date | None = None
     buildings: tuple[Any, ...]
@@ -54,13 +61,13 @@ class _Campus(Rules, _Traits):
 
 @dataclass(frozen=True)
 class Scenario:
-    """Lists have an entry for each building, with None where the file leaves it to the default."""
-
-    files: list[Path]
-    names: list[str | None]
-    agents: list[str | None]
-    reading: list[dict[str, Any]]
-    terms: dict[str, Any]
+    entries: list[Entry]
+    source: list[Path] = field(default_factory=list)
+    """The scenario file, if there is one."""
+    title: str | None = None
+    agents: list[str | None] = field(default_factory=list)
+    """For each building, with None where the file leaves it to the default."""
+    terms: dict[str, Any] = field(default_factory=dict)
     day: str | None = None
     days: str | None = None
 
@@ -92,10 +99,18 @@ def read_scenario(path: StrPath) -> Scenario:
         if names.count(name) > 1:
             raise InputError(f"{path}: two buildings are named {quote(name)}. Rename one.")
     return Scenario(
-        files=[_beside(path, building.file) for building in buildings],
-        names=names,
+        entries=[
+            Entry(
+                [_beside(path, file) for file in building.file],
+                building.name,
+                building.meter,
+                _given(campus.reading) | _given(building.reading),
+            )
+            for building in buildings
+        ],
+        source=[Path(path)],
+        title=campus.title,
         agents=[building.agent for building in buildings],
-        reading=[_given(campus.reading) | _given(building.reading) for building in buildings],
         terms={
             **{key: value for key, value in document.items() if key in Rules.model_fields},
             "shares": shares if any(shares) else None,
@@ -108,12 +123,12 @@ def read_scenario(path: StrPath) -> Scenario:
 
 
 def _building(entry: Any, campus: _Campus, where: str) -> _Building:
-    if not isinstance(entry, Mapping | str):
+    if not isinstance(entry, Mapping | str | list):
         raise InputError(
             f"{where}: give a load file's path, or a table with file, not {quote(entry)}."
         )
     for_all = {trait: getattr(campus, trait) for trait in _Traits.model_fields}
-    own = {"file": entry} if isinstance(entry, str) else entry
+    own = entry if isinstance(entry, Mapping) else {"file": entry}
     return validate(_Building, {**for_all, **own}, where)
 
 

@@ -1,5 +1,7 @@
 """The result of sharing a connection, as JSON and as files."""
 
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +11,19 @@ from accord.api.negotiation import Result
 from accord.core.errors import InputError
 from accord.core.events import to_json
 from accord.core.files import StrPath, write_text
-from accord.energy import sheets, words
+from accord.energy import findings, sheets, words
 from accord.energy.comparison import share_removed
 from accord.energy.day import Day
 from accord.energy.loads import USES
+from accord.energy.loads.dates import DAY, MINUTE
 from accord.energy.meeting import Meeting
 from accord.energy.moves import moves
 from accord.energy.totals import Totals, record
+from accord.energy.verdict import Verdict
+
+REPORT = "report.html"
+
+_IN_EVERY_REPORT = b"How the files were read</"
 
 
 class Schedule:
@@ -23,13 +31,16 @@ class Schedule:
 
     def __init__(
         self,
+        verdict: Verdict,
         day: Day,
-        sources: dict[str, Path],
         totals: Totals | None,
+        title: str | None,
         notes: list[str],
+        inputs: Sequence[Path],
     ) -> None:
-        self._day, self._sources, self._totals, self._notes = day, sources, totals, notes
-        self._names = list(sources)
+        self._verdict, self._day, self._totals = verdict, day, totals
+        self._title, self._notes, self._inputs = title, notes, inputs
+        self._days_verdict = Verdict(verdict.campus, day.terms, [day.loads.number])
 
     @property
     def negotiations(self) -> list[Result]:
@@ -42,99 +53,128 @@ class Schedule:
         return next(iter(self.negotiations), None)
 
     def to_dict(self) -> dict[str, Any]:
-        day, connection = self._day, self._day.connection
-        opening = day.opening
-        is_blind = opening and opening.table.notices is None
-        chip_kwh = opening.table.chip_kwh if opening and is_blind else connection.set_chip_kwh
-        periods = [
-            {
-                **vars(period),
-                "limit_kw": connection.limit_kw[index],
-                "pool_kwh": connection.pool_kwh[index],
-                "chip_kwh": None if chip_kwh is None else chip_kwh[index],
-            }
-            for index, period in enumerate(connection.terms.periods)
-        ]
+        day, verdict, today = self._day, self._verdict, self._days_verdict
+        names, by_period = list(day.loads.names), day.connection.by_period
+        before, after = day.comparison.standing_rights, day.comparison.negotiated
+        mediated = day.unmet(day.mediation.held_kwh)
+        sentences = [findings.headline(verdict), *findings.verdict_sentences(verdict)]
+        sharing = [*findings.sharing_sentences(self._span, day), findings.saving_sentence(verdict)]
         summary = {
-            "buildings": self._names,
+            "title": self._title
+            or (words.joined(names) if len(names) < 4 else f"{len(names)} buildings"),
+            "verdict": {"fits": verdict.fits, "sentences": sentences, **verdict.to_json()},
+            "suspect_readings": self._suspicions,
+            "buildings": names,
             "day": day.loads.day,
-            "periods": periods,
+            "interval_minutes": day.loads.minutes,
+            "export_limit_kw": day.terms.export_limit_kw,
+            "periods": _periods(day),
             "uses": USES,
+            "spare": "pool" if day.terms.pools else "negotiate",
             "agents": day.talks.names,
             "protocol": day.terms.protocol,
             "outcome": day.trading.outcome,
-            "rights_kwh": day.before.allocation,
-            "allocation_kwh": day.after.allocation,
-            "demand_kwh": [demand.kwh for demand in day.demands],
-            "served_kwh": [service.served for service in day.after.services],
-            "unmet_kwh": {"before": day.before.unmet, "after": day.after.unmet},
-            "share_removed": share_removed(day.unmet_kwh, day.after.unmet.sum()),
-            "settlement_kwh": day.trading.settlement,
+            "rights_kwh": by_period(day.connection.rights_kwh),
+            "pooled_kwh": by_period(day.pooling.held_kwh),
+            "allocation_kwh": by_period(day.trading.held_kwh),
+            "demand_kwh": day.connection.in_period @ day.demand.kwh,
+            "served_kwh": day.connection.in_period @ day.after.served,
+            "unmet_kwh": {"before": before, "after": after},
+            "share_removed": share_removed(before.sum(), after.sum()),
+            "settlement_kwh": day.settlement,
             "comparison": day.comparison,
             "share_of_optimum": day.comparison.share_of_optimum,
             "kwh_above_pools": day.kwh_above_pools,
-            "hours_above_limit": len(day.slots_above_limit),
-            "kwh_above_limit": day.kwh_above_limit,
-            "above_limit": [
-                {
-                    "hour": day.loads.hours[slot],
-                    "load_kw": day.joint_kw[slot],
-                    "limit_kw": day.limit_kw[slot],
-                }
-                for slot in day.slots_above_limit
-            ],
-            "smallest_limit_kw": day.joint_kw.max(),
+            **today.to_json(),
+            "above_limit": [_breach(today, at) for at in np.flatnonzero(today.above).tolist()],
             "mediator": {
-                "allocation_kwh": day.mediated.allocation,
-                "unmet_kwh": day.mediated.unmet,
-                "share_removed": share_removed(day.unmet_kwh, day.mediated.unmet.sum()),
+                "allocation_kwh": by_period(day.mediation.held_kwh),
+                "unmet_kwh": mediated,
+                "share_removed": share_removed(before.sum(), mediated.sum()),
             },
             "negotiations": [
                 _negotiation(number, meeting)
                 for number, meetings in enumerate(day.trading.rounds, 1)
                 for meeting in meetings
             ],
-            "all_days": self._totals and self._totals.summary,
-            "findings": words.findings(day, self._totals),
-            "moves": moves(day, self._names),
+            "all_days": self._totals and self._totals.to_json(),
+            "findings": [*sentences, *self._suspicions, *sharing],
+            "moves": moves(day, names),
             "notes": self._notes,
         }
         return {key: _rounded(to_json(value)) for key, value in summary.items()}
 
     def write(self, folder: StrPath) -> tuple[Path, Path]:
-        """Write `schedule.csv` and `report.html`, whose paths it returns, and `allocations.csv`."""
+        """Write `schedule.csv` and `report.html`, whose paths it returns, and the other sheets."""
         from accord.energy.report import report_page  # Matplotlib is slow to import.
 
-        day, names = self._day, self._names
-        records = self._totals.records if self._totals else [record(day)]
-        table, page = Path(folder, "schedule.csv"), Path(folder, "report.html")
-        tables = {
-            table: sheets.by_use(day, names),
-            Path(folder, sheets.ALLOCATIONS): sheets.by_day(records, day.terms.periods, names),
-        }
-        for path in tables:
-            if path.resolve() in (source.resolve() for source in self._sources.values()):
-                raise InputError(
-                    f"{path} is one of the load files. Choose another folder with --out."
-                )
-        html = report_page(day, records, self.to_dict())
-        for path, text in tables.items():
+        tables = sheets.sheets(self._verdict, self._day, self._span.records)
+        for name, text in tables.items():
+            self._check_replaceable(Path(folder, name), text.splitlines()[0].encode())
+        self._check_replaceable(page := Path(folder, REPORT), _IN_EVERY_REPORT)
+        html = report_page(self._verdict, self._day, self._span, self.to_dict())
+        for name, text in tables.items():
             # With the byte-order mark, Excel reads names outside ASCII correctly.
-            write_text(path, text, "utf-8-sig")
-        return table, write_text(page, html)
+            write_text(Path(folder, name), text, "utf-8-sig")
+        return Path(folder, sheets.SCHEDULE), write_text(page, html)
+
+    @cached_property
+    def _span(self) -> Totals:
+        """The days that the findings are about."""
+        return self._totals or Totals(self._verdict, [record(self._day)], {})
+
+    @cached_property
+    def _suspicions(self) -> list[str]:
+        return self._verdict.campus.suspicions()
+
+    def _check_replaceable(self, path: Path, mark: bytes) -> None:
+        """Only an earlier run's output may be replaced, and that holds the mark."""
+        try:
+            is_input = any(path.samefile(each) for each in self._inputs if each.exists())
+            is_ours = mark in path.read_bytes()
+        except OSError:
+            return  # There is no such file, or writing will say what is wrong.
+        if is_input or not is_ours:
+            what = "one of the load files" if is_input else "not from an earlier run"
+            raise InputError(f"{path} is {what}. Choose another folder with --out.")
+
+
+def _periods(day: Day) -> list[dict[str, Any]]:
+    connection, opening = day.connection, day.opening
+    is_blind = opening and opening.table.notices is None
+    chip_kwh = opening.table.chip_kwh if opening and is_blind else connection.set_chip_kwh
+    return [
+        {
+            **vars(period),
+            "limit_kw": day.terms.limit_kw[index % len(day.terms.limit_kw)],
+            "pool_kwh": connection.by_period(connection.pool_kwh)[index],
+            "chip_kwh": None if chip_kwh is None else chip_kwh[index],
+        }
+        for index, period in enumerate(day.terms.periods)
+    ]
+
+
+def _breach(verdict: Verdict, at: int) -> dict[str, Any]:
+    hour, minute = divmod(int(verdict.starts[at]) % DAY // MINUTE, 60)
+    return {
+        "hour": hour,
+        "minute": minute,
+        "load_kw": verdict.load_kw[at],
+        "limit_kw": verdict.limit_kw[at],
+    }
 
 
 def _negotiation(round_number: int, meeting: Meeting) -> dict[str, Any]:
     table = meeting.table
-    to_first = table.after(meeting.deal)[0] - table.held_kwh[0]
+    to_first = table.moved(meeting.deal)[0] * table.chip_kwh
     transfers = [
         {
-            "from": table.buildings[int(to_first[period] > 0)],
-            "to": table.buildings[int(to_first[period] < 0)],
-            "period": period,
-            "kwh": abs(to_first[period]),
+            "from": table.buildings[int(to_first[colour] > 0)],
+            "to": table.buildings[int(to_first[colour] < 0)],
+            "period": table.periods[colour],
+            "kwh": abs(to_first[colour]),
         }
-        for period in np.flatnonzero(to_first)
+        for colour in np.flatnonzero(to_first)
     ]
     return {
         "round": round_number,

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sized
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -13,6 +14,7 @@ from pydantic import (
     model_validator,
 )
 
+from accord.core.arrays import Floats, Ints
 from accord.core.errors import quote
 from accord.core.files import unique_fields
 from accord.core.validation import AnyCase, Settings
@@ -55,6 +57,14 @@ def _positive(value: float) -> float:
     return value
 
 
+def _divides_an_hour(minutes: int) -> int:
+    if minutes < 1 or 60 % minutes:
+        raise ValueError(
+            f"should be minutes that divide an hour, such as 5, 15 or 60, not {minutes}"
+        )
+    return minutes
+
+
 def _one_or_each(values: Sized, count: int, noun: str) -> None:
     if len(values) not in (1, count):
         raise ValueError(
@@ -78,6 +88,11 @@ class Rules(Settings):
     )
     limit_kw: _Positives = ()
     """One limit, or one for each period."""
+    export_limit_kw: Annotated[float, Field(ge=0, le=1e9)] | None = None
+    interval: Annotated[int, AfterValidator(_divides_an_hour)] | None = None
+    """In minutes. By default the files' longest, and at least 15."""
+    spare: Annotated[Literal["pool", "negotiate"] | None, AnyCase] = None
+    """How spare capacity changes hands. By default it is pooled, unless utility is in points."""
     chip_kwh: _Positives | None = None
     """One size, or one for each period. By default, each negotiation has its own."""
     max_chips: Annotated[int, Field(ge=1)] = 4
@@ -106,11 +121,25 @@ class Terms(Rules):
     main_use: Annotated[tuple[Use, ...], BeforeValidator(_listed)] = ("hvac",)
     """One use, or one for each building. It is served first and counts double."""
     shiftable: Annotated[tuple[Shiftable, ...], BeforeValidator(_each)] = ({},)
-    """The share of each use that can run in another period: for all, or for each building."""
+    """The share of each use that can run at another time of day: for all, or for each building."""
 
     @cached_property
-    def period_of_hour(self) -> dict[int, int]:
-        return {hour: index for index, period in enumerate(self.periods) for hour in period.hours}
+    def period_of_hour(self) -> Ints:
+        found = {hour: index for index, period in enumerate(self.periods) for hour in period.hours}
+        return np.array([found[hour] for hour in range(24)])
+
+    def limit_at(self, hours: Ints) -> Floats:
+        """The limit in kW in those hours of the day."""
+        return np.asarray(np.resize(self.limit_kw, len(self.periods))[self.period_of_hour[hours]])
+
+    @property
+    def pools(self) -> bool:
+        return self.spare != "negotiate" and self.utility != "points"
+
+    @property
+    def pooled_credit(self) -> float:
+        """For a pooled kWh: never more than a borrower would lose by shifting load instead."""
+        return min(self.credit, self.shift_discount) if self.can_shift else self.credit
 
     @property
     def can_shift(self) -> bool:
@@ -131,6 +160,8 @@ class Terms(Rules):
                 f"--shares: give one for each building, such as 60,40 for two. There are "
                 f"{self.buildings} buildings and {len(self.shares)} shares"
             )
+        if self.utility == "points" and self.spare == "pool":
+            raise ValueError("--utility points negotiates for spare capacity. Drop --spare pool")
         if self.utility == "points" and self.can_shift:
             raise ValueError("--shiftable has no meaning with --utility points. Drop one")
         if self.utility == "points" and (self.buildings, self.protocol) != (2, "pairwise"):

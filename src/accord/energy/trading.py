@@ -1,4 +1,4 @@
-"""A day's rounds of meetings, from the standing rights until no notices match."""
+"""A day's rounds of meetings, until no notices match."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -6,17 +6,17 @@ from itertools import islice
 
 import numpy as np
 
-from accord.core.arrays import Floats
+from accord.core.arrays import Floats, Ints
 from accord.core.protocol import Outcome
 from accord.core.seeds import derive_seed
 from accord.energy.connection import Connection
 from accord.energy.meeting import Meeting
-from accord.energy.notices import Stage, notice
+from accord.energy.notices import Stage, post_notices, stages
 from accord.energy.pairing import Clerk
 from accord.energy.service import Demand
 from accord.energy.table import Table, blind_table, opens_blind
 
-Hold = Callable[[Sequence[Table], Sequence[Demand], int], Meeting]
+Hold = Callable[[Sequence[Table], Demand, int], Meeting]
 """Brings a meeting at these tables to its end, given every building's demand and a seed."""
 
 
@@ -24,7 +24,7 @@ Hold = Callable[[Sequence[Table], Sequence[Demand], int], Meeting]
 class Trading:
     rounds: list[list[Meeting]]
     held_kwh: Floats
-    """At the end, indexed [building, period]."""
+    """At the end, indexed [building, interval]."""
 
     @property
     def meetings(self) -> list[Meeting]:
@@ -42,57 +42,59 @@ class Trading:
 
     @property
     def settlement(self) -> Floats:
-        """The credit that each building earns, or pays if negative."""
+        """The credit that each building earns by its deals, or pays if negative."""
         credits = np.zeros(len(self.held_kwh))
         for meeting in self.meetings:
             credits[list(meeting.table.buildings)] += meeting.table.settlement(meeting.deal)
         return credits
 
 
-def trade(connection: Connection, demands: Sequence[Demand], hold: Hold, seed: int) -> Trading:
-    market = _Market(connection, demands, hold, seed)
-    terms = connection.terms
-    # Notices are in kWh, which a building that counts points does not care for.
-    most = 1 if terms.utility == "points" else min(terms.trading_rounds, 10**9)
-    return Trading(list(islice(market.rounds(), most)), market.held_kwh)
+@dataclass
+class Market:
+    """One day's trading, from the given holdings."""
 
+    connection: Connection
+    demand: Demand
+    held_kwh: Floats
+    order: Ints
+    """Of the buildings, for whatever their notices leave open."""
+    hold: Hold
+    seed: int
+    _meetings: int = 0
 
-class _Market:
-    def __init__(
-        self, connection: Connection, demands: Sequence[Demand], hold: Hold, seed: int
-    ) -> None:
-        self._connection, self._demands, self._hold, self._seed = connection, demands, hold, seed
-        self.held_kwh = connection.rights_kwh.copy()
-        self._meetings = 0
+    def trade(self) -> Trading:
+        terms = self.connection.terms
+        # Notices are in kWh, which a building that counts points does not care for.
+        most = 1 if terms.utility == "points" else min(terms.trading_rounds, 10**9)
+        rounds = list(islice(self._rounds(), most))
+        return Trading(rounds, self.held_kwh)
 
-    def rounds(self) -> Iterator[list[Meeting]]:
-        terms = self._connection.terms
-        if opens_blind(terms):
-            yield [self._meet([blind_table(self._connection)])]
-        for stage in Stage if terms.can_shift else [Stage.SPARE]:
+    def _rounds(self) -> Iterator[list[Meeting]]:
+        if opens_blind(self.connection.terms):
+            first, second = self.order.tolist()
+            yield [self._meet([blind_table(self.connection, (first, second))])]
+        for stage in stages(self.connection.terms):
             yield from self._rounds_on_notices(stage)
 
     def _rounds_on_notices(self, stage: Stage) -> Iterator[list[Meeting]]:
-        def post(building: int) -> Floats:
-            return notice(self._demands[building], self.held_kwh[building], stage)
-
-        notices = np.array([post(building) for building in range(len(self._demands))])
-        clerk = Clerk(self._connection, notices, stage.credit(self._connection.terms))
-        while called := clerk.meetings(notices, self.held_kwh):
+        connection = self.connection
+        notices = post_notices(connection, self.demand, self.held_kwh, stage)
+        clerk = Clerk(connection, notices, stage.credit(connection.terms), self.order)
+        while notices.any() and (called := clerk.meetings(notices, self.held_kwh)):
             meetings = []
             for tables in called:
-                before = self.held_kwh.copy()
+                before = self.held_kwh
                 meetings.append(meeting := self._meet(tables))
                 # To be outbid is no failure to trade.
                 tried = meeting.tables if meeting.deal is None else [meeting.table]
                 clerk.record(tried, self.held_kwh - before)
-                for building in meeting.table.buildings:
-                    notices[building] = post(building)
             yield meetings
+            notices = post_notices(connection, self.demand, self.held_kwh, stage)
 
     def _meet(self, tables: Sequence[Table]) -> Meeting:
-        seed = derive_seed(self._seed, "meeting", self._meetings) if self._meetings else self._seed
-        meeting = self._hold(tables, self._demands, seed)
+        seed = derive_seed(self.seed, "meeting", self._meetings) if self._meetings else self.seed
+        meeting = self.hold(tables, self.demand, seed)
         self._meetings += 1
+        self.held_kwh = self.held_kwh.copy()
         self.held_kwh[list(meeting.table.buildings)] = meeting.table.after(meeting.deal)
         return meeting

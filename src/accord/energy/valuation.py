@@ -1,5 +1,7 @@
 """What each deal is worth to a building: in kWh, or in the thesis's points on boards."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from accord.core.arrays import Floats
@@ -10,11 +12,22 @@ from accord.domains.trails.allocation import Allocator, Scores
 from accord.domains.trails.board import MAX_COLOURS
 from accord.domains.trails.energy import full_board
 from accord.energy.loads import USES
-from accord.energy.service import MAIN_WEIGHT, Demand, Shortfall
+from accord.energy.service import MAIN_WEIGHT, Demand
 from accord.energy.table import Table
 
 _BOARD_SIZE = 5
 _POINTS_IN_A_CHIP = 1000
+
+
+class Losses(NamedTuple):
+    """A building's kWh over the day, under each deal."""
+
+    unmet: Floats
+    unmet_main: Floats
+    """The part of `unmet` that falls on the main use."""
+    shifted: Floats
+    overdrawn: Floats
+    """What it has lent and could not give, even with every use switched off."""
 
 
 class InKwh:
@@ -23,13 +36,13 @@ class InKwh:
     def __init__(self, table: Table) -> None:
         self._terms = table.connection.terms
         self.point = float(table.chip_kwh.mean()) / _POINTS_IN_A_CHIP
-        paid_by_first = table.credit * table.to_first.sum(axis=1)
+        paid_by_first = table.credit * (table.received(0) @ table.chip_kwh)
         self._credits = (-paid_by_first, paid_by_first)
 
-    def scores(self, seat: int, demand: Demand, short: Shortfall) -> Floats:
-        loss = short.unmet + (MAIN_WEIGHT - 1) * short.unmet_main
-        loss += self._terms.shift_discount * short.shifted
-        return np.asarray(self._credits[seat] - loss.sum(axis=1))
+    def scores(self, seat: int, demand: Demand, losses: Losses) -> Floats:
+        loss = losses.unmet + (MAIN_WEIGHT - 1) * losses.unmet_main
+        loss += self._terms.shift_discount * losses.shifted
+        return np.asarray(self._credits[seat] - loss)
 
 
 class InPoints:
@@ -45,13 +58,13 @@ class InPoints:
         boards = [full_board(rng, _BOARD_SIZE, len(splits.pool)) for _ in USES]
         self._allocator = Allocator(boards, splits, Scores())
         self._chip_kwh = table.chip_kwh
-        self._untraded_kwh = table.held_kwh - np.array(splits.start) * self._chip_kwh
+        self._untraded_kwh = table.held_by_colour - np.array(splits.start) * self._chip_kwh
 
-    def scores(self, seat: int, demand: Demand, short: Shortfall) -> Floats:
+    def scores(self, seat: int, demand: Demand, losses: Losses) -> Floats:
         # Rounding the running total, main use first, keeps each period's chips equal to its demand.
-        order = np.argsort(np.arange(len(USES)) != demand.main_use, kind="stable")
+        order = np.argsort(~demand.is_main, kind="stable")
         running = np.maximum(demand.kwh.T[order].cumsum(axis=0) - self._untraded_kwh[seat], 0)
         chips = np.ceil(running / np.maximum(self._chip_kwh, 1e-9) - 1e-9).astype(int)
         compositions = np.diff(chips, axis=0, prepend=0)[np.argsort(order)]
-        own, _ = self._allocator.scores(compositions.tolist(), demand.main_use)
+        own, _ = self._allocator.scores(compositions.tolist(), int(order[0]))
         return by_deal(own, seat)

@@ -1,12 +1,17 @@
 """Small load files for the tests to write, and what they should read as."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-from accord.energy.loads import DayLoads, LoadFile, ReadOptions, read_loads, select_day
+import numpy as np
+
+from accord.energy.buildings import Entry, read_buildings
+from accord.energy.campus import Campus
+from accord.energy.days import Calendar
+from accord.energy.loads import Load
 
 DAY = "2024-07-21"
 HEADER = "timestamp,hvac_kw,lights_kw,equipment_kw,total_kw"
@@ -45,26 +50,52 @@ def totals(stamps: Iterable[object], header: str = "timestamp,kW") -> list[str]:
     return [header, *(f"{stamp},{loads_at(index)[3]}" for index, stamp in enumerate(stamps))]
 
 
+class Day(NamedTuple):
+    """Some buildings' day, hour by hour."""
+
+    day: str
+    hours: tuple[int, ...]
+    kwh: np.ndarray
+    notes: list[str]
+
+
+def select_day(loads: Sequence[Load], day: str) -> Day:
+    calendar = Calendar(loads)
+    number = calendar.find(day)
+    campus = Campus(dict(zip("abc", loads, strict=False)), calendar, [number], 60)
+    found = campus.loads_on(number)
+    notes = [*calendar.notes, *(note for load in loads for note in load.notes)]
+    return Day(found.day, tuple((found.starts // 60).tolist()), found.kwh.round(9), notes)
+
+
 class Folder:
     """Writes files and reads them back."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def read(self, lines: Iterable[str], name: str = "site.csv", **options: Any) -> LoadFile:
+    def write(self, lines: Iterable[str], name: str = "site.csv") -> Path:
         path = self.path / name
         path.write_text("\n".join(lines) + "\n", encoding="utf-8")
-        return read_loads(path, ReadOptions(**options))
+        return path
 
-    def day(self, lines: Iterable[str], day: str = DAY, **options: Any) -> DayLoads:
+    def read_all(self, lines: Iterable[str], name: str = "site.csv", **options: Any) -> list[Load]:
+        entry = Entry([self.write(lines, name)])
+        return list(read_buildings([entry], options).values())
+
+    def read(self, lines: Iterable[str], name: str = "site.csv", **options: Any) -> Load:
+        (load,) = self.read_all(lines, name, **options)
+        return load
+
+    def day(self, lines: Iterable[str], day: str = DAY, **options: Any) -> Day:
         return select_day([self.read(lines, **options)], day)
 
     def kwh(self, lines: Iterable[str], day: str = DAY, **options: Any) -> list[list[float]]:
         return self.day(lines, day, **options).kwh[0].tolist()
 
     def total(self, lines: Iterable[str], day: str = DAY, **options: Any) -> list[float]:
-        return self.day(lines, day, **options).kwh[0].sum(axis=1).tolist()
+        return self.day(lines, day, **options).kwh[0].sum(axis=1).round(9).tolist()
 
 
-def says(holder: LoadFile | DayLoads, words: str) -> bool:
+def says(holder: Load | Day, words: str) -> bool:
     return any(words in note for note in holder.notes)

@@ -1,10 +1,10 @@
 from datetime import UTC, timedelta
 
+import numpy as np
 import pytest
 
 from accord.core.errors import InputError
-from accord.energy.loads import select_day
-from tests.energy.loads.samples import DAY, TOTALS, loads_at, says, times, totals, zoned
+from tests.energy.loads.samples import DAY, TOTALS, loads_at, says, select_day, times, totals, zoned
 
 BERLIN = "Europe/Berlin"
 CHANGES = [
@@ -39,33 +39,34 @@ def test_a_clock_change_keeps_every_reading(folder, zone, day, hours, minutes, m
         loads = folder.day([header, *lines], day, timezone=timezone)
         assert loads.hours == hours
         assert loads.kwh[0, :, 3].tolist() == expected
-        assert says(loads, "the clocks go")
+        assert says(loads, "The clocks change" if not offsets else "Stamps are")
 
 
-def test_a_missing_or_doubled_hour_on_another_date_is_a_fault(folder):
+def without(*hours):
+    return tuple(hour for hour in range(24) if hour not in hours)
+
+
+def test_a_missing_or_doubled_hour_on_another_date_is_a_gap(folder):
     stamps = times()
-    with pytest.raises(InputError, match="a gap in the interval from 02:00"):
-        folder.day(totals(stamps[:2] + stamps[3:]))
-    with pytest.raises(InputError, match="duplicate readings for 02:00"):
-        folder.day(totals(stamps[:3] + stamps[2:]))
+    assert folder.day(totals(stamps[:2] + stamps[3:])).hours == without(2)
+    doubled = folder.day(totals(stamps[:3] + stamps[2:]))
+    assert doubled.hours == without(2)
+    assert says(doubled, "rows that disagree, from 2024-07-21 02:00")
 
 
 def test_the_timezone_rules_out_other_zones_changes(folder):
     lines = totals(local(zoned("2024-03-31", BERLIN, 23)))
-    with pytest.raises(InputError, match="a gap"):
-        folder.day(lines, "03-31", timezone="America/Chicago")
+    assert len(folder.read(lines).hours) == 23
+    assert len(folder.read(lines, timezone="America/Chicago").hours) == 24
 
 
 def test_a_meter_on_standard_time_is_read_as_written(folder):
-    loads = folder.day(totals(times("2024-03-31")), "03-31", timezone=BERLIN)
-    assert loads.hours == tuple(range(24))
-    assert says(loads, "do not follow the clock change")
+    assert folder.day(totals(times("2024-03-31")), "03-31", timezone=BERLIN).hours == without()
 
 
-def test_a_gap_at_the_change_is_named_by_its_real_hour(folder):
+def test_a_gap_at_the_change_is_at_its_real_hour(folder):
     stamps = zoned("2024-03-31", BERLIN, 23)
-    with pytest.raises(InputError, match="a gap in the interval from 03:00"):
-        folder.day(totals(stamps[:2] + stamps[3:]), "03-31")
+    assert folder.day(totals(stamps[:2] + stamps[3:]), "03-31").hours == without(2, 3)
 
 
 def test_files_on_different_offsets_need_the_timezone(folder):
@@ -82,9 +83,9 @@ def test_files_on_different_offsets_need_the_timezone(folder):
     assert folder.total(totals(local(utc), "time_utc,kW"), timezone=BERLIN) == TOTALS
 
 
-def test_hours_that_straddle_the_zones_hours_are_refused(folder):
-    with pytest.raises(InputError, match=r"05:30:00 does not fit.*--timezone"):
-        folder.read(totals(zoned(DAY, "UTC", 24)), timezone="Asia/Kolkata")
+def test_hours_that_straddle_the_zones_hours_are_shared_out(folder):
+    loads = folder.day(totals(zoned(DAY, "UTC", 24)), timezone="Asia/Kolkata")
+    assert (loads.hours[0], loads.kwh[0, 0].sum()) == (6, (TOTALS[0] + TOTALS[1]) / 2)
 
 
 def test_stamps_on_the_half_hour_fit_the_sites_zone(folder):
@@ -101,46 +102,26 @@ def test_mixed_offsets_need_the_timezone(folder):
 
 
 @pytest.mark.parametrize(
-    ("day", "count", "lacking", "slot"), [("2024-03-31", 23, 0, 2), ("2024-10-27", 25, 1, 3)]
+    ("day", "count", "hours"), [("2024-03-31", 23, without(2)), ("2024-10-27", 25, without())]
 )
-def test_a_change_in_one_file_leaves_a_gap(folder, day, count, lacking, slot):
-    def both(gaps):
-        changing = folder.read(totals(local(zoned(day, BERLIN, count))), "0.csv", gaps=gaps)
-        return select_day([changing, folder.read(totals(times(day)), "1.csv", gaps=gaps)], day)
-
-    with pytest.raises(InputError, match=rf"{lacking}\.csv: a gap.*clock change.*--gaps"):
-        both("refuse")
-    assert both("zero").kwh[lacking, :, 3].tolist()[slot - 1 : slot + 2] == [
-        TOTALS[slot - 1],
-        0,
-        TOTALS[slot],
-    ]
-    assert both("interpolate").kwh[lacking, slot, 3] == (TOTALS[slot - 1] + TOTALS[slot]) / 2
+def test_a_change_in_one_file_leaves_the_odd_hour_out(folder, day, count, hours):
+    changing = folder.read(totals(local(zoned(day, BERLIN, count))), "0.csv")
+    assert select_day([changing, folder.read(totals(times(day)), "1.csv")], day).hours == hours
 
 
 @pytest.mark.parametrize(
-    ("zone", "day", "count", "fault"),
+    ("zone", "day", "count"),
     [
-        ("Pacific/Easter", "2025-09-06", 23, "a gap in the interval from 22:00.*--gaps"),
-        ("Asia/Jerusalem", "2025-03-28", 23, "a gap in the interval from 02:00.*--gaps"),
-        ("Africa/Cairo", "2025-10-30", 25, "duplicate readings for 23:00"),
+        ("Pacific/Easter", "2025-09-06", 23),
+        ("Asia/Jerusalem", "2025-03-28", 23),
+        ("Africa/Cairo", "2025-10-30", 25),
     ],
 )
-def test_a_rare_clock_change_needs_the_timezone(folder, zone, day, count, fault):
+def test_a_rare_clock_change_needs_the_timezone(folder, zone, day, count):
     lines = totals(local(zoned(day, zone, count + 24)))
-    with pytest.raises(InputError, match=f"{fault}.*--timezone"):
-        folder.day(lines, day)
+    assert np.isnan(folder.read(lines).net_kw).sum() == 1
+    assert not np.isnan(folder.read(lines, timezone=zone).net_kw).any()
     assert len(folder.day(lines, day, timezone=zone).hours) == count
-    if count < 24:
-        filled = folder.day(lines, day, gaps="zero")
-        assert len(filled.hours) == 24
-        assert says(filled, "--timezone")
-
-
-def test_a_gap_that_no_zone_explains_does_not_suggest_one(folder):
-    stamps = times()
-    with pytest.raises(InputError, match=r"--gaps zero, or choose another --day\.$"):
-        folder.day(totals(stamps[:2] + stamps[3:]))
 
 
 def test_utc_beside_stamps_without_offsets_needs_the_timezone(folder):

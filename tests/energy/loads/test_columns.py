@@ -1,6 +1,7 @@
 import re
 from itertools import accumulate
 
+import numpy as np
 import pytest
 from pydantic import ValidationError
 
@@ -38,7 +39,12 @@ def constant(columns):
         ({"Usage (kWh)": 5, "Demand (kW)": 5}, [0, 0, 0, 5]),
         ({"Total (kWh)": 5, "Demand (kW)": 7}, [0, 0, 0, 5]),
         ({"hvac_w": 2000, "lights": 1000}, [2, 1, 0, 0]),
-        ({"hvac": 10.1, "total": 10}, [10.1, 0, 0, 0]),
+        ({"hvac": 10.1, "total": 10}, [10.1, 0, 0, -0.1]),
+        ({"Usage (kWh)": 5, "Demand (kW)": 7}, [0, 0, 0, 5]),
+        ({"hvac": 1, "Shop total": 2}, [1, 0, 0, 1]),
+        ({"hvac": 1, "Meter": 77, "building_id": 3}, [1, 0, 0, 0]),
+        ({"Mains A (kW)": 5, "Mains B (kW)": 4, "Home oven (kW)": 2}, [0, 0, 0, 9]),
+        ({"Usage (kWh)": 5, "Standing charge": 2, "Foo": 90}, [0, 0, 0, 5]),
     ],
 )
 def test_columns_go_to_their_uses(folder, columns, expected):
@@ -58,9 +64,6 @@ def test_columns_go_to_their_uses(folder, columns, expected):
         "Reactive power",
         "Total kVAh",
         "Lights (W/m2)",
-        "PV (kW)",
-        "Meter",
-        "building_id",
         "Daylight saving",
         "Gas kW",
         "Gas consumption (kWh)",
@@ -69,13 +72,8 @@ def test_columns_go_to_their_uses(folder, columns, expected):
         "Water Heater:WaterSystems:Gas [kW](Hourly)",
         "out.natural_gas.range_oven.energy_consumption",
         "DistrictCooling:Facility [J]",
-        "ElectricityProduced:Facility [J]",
         "Steam (kWh)",
         "Solar thermal kW",
-        "Rooftop solar kW",
-        "PV output kW",
-        "Export kWh",
-        "Generator kW",
         "Temperature",
         "Temperature outside",
         "Voltage (V)",
@@ -100,6 +98,7 @@ def test_what_is_no_electric_load_is_ignored_with_a_note(folder, name):
     "name",
     [
         "Steam oven kW",
+        "Generator kW",
         "Generator room kW",
         "Steam generator kW",
         "Gas boiler kW",
@@ -108,8 +107,6 @@ def test_what_is_no_electric_load_is_ignored_with_a_note(folder, name):
         "Export hall kW",
         "Carbon lab kW",
         "Daily Planet kW",
-        "Cost centre 4",
-        "Humidity control",
         "Hot water generation kW",
         "Load without PV (kW)",
         "Heat (kWh)",
@@ -119,21 +116,33 @@ def test_what_is_no_electric_load_is_ignored_with_a_note(folder, name):
 )
 def test_one_word_does_not_drop_a_load(folder, name):
     for lines in (constant({"lights": 1, name: 2}), constant({name: 2})):
-        with pytest.raises(InputError, match=re.escape(f"--column '{name}=USE'")):
+        with pytest.raises(InputError, match=re.escape(f"--column '{name}=")):
             folder.read(lines)
         assert folder.kwh(lines, columns={name: "equipment"})[0][2] == 2
 
 
-def test_doubt_matters_beside_a_full_set_only_if_it_names_a_use(folder):
+def test_an_unknown_column_cannot_change_a_full_set(folder):
     full = {"hvac": 1, "lights": 2, "equipment": 3, "total": 9}
     assert folder.kwh(constant({**full, "Steam oven kW": 1}))[0] == [1, 2, 3, 3]
-    with pytest.raises(InputError, match="--column 'Gas boiler kW=USE'"):
-        folder.read(constant({**full, "Gas boiler kW": 1}))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "PV (kW)",
+        "ElectricityProduced:Facility [kW]",
+        "Rooftop solar kW",
+        "PV AC output kW",
+        "Export kWh",
+    ],
+)
+def test_generation_and_export_are_taken_off(folder, name):
+    assert folder.kwh(constant({"hvac": 1, name: 77}))[0] == [1, 0, 0, -77]
 
 
 def test_a_named_load_is_the_total_only_when_it_stands_alone(folder):
     assert folder.total(constant({"District Office kW": 2})) == [2] * 24
-    with pytest.raises(InputError, match="--column 'District Office kW=USE'"):
+    with pytest.raises(InputError, match="--column 'District Office kW=other'"):
         folder.read(constant({"lights": 1, "District Office kW": 2}))
 
 
@@ -151,29 +160,26 @@ def test_a_group_row_can_mark_columns_as_gas(folder):
     assert folder.kwh(lines)[0] == [1, 0, 0, 8]
 
 
-@pytest.mark.parametrize(
-    "name", ["kitchen", "lights and plugs", "non-HVAC", "Heat index", "Shop total", "4711"]
-)
+@pytest.mark.parametrize("name", ["kitchen", "lights and plugs", "non-HVAC", "4711"])
 def test_an_unknown_column_needs_the_option(folder, name):
     lines = constant({"hvac": 1, name: 2})
-    with pytest.raises(InputError, match=f"--column '{name}=USE'"):
+    with pytest.raises(InputError, match=f"--column '{name}=other'"):
         folder.read(lines)
     assert folder.kwh(lines, columns={name.upper(): "Equipment"})[0] == [1, 0, 2, 0]
     assert folder.kwh(lines, columns={name: "ignore"})[0] == [1, 0, 0, 0]
 
 
 def test_an_option_for_another_file_is_noted(folder):
-    assert says(folder.read(constant({"kW": 1}), columns={"x": "hvac"}), "'x' is not applied")
+    assert says(folder.read(constant({"kW": 1}), columns={"x": "hvac"}), "'x=hvac' is not applied")
 
 
 @pytest.mark.parametrize(
     ("columns", "message"),
     [
-        ({"Usage (kWh)": 5, "Demand (kW)": 7}, "could each be the total"),
+        ({"Usage (kWh)": 5, "Consumption (kWh)": 7}, "may measure the same"),
         ({"hvac": 5, "fans": 2}, "may include the other hvac columns"),
-        ({"lights_kw": 5, "lights_kwh": 2}, "may measure the same"),
         ({"gas": 5}, "no column holds an electric load. Ignored 'gas'"),
-        ({"hvac": 5, "lights": 2, "total": 6}, "line 2: the total 'total' is below"),
+        ({"hvac": 5, "lights": 2, "total": 6}, "the total 'total' is below"),
     ],
 )
 def test_columns_that_do_not_add_up_are_refused(folder, columns, message):
@@ -186,10 +192,19 @@ def register(header, *beside):
     return [f"timestamp,{header}", *(",".join(map(str, row)) for row in cells)]
 
 
-@pytest.mark.parametrize("name", ["kWh", "Meter reading", "Cumulative lights (kWh)"])
-def test_a_register_is_not_consumption(folder, name):
-    with pytest.raises(InputError, match="cumulative meter register"):
-        folder.read(register(name))
+@pytest.mark.parametrize(
+    "name", ["Meter reading (kWh)", "Cumulative lights (kWh)", "Zählerstand kWh"]
+)
+def test_a_register_is_read_by_its_rises(folder, name):
+    assert folder.total(register(name)) == TOTALS[1:]
+
+
+def test_a_short_rising_column_may_be_either(folder):
+    with pytest.raises(
+        InputError, match=r"'kWh=register' for the first.*'kWh=total' for the second"
+    ):
+        folder.read(register("kWh"))
+    assert folder.total(register("kWh"), columns={"kWh": "register"}) == TOTALS[1:]
 
 
 def curve(values, name="kWh"):
@@ -198,20 +213,19 @@ def curve(values, name="kWh"):
 
 
 @pytest.mark.parametrize(
-    "values",
+    ("values", "kwh"),
     [
-        [*accumulate(TOTALS)] * 3,
-        [*accumulate([0] * 7 + TOTALS[7:])] * 3,
-        [50_000 + 10 * hour if hour < 40 else 10 * hour for hour in range(48)],
-        [50_000 + 10 * hour - 9_000 * (hour > 30) for hour in range(48)],
+        ([*range(10, 250, 10)] * 3, 710),
+        ([50_000 + 10 * hour if hour < 40 else 10 * (hour - 39) for hour in range(72)], 710),
+        ([50_000 + 10 * hour - 9_000 * (hour > 30) for hour in range(72)], 700),
+        ([0 if hour == 30 else 50_000 + 10 * hour for hour in range(72)], 710),
     ],
-    ids=["each midnight", "with idle nights", "once", "a replaced meter"],
+    ids=["each midnight", "once", "a replaced meter", "a missed reading"],
 )
-@pytest.mark.parametrize(("name", "unit"), [("kWh", None), ("value", None), ("value", "kW")])
-def test_a_register_that_resets_is_not_consumption(folder, values, name, unit):
-    with pytest.raises(InputError, match=rf"cumulative meter register.*--column '{name}=total'"):
-        folder.read(curve(values, name), unit=unit)
-    assert folder.total(curve(values, name), columns={name: "total"}) == values[:24]
+def test_a_register_that_resets_makes_no_spike(folder, values, kwh):
+    load = folder.read(curve(values))
+    assert (load.net_kwh, np.nanmax(load.net_kw), np.nanmin(load.net_kw)) == (kwh, 10, 10)
+    assert folder.read(curve(values), columns={"kWh": "import"}).net_kwh == kwh
 
 
 @pytest.mark.parametrize(
@@ -225,11 +239,6 @@ def test_a_register_that_resets_is_not_consumption(folder, values, name, unit):
 )
 def test_a_load_curve_is_no_register(folder, day):
     assert folder.total(curve(day * 3)) == day
-
-
-def test_a_register_does_not_give_way_to_another_load(folder):
-    with pytest.raises(InputError, match="cumulative meter register"):
-        folder.read(register("Fans (kWh),Cooling (kWh)", TOTALS))
 
 
 def test_a_register_gives_way_to_consumption(folder):

@@ -42,7 +42,7 @@ def test_decimal_marks_follow_the_evidence(folder, cells, delimiter, expected):
 )
 def test_an_unconventional_mark_needs_the_option(folder, cell, delimiter, point, comma):
     lines = file_of(cell, delimiter=delimiter)
-    with pytest.raises(InputError, match=r"line 2: .*--decimal"):
+    with pytest.raises(InputError, match="--decimal point or --decimal comma"):
         folder.read(lines)
     assert folder.total(lines, decimal="point")[0] == point
     assert folder.total(lines, decimal="comma")[0] == comma
@@ -59,7 +59,7 @@ def test_evidence_overrides_the_decimal_option(folder):
 @pytest.mark.parametrize("cell", ["about 5", "inf", "1e999", "1_000", "2.5", "12²", "5 kVA"])
 def test_an_unreadable_cell_is_named(folder, cell):
     with pytest.raises(InputError, match=rf"line 3: '{cell}' in column 'kW'"):
-        folder.read(file_of("0,5", cell))
+        folder.read(file_of("0,5", cell, "1,5"))
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_the_header_overrides_the_unit_option(folder):
 
 
 def test_a_foreign_unit_in_the_unit_column_is_refused(folder):
-    with pytest.raises(InputError, match="line 2: 'therms'"):
+    with pytest.raises(InputError, match="no column holds an electric load"):
         folder.read(quarter_hours("timestamp,usage,units", "2,therms"))
 
 
@@ -138,6 +138,5 @@ def test_a_number_near_a_unit_is_no_multiple(folder, header):
 @pytest.mark.parametrize("cell", ["-999", "-9999", "-99999", "-9999,0", "-999.9"])
 def test_a_sentinel_is_a_gap(folder, cell):
     lines = file_of("5", cell)
-    with pytest.raises(InputError, match=rf"line 3: a gap.*'{cell}'.*--gaps"):
-        folder.day(lines)
+    assert folder.day(lines).hours[:2] == (0, 2)
     assert folder.total(lines, gaps="interpolate")[:3] == [5, 6, 7]

@@ -1,11 +1,14 @@
 from contextlib import suppress
+from datetime import datetime
 
+import numpy as np
+import polars as pl
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from accord.core.errors import InputError
-from accord.energy.loads import all_days
+from accord.energy.loads import dates
 from tests.energy.loads.samples import HEADER, rows, times
 
 # Every example overwrites the one file, so they can share a folder.
@@ -53,5 +56,18 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(folder, edits):
     for line, place, length, text in edits:
         lines[line] = lines[line][:place] + text + lines[line][place + length :]
     with suppress(InputError):
-        usable, _ = all_days([folder.read(lines, gaps="interpolate")])
-        assert all((loads.kwh >= 0).all() for loads in usable)
+        for load in folder.read_all(lines, gaps="interpolate"):
+            assert np.isfinite(load.net_kwh)
+
+
+@given(
+    st.lists(st.datetimes(datetime(1960, 1, 1), datetime(2110, 1, 1)), min_size=1),
+    st.sampled_from(["%F %R", "%FT%T"]),
+)
+def test_the_short_cut_for_iso_stamps_agrees_with_the_general_parser(stamps, form):
+    cells = pl.Series([f"{stamp:{form}}" for stamp in stamps])
+    quick, general = dates.parse_times(cells), dates._parse_any(cells)
+    assert [quick.dates[code] for code in quick.date_codes] == [
+        general.dates[code] for code in general.date_codes
+    ]
+    assert quick.seconds.tolist() == general.seconds.tolist()

@@ -112,8 +112,8 @@ def test_days_without_a_year_run_on_over_new_year_and_february(folder, first):
         (times(minutes=25), "does not divide an hour"),
         (written("%Y-%m-%d", times(minutes=1440)), "no time of day"),
         (times(count=1), "only one timestamp"),
-        ([*times(), f"{DAY} 05:20"], "line 26: the time 05:20:00 does not fit"),
-        ([*times(), f"{DAY} 25:00"], "line 26: '25:00' is not a time"),
+        ([*times(), f"{DAY} 05:20"], "line 26: this stamp breaks the rhythm"),
+        ([*times(), f"{DAY} 25:00"], "line 26: .*25:00' is not a timestamp"),
         ([*times(), "2024-02-30 01:00"], "line 26: '2024-02-30' is not a real date"),
         ([*times(), "22 Jul 00:00"], "line 26: some dates have a year"),
         ([*times(), "2024-07-22 00:00Z"], "line 2: this stamp has no UTC offset"),
@@ -123,4 +123,16 @@ def test_days_without_a_year_run_on_over_new_year_and_february(folder, first):
 )
 def test_unusable_stamps_are_refused(folder, stamps, message):
     with pytest.raises(InputError, match=message):
-        folder.read(totals(stamps))
+        folder.read(totals(stamps, "timestamp,kWh"))
+
+
+def test_power_at_odd_times_is_shared_among_regular_intervals(folder):
+    lines = [
+        "time,kW",
+        *(f"{time},{10 + 10 * (n == 1)}" for n, time in enumerate(times(count=58, minutes=25))),
+    ]
+    assert folder.total(lines)[:2] == [pytest.approx(10 + 10 * 25 / 60), 10]
+
+
+def test_an_empty_row_at_an_odd_time_is_passed_over(folder):
+    assert folder.total([*totals(times(), "time,kWh"), f"{DAY} 05:24:01,Null"]) == TOTALS

@@ -1,10 +1,18 @@
-import tracemalloc
-
 import pytest
 
 from accord.core.errors import InputError, TooLargeError
-from accord.energy.loads import read_loads, select_day
-from tests.energy.loads.samples import DAY, EXPECTED, HEADER, TOTALS, rows, says, times, totals
+from accord.energy.loads import read_loads
+from tests.energy.loads.samples import (
+    DAY,
+    EXPECTED,
+    HEADER,
+    TOTALS,
+    rows,
+    says,
+    select_day,
+    times,
+    totals,
+)
 
 ROWS = rows()
 CLEAN = [HEADER, *ROWS]
@@ -51,12 +59,12 @@ def test_every_layout_reads_as_the_clean_file(folder, layout):
 def test_encodings(tmp_path, encoding):
     path = tmp_path / "site.csv"
     path.write_bytes("\r\n".join(["Büro", *CLEAN]).encode(encoding))
-    assert select_day([read_loads(path)], DAY).kwh[0].tolist() == EXPECTED
+    assert select_day(read_loads(path), DAY).kwh[0].tolist() == EXPECTED
 
 
 def test_columns_without_a_header_are_named_by_position(folder):
     assert folder.total(totals(times())[1:]) == TOTALS
-    with pytest.raises(InputError, match="--column 'column 2=USE'"):
+    with pytest.raises(InputError, match="--column 'column 3=add'"):
         folder.read(ROWS)
 
 
@@ -72,8 +80,8 @@ def test_a_skipped_row_is_noted(folder):
         ([HEADER, *ROWS[:4], "soon,1,2,3,9", *ROWS[4:]], "line 6: 'soon' is not a timestamp"),
         ([HEADER, "2024-07-2x 00:00,1,2,3,9", *ROWS[1:]], "line 2: .* is not a timestamp"),
         ([HEADER, *ROWS[:4], "timestamp,lights_kw,hvac_kw,a,b", *ROWS[4:]], "line 6: .* header"),
-        ([HEADER, *(row.replace(".", ",") for row in ROWS)], "line 2: the row has 9 cells"),
-        ([HEADER, ROWS[0], f'"{ROWS[1]}', *ROWS[2:]], "line 3 does not end"),
+        ([HEADER, *(row.replace(".", ",") for row in ROWS)], "line 2: the row has more cells"),
+        ([HEADER, ROWS[0], f'"{ROWS[1]}', *ROWS[2:]], "line 3: a quotation does not end"),
     ],
 )
 def test_broken_tables_are_refused(folder, lines, message):
@@ -84,27 +92,14 @@ def test_broken_tables_are_refused(folder, lines, message):
 def test_size_limits(folder):
     path = folder.path / "large.csv"
     with path.open("wb") as file:
-        file.truncate(50_000_001)
-    with pytest.raises(TooLargeError, match="50 MB"):
+        file.truncate(200_000_001)
+    with pytest.raises(TooLargeError, match="200 MB"):
         read_loads(path)
     with pytest.raises(TooLargeError, match="1,000 columns"):
         folder.read([HEADER + ",x" * 1000, *ROWS])
 
 
-@pytest.mark.parametrize("limit", ["MAX_ROWS", "MAX_CELLS"])
-def test_reading_stops_at_a_limit(folder, monkeypatch, limit):
-    monkeypatch.setattr(f"accord.energy.loads.table.{limit}", 20)
+def test_reading_stops_at_the_limit_of_cells(folder, monkeypatch):
+    monkeypatch.setattr("accord.energy.loads.table.MAX_CELLS", 20)
     with pytest.raises(TooLargeError, match="past the limit"):
-        folder.read([*CLEAN, *ROWS * 9, '"never reached', *ROWS])
-
-
-def test_a_file_that_was_read_keeps_little_memory(folder):
-    lines = [HEADER, *rows(times(count=5000, minutes=1))]
-    folder.read(lines)  # Fills the caches.
-    tracemalloc.start()
-    try:
-        file = folder.read(lines)
-        kept, _ = tracemalloc.get_traced_memory()
-    finally:
-        tracemalloc.stop()
-    assert kept < 200 * len(file.lines)
+        folder.read([*CLEAN, '"never reached', *ROWS])

@@ -1,17 +1,7 @@
-"""Building load files, as people have them, read into hourly kWh by use."""
+"""Load files, as meters and simulators export them, read into signed power by use."""
 
-from accord.energy.loads.days import DayLoads, all_days, parse_day, parse_range, select_day
+from accord.energy.loads.load import Load
 from accord.energy.loads.options import USES, ReadOptions
-from accord.energy.loads.reader import LoadFile, read_loads
+from accord.energy.loads.reader import read_loads, read_together
 
-__all__ = [
-    "USES",
-    "DayLoads",
-    "LoadFile",
-    "ReadOptions",
-    "all_days",
-    "parse_day",
-    "parse_range",
-    "read_loads",
-    "select_day",
-]
+__all__ = ["USES", "Load", "ReadOptions", "read_loads", "read_together"]

@@ -1,235 +1,269 @@
-"""Cells to dates and times of day."""
+"""Cells to dates and times of day. Each distinct piece of text is parsed once."""
 
 import re
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+import polars as pl
+
+from accord.core.arrays import Floats, Ints
 from accord.core.errors import quote
-from accord.energy.loads.options import DateOrder
 from accord.energy.loads.source import Source
+from accord.energy.loads.vocabulary import ZONES, month_number, plain
 
-MINUTE = 60
-HOUR = 3600
-DAY = 86400
+MINUTE, HOUR, DAY = 60, 3600, 86400
+TIME_OF_DAY = r"\d\d?(?:[:.h]\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?| ?[ap]\.?m\.?)"
 
-_UNIX_EPOCH = date(1970, 1, 1)
-_SPREADSHEET_EPOCH = date(1899, 12, 30)
-_YEARS = range(1900, 2200)
+_SPREADSHEET_EPOCH = 25569
 # Files without a year are placed in one of these. The common year has common neighbours.
 _LEAP_YEAR, _COMMON_YEAR = 2000, 2002
-_MONTHS = "january february march april may june july august september october november december"
-
-_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
-_YEAR_FIRST = re.compile(r"((?:19|2[01])\d\d)([-/.]?)(\d\d?)\2(\d\d?)")
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)(?:\2(\d{4}|\d\d)?)?")
-_DAY, _MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?", r"(?P<month>[a-z]{3,9})\.?"
+_WEEKDAY = r"(?:[a-z]{2,10}\.?,? )?"
+_DAY, _MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?", r"(?P<month>[a-z]{3,11})\.?"
 _YEAR = r"(?:(?:, ?|[-/ ])(?P<year>\d{4}|\d\d))?"
-_NAMED_MONTH = (
-    re.compile(rf"{_DAY}[-/ ]?{_MONTH}{_YEAR}"),
-    re.compile(rf"{_MONTH}[-/ ]{_DAY}{_YEAR}"),
-    re.compile(rf"(?P<year>\d{{4}})[-/ ]{_MONTH}[-/ ]{_DAY}"),
+_DATES = [
+    re.compile(_WEEKDAY + form)
+    for form in (
+        r"(?P<year>(?:19|2[01])\d\d)(?P<_>[-/.])(?P<month>\d\d?)(?P=_)(?P<day>\d\d?)\.?",
+        r"(?P<year>(?:19|20)\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)",
+        r"(?P<month>\d\d?)(?P<mark>[-/.]) ?(?P<day>\d\d?)(?:(?P=mark) ?(?P<year>\d{4}|\d\d)?)?",
+        rf"{_DAY}[-/ ]?{_MONTH}{_YEAR}",
+        rf"{_MONTH}[-/ ]{_DAY}{_YEAR}",
+        rf"(?P<year>\d{{4}})[-/ ]{_MONTH}[-/ ]{_DAY}",
+    )
+]
+_BEFORE_COLON = r"(?i)^\s*(?<date>.*?\S)(?:,?\s+(?:-\s+)?|[t_,-])(?<hour>\d\d?)$"
+_AFTER_COLON = (
+    r"(?i)^(?<minute>[0-5]\d)(?::(?<second>[0-5]\d(?:[.,]\d+)?))?\s?(?:(?<half>[ap])\.?m\.?)?"
+    rf"(?: uhr)?\s?\(?(?<zone>{'|'.join(ZONES)})?"
+    r"(?:(?<sign>[+-])(?<hours>[0-2]?\d)(?::?(?<minutes>[0-5]\d))?)?\)?(?:\[[\w/]+\]| [a-z]{3,4})?"
+    r"(?<until>\s*(?:-|\u2013|to|bis)\s*\d.*)?\s*$"
 )
-_TIME_BEGINS = re.compile(r"(?:,? |t|_)(?=\d\d?(?::\d\d| ?[ap]\.?m))")
-_TIME = re.compile(
-    r"(\d\d?)(?::([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?)? ?(?:([ap])\.?m\.?)?"
-    r" ?(z|utc|gmt)?(?:([+-])([01]?\d)(?::?([0-5]\d))?)?"
+_WITH_COLON = {
+    r"(?i)^(\d{8})[t _]?(\d\d)(\d\d)(\d\d)": "$1 $2:$3:$4",
+    r"(?i)^(\d{8})[t _]?(\d\d)(\d\d)": "$1 $2:$3",
+    r" (\d\d?)[.h](\d\d)(?:\.00)?$": " $1:$2",
+    r"(?i) (\d\d?) ?([ap]\.?m\.?)$": " $1:00 $2",
+    r"^([^:]+)$": "$1 0:00",
+}
+_ON_A_CLOCK = re.compile(r"(?:,?\s+(?:-\s+)?|[t_,-])\d\d?(?::\d\d| ?[ap]m).*| \d\d?[.h]\d\d$")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([ T])\d\d:\d\d(:\d\d)?")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+_NUMERIC_STAMP = re.compile(
+    r"[2-7]\d{4}(?:[.,]\d+)?|1\d{9}(?:\d{3}|\.\d+)?|(?:19|20)\d{6}(?:t?\d{4}(?:\d\d)?z?)?"
 )
-_COMPACT = re.compile(r"((?:19|20)\d{6})[t _]?(\d\d)(\d\d)(\d\d)?(z|[+-][\d:]+)?")
-_BARE_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
-_SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?")
-_UNIX_TIME = re.compile(r"([12]\d{9})(?:\d{3}|\.0+)?")
-_TIME_NAME = re.compile(
-    r"date|time|datum|zeit|fecha|heure|stamp|period|interval|epoch"
-    r"|(?<![a-z])(?:day|hour|hr|he|ts|start|end|from|to|utc)(?![a-z])"
-)
-_MAX_STAMP_LENGTH = 80
 
 
 class WrittenDate(NamedTuple):
-    """A date as written. With a `separator`, month and day may yet be the other way round."""
+    """With a `mark` between its numbers, month and day may yet be the other way round."""
 
-    year: int | None
+    year: int
+    """0 if it has none."""
     month: int
     day: int
-    separator: str = ""
+    mark: str = ""
 
 
-class TimeOfDay(NamedTuple):
-    seconds: int
-    offset: int | None
+class Times(NamedTuple):
+    """For each cell. `seconds` is NaN where a cell is no stamp, and `offsets` where it has none."""
+
+    dates: list[str]
+    date_codes: Ints
+    seconds: Floats
+    offsets: Floats
+    are_ranges: bool = False
 
 
-def names_time(name: str) -> bool:
-    return _TIME_NAME.search(name.lower()) is not None
-
-
-def is_date(cell: str, *, numeric: bool) -> bool:
-    """Whether the cell begins with a date. A bare number counts only if `numeric`."""
-    if len(cell) > _MAX_STAMP_LENGTH:
-        return False
-    text = split_stamp(cell)[0]
-    if _BARE_NUMBER.fullmatch(cell):
-        return numeric and _YEAR_FIRST.fullmatch(text) is not None and parse_date(text) is not None
-    return parse_date(text) is not None
-
-
-def split_stamp(cell: str) -> tuple[str, str]:
-    """The date and the time of day in a cell, as text. The time may be empty."""
-    text = " ".join(cell.lower().split())
-    if begins := _TIME_BEGINS.search(text):
-        return text[: begins.start()], text[begins.end() :]
-    if match := _COMPACT.fullmatch(text):
-        return match[1], f"{match[2]}:{match[3]}:{match[4] or '00'}{match[5] or ''}"
-    if _SERIAL.fullmatch(text):
-        day, minute = divmod(round(float(text.replace(",", ".")) * DAY / MINUTE), DAY // MINUTE)
-        time = f"{minute // 60}:{minute % 60:02}" if minute else ""
-        return str(_SPREADSHEET_EPOCH + timedelta(day)), time
-    if match := _UNIX_TIME.fullmatch(text):
-        day, second = divmod(int(match[1]), DAY)
-        return str(date_of(day)), f"{timedelta(seconds=second)}z"
-    return text, ""
-
-
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def parse_date(text: str) -> WrittenDate | None:
-    text = _WEEKDAY.sub("", text)
-    if match := _YEAR_FIRST.fullmatch(text):
-        if not match[2] and len(text) != len("yyyymmdd"):
-            return None
-        return WrittenDate(int(match[1]), int(match[3]), int(match[4]))
-    if match := _YEAR_LAST.fullmatch(text):
-        return WrittenDate(_year(match[4]), int(match[1]), int(match[3]), match[2])
-    for pattern in _NAMED_MONTH:
-        if match := pattern.fullmatch(text):
-            for month, name in enumerate(_MONTHS.split(), 1):
-                if name.startswith(match["month"]):
-                    return WrittenDate(_year(match["year"]), month, int(match["day"]))
+    text = " ".join(plain(text).split())
+    for match in filter(None, (pattern.fullmatch(text) for pattern in _DATES)):
+        month = int(match["month"]) if match["month"].isdigit() else month_number(match["month"])
+        if month and not (_NUMBER.fullmatch(text) and len(text) < len("yyyymmdd")):
+            year = int(match["year"] or 0)
+            year += (2000 if year < 70 else 1900) * (len(match["year"] or "") == 2)
+            return WrittenDate(year, month, int(match["day"]), match.groupdict().get("mark", ""))
     return None
 
 
-@lru_cache(maxsize=4096)
-def parse_time(text: str) -> TimeOfDay | None:
-    match = _TIME.fullmatch(text)
-    if match is None:
-        return None
-    hour, minute, second, half, utc, sign, offset_hours, offset_minutes = match.groups("")
-    if half and int(hour) > 12:
-        return None
-    hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
-    seconds = hours * HOUR + int(minute or 0) * MINUTE + round(float(second.replace(",", ".") or 0))
-    offset = 0 if utc else None
-    if sign:
-        offset = int(f"{sign}1") * (int(offset_hours) * HOUR + int(offset_minutes or 0) * MINUTE)
-    return TimeOfDay(seconds, offset) if seconds <= DAY else None
+def is_date(cell: str, *, numeric: bool = False) -> bool:
+    """Whether the cell begins with a date. A bare number counts only if `numeric`."""
+    cell = cell.strip().lower()
+    if _NUMERIC_STAMP.fullmatch(cell):
+        return numeric or "t" in cell
+    return len(cell) < 80 and parse_date(_ON_A_CLOCK.sub("", cell)) is not None
 
 
-def date_of(day: int) -> date:
-    return _UNIX_EPOCH + timedelta(day)
+def distinct(cells: pl.Series) -> tuple[pl.Series, Ints]:
+    """The different texts, and each cell's place among them."""
+    cells = cells.fill_null("")
+    texts = cells.unique(maintain_order=True)
+    return texts, cells.cast(pl.Enum(texts)).to_physical().to_numpy().astype(np.int64)
+
+
+def parse_times(cells: pl.Series) -> Times:
+    if iso := _ISO.fullmatch(cells[0] or ""):
+        form = f"%F{iso[1]}{'%T' if iso[2] else '%R'}"
+        walls = cells.str.to_datetime(form, time_unit="ms", strict=False, cache=False).dt.epoch("s")
+        if walls.is_between(0, 2**32).all(ignore_nulls=False):
+            days, seconds = np.divmod(walls.to_numpy(), DAY)
+            dates = np.arange(days.min(), days.max() + 1).astype("M8[D]").astype(str).tolist()
+            return Times(
+                dates, days - days.min(), seconds.astype(float), np.full(len(days), np.nan)
+            )
+    return _parse_any(cells)
+
+
+def _parse_any(cells: pl.Series) -> Times:
+    """Split at the first colon, a year of minutes has under 9,000 different halves."""
+    if len(bare := (~cells.str.contains(":", literal=True)).arg_true()):
+        cells = cells.clone().scatter(bare, _with_colon(cells.gather(bare).str.strip_chars()))
+    halves = cells.str.splitn(":", 2).struct.unnest()
+    (heads, head), (tails, tail) = map(distinct, halves)
+    before = heads.str.extract_groups(_BEFORE_COLON).struct.unnest()
+    after = tails.str.extract_groups(_AFTER_COLON).struct.unnest()
+    dates, date_codes = distinct(before["date"])
+
+    def number(name: str) -> pl.Expr:
+        return pl.col(name).str.replace(",", ".").cast(pl.Float64)
+
+    within, offsets, half = (
+        after.select(
+            within=number("minute") * MINUTE + number("second").round().fill_null(0),
+            offset=pl.coalesce(
+                (number("hours") * HOUR + number("minutes").fill_null(0) * MINUTE)
+                * pl.col("sign").replace_strict({"+": 1, "-": -1}, default=None),
+                pl.col("zone").str.to_lowercase().replace_strict(ZONES, default=None) * HOUR,
+            ),
+            half=pl.col("half").str.to_lowercase().replace_strict({"a": 0, "p": 12}, default=None),
+        )
+        .cast(pl.Float64)
+        .to_numpy()
+        .T
+    )
+    is_dated = np.array([parse_date(text) is not None for text in dates])[date_codes]
+    hours = np.where(is_dated, before["hour"].cast(pl.Float64).to_numpy(), np.nan)[head]
+    if not np.isnan(half).all():
+        hours = np.where(np.isnan(half[tail]) | (hours > 12), hours, hours % 12 + half[tail])
+    seconds = hours * HOUR + within[tail]
+    seconds[seconds > DAY] = np.nan
+    # In "13:00-13:15" the end looks like an offset, but no clock has so many.
+    are_ranges = len(np.unique(offsets)) > 6 or after["until"].is_not_null().any()
+    offsets = np.full_like(offsets, np.nan) if len(np.unique(offsets)) > 6 else offsets
+    return Times(dates.to_list(), date_codes[head], seconds, offsets[tail], are_ranges)
+
+
+def _with_colon(cells: pl.Series) -> pl.Series:
+    """Stamps that are numbers, or have no colon in their time, in the usual form."""
+    cell = pl.col("cell")
+    number = cell.str.replace(",", ".").cast(pl.Float64, strict=False)
+    unix = pl.when(number > 1e11).then(number / 1000).otherwise(number)
+    serial = ((number - _SPREADSHEET_EPOCH) * DAY / MINUTE).round() * MINUTE
+
+    def written(seconds: pl.Expr, form: str) -> pl.Expr:
+        bounded = seconds.clip(0, 2**32).fill_nan(0).cast(pl.Int64)
+        return pl.from_epoch(bounded).dt.to_string(form)
+
+    text = cell
+    for pattern, replacement in _WITH_COLON.items():
+        text = text.str.replace(pattern, replacement)
+    is_unix = cell.str.contains(r"^1\d{9}(?:\d{3}|\.\d+)?$")
+    return pl.DataFrame({"cell": cells}).select(
+        pl.when(is_unix)
+        .then(written(unix, "%F %TZ"))
+        .when(number.is_between(20_000, 80_000))
+        .then(written(serial, "%F %T"))
+        .otherwise(text)
+    )[:, 0]
 
 
 def day_numbers(
-    texts: Sequence[str], lines: Sequence[int], energyplus: bool, source: Source
-) -> tuple[list[int], bool]:
-    """Each date in days since 1970, and whether the file gives years."""
-    first_lines = dict(zip(reversed(texts), reversed(lines), strict=True))
-    written = {}
-    for text in dict.fromkeys(texts):
-        if (parsed := parse_date(text)) is None:
+    texts: Sequence[str], codes: Ints, lines: Ints, month_first: bool, source: Source
+) -> tuple[Ints, bool]:
+    """Each row's date in days since 1970, and whether the file gives years."""
+    used, firsts = np.unique(codes, return_index=True)
+    line_of = {texts[code]: int(lines[row]) for code, row in zip(used, firsts, strict=True)}
+    written = {text: found for text in line_of if (found := parse_date(text))}
+    has_year = bool(written[texts[codes[0]]].year)
+    for text, found in written.items():
+        if bool(found.year) != has_year:
             raise source.error(
-                f"{quote(text)} is not a date. Write it as 2024-03-31.", first_lines[text]
+                "some dates have a year and some have none. Write them all in one way.",
+                line_of[text],
             )
-        written[text] = parsed
-    has_year = written[texts[0]].year is not None
-    if _date_order(written, first_lines, energyplus and not has_year, source) == "dmy":
-        written = {
-            text: WrittenDate(found.year, found.day, found.month) if found.separator else found
-            for text, found in written.items()
-        }
-    years = [written[text].year for text in texts]
-    if None in years and any(years):
-        raise source.error(
-            "some dates have a year and some have none. Write them all in one way.",
-            lines[[year is not None for year in years].index(not has_year)],
-        )
+    if _is_day_first(written, line_of, month_first and not has_year, source):
+        written = {text: _swapped(found) for text, found in written.items()}
+    for text, found in written.items():
+        if _ordinal(found) is None:
+            raise source.error(
+                f"{quote(text)} is not a real date: it reads as month {found.month}, day "
+                f"{found.day}. Correct it.",
+                line_of[text],
+            )
+    year, month, day = np.array([written.get(text, (0, 1, 1))[:3] for text in texts]).T
     if not has_year:
-        years = list(_stand_in_years([written[text] for text in texts]))
-    days = {}
-    for text, year in dict.fromkeys(zip(texts, years, strict=True)):
-        if (day := _day_number(year, written[text])) is None:
-            raise source.error(
-                f"{quote(text)} is not a real date: it reads as month {written[text].month}, day "
-                f"{written[text].day}{f' of {year}' if has_year else ''}. Correct it.",
-                first_lines[text],
-            )
-        days[text, year] = day
-    return [days[key] for key in zip(texts, years, strict=True)], has_year
+        year, month, day = (
+            _stand_in_years(month[codes] * 100 + day[codes]),
+            month[codes],
+            day[codes],
+        )
+    days = ((year - 1970) * 12 + month - 1).astype("M8[M]").astype("M8[D]").astype(np.int64) + day
+    return (days[codes] if has_year else days) - 1, has_year
 
 
-def _year(digits: str | None) -> int | None:
-    if not digits:
-        return None
-    year = int(digits)
-    return year if len(digits) == 4 else year + (2000 if year < 70 else 1900)
+def _swapped(found: WrittenDate) -> WrittenDate:
+    return WrittenDate(found.year, found.day, found.month) if found.mark else found
 
 
-def _day_number(year: int | None, written: WrittenDate) -> int | None:
-    if year is None or year not in _YEARS:
-        return None
+def _ordinal(found: WrittenDate) -> int | None:
     try:
-        return (date(year, written.month, written.day) - _UNIX_EPOCH).days
+        return date(found.year or _LEAP_YEAR, found.month, found.day).toordinal()
     except ValueError:
         return None
 
 
-def _date_order(
-    written: dict[str, WrittenDate], lines: dict[str, int], energyplus: bool, source: Source
-) -> DateOrder | None:
-    unsettled = {text: found for text, found in written.items() if found.separator}
+def _is_day_first(
+    written: dict[str, WrittenDate], lines: dict[str, int], month_first: bool, source: Source
+) -> bool:
+    unsettled = {text: found for text, found in written.items() if found.mark}
     differing = [text for text, found in unsettled.items() if found.month != found.day]
     if not differing:
-        return None
+        return False
     example = differing[0]
-    firsts, middles, lasts = (len({found[i] for found in unsettled.values()}) for i in (1, 2, 0))
-    if lasts > max(firsts, middles):
+    years, firsts, seconds, _ = map(len, map(set, zip(*unsettled.values(), strict=True)))
+    if years > max(firsts, seconds):
         raise source.error(
             f"{quote(example)} may begin with its year, since the last number changes most from "
             "date to date. Write the dates as 2024-03-31.",
             lines[example],
         )
-    proof = next((text for text in differing if max(written[text][1:3]) > 12), None)
-    order: DateOrder
-    if proof:
+    order: str | None = source.options.date_order
+    if proof := next((text for text in differing if max(written[text][1:3]) > 12), None):
         order = "dmy" if written[proof].month > 12 else "mdy"
         source.overrule("date_order", order, f"line {lines[proof]} has the date {quote(proof)}")
-    elif energyplus:
+    elif month_first:
         order = "mdy"
         source.overrule("date_order", order, "EnergyPlus writes the month first")
-    elif source.options.date_order:
-        order = source.options.date_order
-    elif written[example].separator == ".":
+    elif not order and len(unsettled) > 2 and min(firsts, seconds) == 1:
+        order = "dmy" if seconds == 1 else "mdy"  # The other reading has one day in each month.
+    elif not order and written[example].mark == ".":
         order = "dmy"
-    else:
-        raise source.error(
+    elif not order:
+        source.ask(
             f"the date {quote(example)} is ambiguous: it may have the day or the month first, and "
             "no other date shows which. Give --date-order dmy or --date-order mdy.",
             lines[example],
         )
+        return seconds == 1
     source.note(f"Dates have the {'day' if order == 'dmy' else 'month'} first.")
-    return order
+    return order == "dmy"
 
 
-def _stand_in_years(dates: Sequence[WrittenDate]) -> list[int]:
+def _stand_in_years(month_days: Ints) -> Ints:
     """Years that keep the days in sequence over New Year, and have a 29 February if needed."""
-    turns = {((12, 31), (1, 1)): 1, ((1, 1), (12, 31)): -1}
-    first_year, elapsed, previous = _COMMON_YEAR, 0, None
-    years = []
-    for found in dates:
-        current = found.month, found.day
-        elapsed += turns.get((previous, current), 0) if previous else 0
-        if current == (2, 29):
-            first_year = _LEAP_YEAR - elapsed
-        years.append(elapsed)
-        previous = current
-    return [first_year + year for year in years]
+    steps = np.diff(month_days, prepend=month_days[0])
+    elapsed = np.cumsum((steps == 101 - 1231).astype(np.int64) - (steps == 1231 - 101))
+    leap = elapsed[month_days == 229]
+    return np.asarray(elapsed + (_LEAP_YEAR - leap[0] if len(leap) else _COMMON_YEAR))

@@ -1,144 +1,131 @@
 """Cells to numbers: decimal marks, thousands separators, gaps and trailing units."""
 
-import math
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import filterfalse
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
 
+from accord.core.arrays import Floats, Ints
 from accord.core.errors import quote
-from accord.energy.loads.options import Decimal
 from accord.energy.loads.source import Source
-from accord.energy.loads.units import UNITS
+from accord.energy.loads.units import UNITS, is_power, kwh_per_reading
 
 # Far above any reading, even in joules, and far below what would overflow a sum.
 _LARGEST = 1e18
 # What loggers write for a missing reading.
 _SENTINELS = (-999, -999.9, -999.99, -9999, -9999.9, -9999.99, -99999, -999999)
-_GAP = re.compile(r"|[-–—.?]+|n[/.]?a\.?|nan|null|none|missing|no data|#[a-z/0]+[!?]?", re.I)  # noqa: RUF001
+_GAP = (
+    r"(?i)^(?:[-\u2013\u2014.?]*|n[/.]?a\.?|nan|null|none|missing|no data|unavailable|unknown"
+    r"|#[a-z/0]+[!?]?)$"
+)
+_PLAIN = {"\u00a0": " ", "\u202f": " ", "\u2009": " ", "\u2212": "-", "\u2019": "'"}
+_PLAIN |= {chr(0xFF00 + code): chr(0x20 + code) for code in range(11, 26)}  # Full-width digits.
+_SEPARATOR = {"point": ",", "comma": "."}
 
 
-def _pattern(mark: str, separator: str) -> re.Pattern[str]:
-    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{separator} ']\d{{3}})+)"
-    digits = rf"[+-]?(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:e[+-]?\d+)?"
-    return re.compile(rf"({digits}) ?({'|'.join(UNITS)})?", re.I | re.A)
+def _pattern(mark: str, separator: str) -> str:
+    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{separator} '][0-9]{{3}})+)"
+    digits = rf"[+-]?(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:e[+-]?[0-9]+)?"
+    return rf"(?i)^({digits}) ?({'|'.join(UNITS)})?$"
 
 
-_NUMBER: dict[Decimal, re.Pattern[str]] = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
-# Most columns hold only such numbers, and are read several times faster for it.
-_SIMPLE = {
-    "point": re.compile(r"[0-9]{1,15}(?:\.[0-9]*)?"),
-    "comma": re.compile(r"[0-9]{1,15}(?:,[0-9]*)?"),
-}
-# Whole numbers and the likes of 12.345 fit both marks, and a file may hold millions of them.
-_PROVES_NOTHING = re.compile(r"[0-9]*|[1-9][0-9]{0,2}[.,][0-9]{3}")
-_TO_FLOAT = {"point": str.maketrans("", "", ", '"), "comma": str.maketrans(",", ".", ". '")}
-
-
-def is_gap(cell: str) -> bool:
-    return _GAP.fullmatch(cell) is not None
+_NUMBER = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
+_ANY_NUMBER = re.compile(_pattern(".,", ".,"))
+_TO_PLAIN = str.maketrans(_PLAIN)
 
 
 def is_number(cell: str) -> bool:
-    return bool(_marks_that_fit(cell))
+    return _ANY_NUMBER.match(cell.translate(_TO_PLAIN).strip(" =\"'")) is not None
+
+
+def is_gap(cell: str) -> bool:
+    return re.match(_GAP, cell) is not None
+
+
+def _cleaned(cells: pl.Series) -> pl.Series:
+    return cells.str.replace_many(_PLAIN).str.strip_chars(" \t=\"'")
+
+
+def usual_decimal(delimiter: str) -> str:
+    return "comma" if delimiter == ";" else "point"
 
 
 def choose_decimal(
-    columns: Sequence[Sequence[str]],
-    other_columns: Sequence[Sequence[str]],
-    lines: Sequence[int],
-    delimiter: str,
-    source: Source,
-) -> Decimal:
+    loads: Sequence[pl.Series], others: Sequence[pl.Series], delimiter: str, source: Source
+) -> str:
     """The decimal mark of the load columns. Other columns count where these leave it open."""
-    proof = _proof(columns, lines)
-    if proof is None:
-        if not any(_numbers_with(".,", columns, lines)):
-            return "point"
-        proof = None if source.options.decimal else _proof(other_columns, lines)
-        if proof is None:
-            return source.options.decimal or _conventional(columns, lines, delimiter, source)
-    mark, evidence = proof
-    source.overrule("decimal", mark, evidence)
-    return mark
+    usual, given = usual_decimal(delimiter), source.options.decimal
+    texts = _cleaned(pl.concat([cells.unique() for cells in loads])).drop_nulls()
+    for evidence in [texts] + [_cleaned(cells[:5000]) for cells in others if not given]:
+        fits = {mark: evidence.str.contains(pattern) for mark, pattern in _NUMBER.items()}
+        proofs = {
+            mark: evidence.filter(fits[mark] & (fits["point"] ^ fits["comma"])) for mark in fits
+        }
+        mark = max(proofs, key=lambda each: len(proofs[each]))
+        if len(proofs[mark]):
+            example = quote(proofs[mark].min())
+            source.overrule("decimal", mark, f"{example} fits only a decimal {mark}")
+            return mark
+    unusual = texts.filter(texts.str.contains(rf"[0-9][{_SEPARATOR[usual]}][0-9]"))
+    if len(unusual) and not given:
+        source.ask(
+            f"the {_SEPARATOR[usual]!r} in {quote(unusual.min())} may be a decimal mark or a "
+            "thousands separator, and no other number shows which. Give --decimal point or "
+            "--decimal comma."
+        )
+    return given or usual
+
+
+def plain_numbers(cells: pl.Series) -> pl.Series | None:
+    """The numbers, if every filled cell is a plain one. Most columns are, and skip the patterns."""
+    numbers = cells.cast(pl.Float64, strict=False)
+    is_plain = numbers.null_count() == cells.null_count() and (numbers.abs() < _LARGEST).all()
+    return numbers if is_plain else None
 
 
 def parse_numbers(
-    name: str, cells: Sequence[str], lines: Sequence[int], mark: Decimal, source: Source
-) -> tuple[NDArray[np.float64], list[str | None]]:
-    """A column's values, with NaN for a gap, and the unit written in each cell."""
-    pattern, to_float = _NUMBER[mark], _TO_FLOAT[mark]
-    if all(map(_SIMPLE[mark].fullmatch, cells)):
-        simple = cells if mark == "point" else (cell.replace(",", ".") for cell in cells)
-        return np.fromiter(map(float, simple), np.float64, len(cells)), [None] * len(cells)
-    values: list[float] = []
-    units: list[str | None] = []
-    for line, cell in zip(lines, cells, strict=True):
-        match = pattern.fullmatch(_plain(cell))
-        if match and abs(value := float(match[1].translate(to_float))) < _LARGEST:
-            values.append(value)
-            units.append(match[2] and UNITS[match[2].lower()])
-        elif is_gap(cell):
-            values.append(math.nan)
-            units.append(None)
-        else:
-            cause = "is too large to be a load" if match else "is not a number"
-            if not match and is_number(cell):
-                cause = f"does not fit the decimal {mark} of the file's other numbers"
-            raise source.error(
-                f"{quote(cell)} in column {quote(name)} {cause}. Correct it, or empty the cell "
-                "and fill it with --gaps interpolate.",
-                line,
+    name: str, cells: pl.Series, lines: Ints, mark: str, source: Source
+) -> tuple[Floats, str | None]:
+    """A column's values, with NaN for a gap, and their unit if the cells give one."""
+    unit = None
+    if cells.dtype == pl.Float64:
+        values = cells.to_numpy(writable=True)
+    else:
+        cells = _cleaned(cells).fill_null("")
+        digits, units = cells.str.extract_groups(_NUMBER[mark]).struct.unnest()
+        digits = digits.str.replace_all(f"[{_SEPARATOR[mark]} ']", "").str.replace(",", ".")
+        values = digits.cast(pl.Float64).to_numpy(writable=True)
+        bad = ~(np.abs(values) < _LARGEST) & ~cells.str.contains(_GAP).to_numpy()
+        if bad.any():
+            cell = cells[int(bad.argmax())]
+            cause = f"does not fit the decimal {mark} of the file's other numbers"
+            if not is_number(cell) or not np.isnan(values[bad.argmax()]):
+                cause = "is too large to be a load" if is_number(cell) else "is not a number"
+            source.ask(
+                f"{quote(cell)} in column {quote(name)} {cause}. Correct it, or empty the cell.",
+                lines[bad.argmax()],
             )
-    numbers = np.array(values)
-    numbers[np.isin(numbers, _SENTINELS)] = math.nan
-    return numbers, units
+            values[bad] = np.nan
+        unit = _in_one_unit(name, values, units.str.to_lowercase(), source)
+    if (values < _SENTINELS[0] + 1).any():
+        marked = np.isin(values, _SENTINELS)
+        # Among other large exports, -999 W is a reading.
+        if not (values[~marked] < _SENTINELS[0] / 2).any():
+            values[marked] = np.nan
+    return values, unit
 
 
-def _plain(cell: str) -> str:
-    if cell.isascii():
-        return cell
-    if any(char.isdigit() and not char.isdecimal() for char in cell):
-        return cell  # Normalising would turn a footnote mark into one more digit.
-    normal = unicodedata.normalize("NFKC", cell)
-    return normal.replace("\N{MINUS SIGN}", "-").replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-
-
-def _marks_that_fit(cell: str) -> list[Decimal]:
-    plain = _plain(cell)
-    return [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(plain)]
-
-
-def _proof(columns: Iterable[Sequence[str]], lines: Sequence[int]) -> tuple[Decimal, str] | None:
-    for column in columns:
-        for cell in filterfalse(_PROVES_NOTHING.fullmatch, column):
-            if len(marks := _marks_that_fit(cell)) == 1:
-                line = lines[column.index(cell)]
-                return marks[0], f"{quote(cell)} on line {line} fits only a decimal {marks[0]}"
-    return None
-
-
-def _numbers_with(
-    marks: str, columns: Iterable[Sequence[str]], lines: Sequence[int]
-) -> Iterator[tuple[int, str]]:
-    for column in columns:
-        for mark in marks:
-            for line, cell in zip(lines, column, strict=True):
-                if mark in cell and is_number(cell):
-                    yield line, cell
-
-
-def _conventional(
-    columns: Iterable[Sequence[str]], lines: Sequence[int], delimiter: str, source: Source
-) -> Decimal:
-    unusual = "." if delimiter == ";" else ","
-    for line, cell in _numbers_with(unusual, columns, lines):
-        raise source.error(
-            f"the {unusual!r} in {quote(cell)} may be a decimal mark or a thousands separator, "
-            "and no other number shows which. Give --decimal point or --decimal comma.",
-            line,
-        )
-    return "comma" if delimiter == ";" else "point"
+def _in_one_unit(name: str, values: Floats, units: pl.Series, source: Source) -> str | None:
+    """Dashboards write "950 W" above "1.2 kW". This rescales `values` to one of their units."""
+    written = sorted(UNITS[unit] for unit in units.drop_nulls().unique())
+    if len(written) > 1:
+        is_bare = units.is_null().to_numpy() & (np.abs(values) > 0)
+        if len(set(map(is_power, written))) > 1 or is_bare.any():
+            source.ask(
+                f"the cells of {quote(name)} mix {' and '.join(written)}"
+                f"{', and some have no unit' * bool(is_bare.any())}. Write them all in one unit."
+            )
+        sizes = {u.lower(): kwh_per_reading(u, 1) / kwh_per_reading(written[0], 1) for u in written}
+        values *= units.replace_strict(sizes, default=1.0).to_numpy()
+    return next(iter(written), None)

@@ -1,39 +1,63 @@
-"""Telling a meter's running total from a load curve by its values."""
+"""A meter's running total: telling it from a load curve, and turning it into one."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-_FEWEST_STEPS = 12
-_STEPS_PER_CORRECTION = 500
+from accord.core.arrays import Floats
+
+_SURE_RISES = 48
+"""No load rises so often without once falling."""
 # A register that is reset daily and read hourly has 23 rises to a reset.
 _FEWEST_RISES_PER_RESET = 8
-_NEARLY_ALL = 0.8
 
 
-def mostly_rises(readings: NDArray[np.float64]) -> bool:
-    """Evidence enough for a column whose name says that it is a register."""
+def _without_blanks(values: Floats) -> Floats:
+    """A logger that cannot reach the meter writes 0, and later carries on where it was."""
+    places = np.flatnonzero(values > 0)
+    gaps = np.flatnonzero((np.diff(places) > 1) & (np.diff(values[places]) >= 0))
+    values = values.copy()
+    for gap in gaps:
+        values[places[gap] + 1 : places[gap + 1]] = np.nan
+    return values
+
+
+def is_register(values: Floats, is_named: bool) -> bool | None:
+    """By whether it keeps rising, and falls only by a reset. None where it may be either."""
+    readings = values[~np.isnan(values)]
     steps = np.diff(readings)
-    return bool((steps > 0).sum() > 4 * (steps < 0).sum())
-
-
-def counts_up(readings: NDArray[np.float64]) -> bool:
-    """Whether the readings keep rising, and fall only by a reset. A load falls gradually."""
-    steps = np.diff(readings)
-    rises = steps[steps > 0]
-    if len(steps) < _FEWEST_STEPS or 2 * len(rises) <= len(steps):
-        return False
-    before, after = readings[:-1][steps < 0], readings[1:][steps < 0]
-    corrections = len(steps) // _STEPS_PER_CORRECTION
-    if len(after) <= corrections:
+    rises, falls = steps[steps > 0], np.flatnonzero(steps < 0)
+    if not len(rises):
+        return is_named and not len(falls)
+    is_high = np.median(readings) > 100 * np.median(rises)
+    if is_high and len(falls):
+        readings = (cleaned := _without_blanks(readings))[~np.isnan(cleaned)]
+        steps = np.diff(readings)
+        rises, falls = steps[steps > 0], np.flatnonzero(steps < 0)
+    if is_named and len(rises) > 4 * len(falls):
         return True
-    if len(rises) < _FEWEST_RISES_PER_RESET * len(after):
-        return False
-    if len(rises) >= _NEARLY_ALL * len(steps):
-        # A replaced meter may start anywhere, so any fall that undoes many rises will do.
-        is_reset = (2 * after < before) | (
-            before - after > _FEWEST_RISES_PER_RESET * np.median(rises)
-        )
-    else:
-        # With idle hours it may be a load that is switched off at night, down to its base load.
-        is_reset = after <= rises.max()
-    return bool((~is_reset).sum() <= corrections)
+    if len(falls) <= len(rises) // 500:
+        if len(rises) >= _SURE_RISES or (is_high and len(rises) > 2):
+            return True
+        return None if is_high or len(rises) >= _FEWEST_RISES_PER_RESET else False
+    if len(rises) >= _FEWEST_RISES_PER_RESET * len(falls):
+        before, after = readings[falls], readings[falls + 1]
+        # A load that is switched off at night falls to its base load, and a register to nothing.
+        is_reset = (after <= rises.max()) & (before > 4 * np.median(rises))
+        is_swap = is_high & (before - after > 100 * np.median(rises))
+        if (~(is_reset | is_swap)).sum() <= len(rises) // 500:
+            return True if is_high or len(rises) >= 0.8 * len(steps) else None
+    # A register that runs backwards under export wanders slowly, far from zero.
+    return None if readings.min() > 1000 * np.quantile(np.abs(steps), 0.99) > 0 else False
+
+
+def increments(values: Floats, is_net: bool) -> tuple[Floats, Floats]:
+    """The rise from each reading to the next, and each rise that spans missing readings."""
+    values = values if is_net else _without_blanks(values)
+    places = np.flatnonzero(~np.isnan(values))
+    steps, after = np.diff(values[places]), values[places[1:]]
+    if not is_net and (steps < 0).any():
+        # After a reset it shows what was used since. A fall to anything else tells nothing.
+        since = np.where((after > 0) & (after <= steps.max()), after, np.nan)
+        steps = np.where(steps < 0, since, steps)
+    rises, is_next = np.full(len(values), np.nan), np.diff(places) == 1
+    rises[places[:-1][is_next]] = steps[is_next]
+    return rises[:-1], steps[~is_next]

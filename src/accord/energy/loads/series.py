@@ -1,268 +1,238 @@
-"""Load columns to kWh per interval, with nothing counted twice."""
+"""Columns of numbers as series, with one for each meter or register where rows name them."""
 
-import re
-from collections.abc import Sequence
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
 
-from accord.core.errors import InputError, quote
-from accord.energy.loads.columns import assign_roles, chosen_role, column_option
-from accord.energy.loads.dates import HOUR
-from accord.energy.loads.names import says_register, says_total, subject
-from accord.energy.loads.numbers import choose_decimal, is_gap, parse_numbers
-from accord.energy.loads.options import USES, Role
-from accord.energy.loads.registers import counts_up, mostly_rises
-from accord.energy.loads.source import Source
-from accord.energy.loads.table import Column, Table
-from accord.energy.loads.timeline import Timeline, describe_span
-from accord.energy.loads.units import (
-    UNITS,
-    is_power,
-    kwh_per_reading,
-    scales_unit,
-    unit_in_name,
-    unit_in_title,
+from accord.core.arrays import Bools, Floats, Ints
+from accord.core.errors import TooLargeError, quote
+from accord.energy.loads.dates import distinct
+from accord.energy.loads.meanings import FLOWS, has_foreign_unit, meaning_of, unit_of
+from accord.energy.loads.numbers import (
+    choose_decimal,
+    is_gap,
+    is_number,
+    parse_numbers,
+    plain_numbers,
+    usual_decimal,
 )
+from accord.energy.loads.source import Source, column_option
+from accord.energy.loads.stamps import Stamps
+from accord.energy.loads.table import MAX_CELLS, MAX_COLUMNS, Column, Table
+from accord.energy.loads.vocabulary import concepts
 
-_UNIT_COLUMNS = {"unit", "units", "uom", "unit of measure", "unit of measurement", "einheit"}
+_MOST_KINDS = 40
+_LISTED = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    column: Column
-    role: Role
-    kwh: NDArray[np.float64]  # In the timeline's order, with NaN for a gap.
-    states_power: bool
+    name: str
+    heading: str
+    meter: str
+    chosen: str | None
+    """The role that --column gives it."""
+    values: Floats
+    unit: str | None
+    """If its cells give one."""
 
 
-def read_series(
-    table: Table, columns: Sequence[Column], timeline: Timeline, source: Source
-) -> list[Series]:
-    unit_column = next(
-        (c for c in columns if c.name.lower().replace("_", " ") in _UNIT_COLUMNS), None
-    )
-    loads = assign_roles([column for column in columns if column is not unit_column], source)
-    used = [column for column, _ in loads]
-    unused = [column.cells for column in columns if column not in used]
-    mark = choose_decimal([c.cells for c in used], unused, table.lines, table.delimiter, source)
-    if mark == "comma":
+def pivot(table: Table, stamps: Stamps, source: Source) -> tuple[list[Series], Stamps]:
+    """The series that may be loads, and their stamps, oldest first."""
+    filled = [column for column in table.columns if column.sample]
+    labels = [column for column in filled if _is_label(column, source)]
+    ignored = defaultdict(list)
+
+    def is_load(name: str, heading: str, chosen: str | None) -> bool:
+        role, reason = (chosen, "--column says so") if chosen else meaning_of(heading)[:2]
+        if role == "ignore":
+            ignored[reason].append(name)
+        return role != "ignore"
+
+    numeric = [column for column in table.columns if column not in labels]
+    for column in numeric:
+        if not column.sample and column.heading:
+            ignored["empty"].append(column.name)
+    numeric = [column for column in numeric if column.sample and not _counts_rows(column)]
+    loads = [c for c in numeric if is_load(c.name, c.heading, source.chosen_role(c.name))]
+    meter, kinds = _keys(labels, stamps, source)
+    keys = [*filter(None, [meter]), *kinds]
+    rows, groups, stamps = _places(keys, stamps, len(loads), source)
+    cells, mark = _with_decimal(loads, numeric, table.delimiter, source)
+    found, idle = [], _idle_rows(labels, len(table.lines))
+    for column, own_cells in zip(loads, cells, strict=True):
+        values, unit = parse_numbers(column.name, own_cells, table.lines, mark, source)
+        values[idle & np.isnan(values)] = 0
+        for texts, members in groups.items():
+            said = [text for text in texts[bool(meter) :] if text]
+            # A column of units does not speak for a column that has its own.
+            said = [text for text in said if not (unit_of(column.heading) and _is_unit(text))]
+            name = " ".join([column.name, *(text for text in said if not _is_unit(text))])
+            # A meter's name may say that it counts what leaves the site.
+            if meter and meaning_of(texts[0]).role in ("export", "generation"):
+                said.append(texts[0])
+            heading = " : ".join([column.heading, *said])
+            chosen = source.chosen_role(name, *said, *texts[:1], column.name)
+            if is_load(name, heading, chosen):
+                own = np.full(len(stamps.walls), np.nan)
+                own[rows[members]] = values[members]
+                found.append(Series(name, heading, texts[0] if meter else "", chosen, own, unit))
+    _report(ignored, bool(found), source)
+    return found, stamps
+
+
+def _with_decimal(
+    loads: list[Column], numeric: list[Column], delimiter: str, source: Source
+) -> tuple[list[pl.Series], str]:
+    """The loads' cells, as numbers already if all are plain ones, and their decimal mark."""
+    cells = [column.cells for column in loads]
+    if not loads or (source.options.decimal or usual_decimal(delimiter)) == "point":
+        plain = [numbers for each in cells if (numbers := plain_numbers(each)) is not None]
+        if len(plain) == len(cells):
+            return plain, "point"
+    others = [column.cells for column in numeric if column not in loads]
+    if (mark := choose_decimal(cells, others, delimiter, source)) == "comma":
         source.note("Numbers have a decimal comma.")
-
-    series = []
-    for column, role in loads:
-        values, in_cells = parse_numbers(column.name, column.cells, table.lines, mark, source)
-        units = _stated_units(column, in_cells, unit_column, table, source)
-        states_power = units is not None and all(map(is_power, set(units)))
-        units = units or [_unstated_unit(column, used, timeline.step, source)] * len(values)
-        sizes = {unit: kwh_per_reading(unit, timeline.step / HOUR) for unit in set(units)}
-        kwh = values * np.array([sizes[unit] for unit in units])
-        series.append(Series(column, role, kwh[timeline.rows], states_power))
-
-    series = _without_registers(series, source)
-    kept = _one_total([one for one in series if one.role == "total"], source)
-    for use in USES:
-        kept += _without_overlap([one for one in series if one.role == use], source)
-    _note_roles(kept, source)
-    return kept
+    return cells, mark
 
 
-def _stated_units(
-    column: Column,
-    in_cells: Sequence[str | None],
-    unit_column: Column | None,
-    table: Table,
-    source: Source,
-) -> list[str] | None:
-    """Each row's unit, from the statement that is nearest to the number."""
-    written = {unit for unit in in_cells if unit}
-    if scales_unit(column.heading):
-        return [_unit_for_multiple(column.heading, source)] * len(in_cells)
-    if unit := unit_in_name(column.heading):
-        around, place = [unit] * len(in_cells), "the header"
-    elif unit_column and any(unit_column.cells):
-        around, place = _unit_column(unit_column, table.lines, source), "the unit column"
-    elif written:
-        around, place = [min(written)] * len(in_cells), "the cells"
-        for line, cell, unit in zip(table.lines, column.cells, in_cells, strict=True):
-            if len(written) > 1 and unit is None and not is_gap(cell):
-                raise source.error(
-                    f"{quote(cell)} has no unit, and the other cells of {quote(column.name)} have "
-                    "several. Add its unit.",
-                    line,
-                )
-    elif scaled := next(filter(_scales_readings, table.title), None):
-        return [_unit_for_multiple(scaled, source)] * len(in_cells)
-    elif unit := unit_in_title(table.title):
-        around, place = [unit] * len(in_cells), "the title"
-    else:
-        return None
-    units = [near or far for near, far in zip(in_cells, around, strict=True)]
-    stated = " and ".join(sorted(set(units)))
-    place = "the cells" if written else place
-    source.note(f"Readings are in {stated}, according to {place}.")
-    source.overrule("unit", stated, f"the file says {stated}")
-    return units
+def _idle_rows(labels: list[Column], rows: int) -> Bools:
+    """Those whose status says that nothing was used, so that an empty cell is no gap."""
+    idle = np.zeros(rows, dtype=bool)
+    for column in labels:
+        if "status" in concepts(column.heading):
+            texts, codes = distinct(column.cells)
+            idle |= np.array(["nothing" in concepts(text) for text in texts])[codes]
+    return idle
 
 
-def _scales_readings(title_line: str) -> bool:
-    # "Contract: 1000 kW" is a quantity; "Load in 1000 kW" is the unit of the readings.
-    return scales_unit(title_line) and bool(re.search(r"\b(?:in|units?)\b", title_line, re.I))
+def _is_label(column: Column, source: Source) -> bool:
+    """Whether it holds text, or the number of a meter."""
+    if chosen := source.chosen_role(column.name):
+        return chosen == "meter" or not any(map(is_number, column.sample))
+    cells = [cell for cell in column.sample if not is_gap(cell)]
+    numbers = sum(map(is_number, cells))
+    if unit_of(column.heading) or not cells:
+        return not numbers and bool(cells)
+    found = concepts(column.heading)
+    if not all(cell.strip("=\"'").isdigit() for cell in cells):
+        return 2 * numbers < len(cells)
+    is_long = min(map(len, cells)) > 9 or (len(set(cells)) == 1 and len(cells[0]) > 4)
+    names_meter = "meter" in found and not found & {"consumption", "register", "total", *FLOWS}
+    return (names_meter or is_long) and column.cells.n_unique() * 20 <= len(column.cells)
 
 
-def _unit_for_multiple(statement: str, source: Source) -> str:
-    # "kW x 10" may mean that the numbers were multiplied, or that they have to be.
-    if not source.options.unit:
-        raise source.error(
-            f"{quote(statement)} gives a multiple of a unit. Give the --unit that the numbers are "
-            "in, such as --unit MW for thousands of kW, or export them without a factor."
-        )
-    source.note(f"{quote(statement)} is read as {source.options.unit}, according to --unit.")
-    return source.options.unit
-
-
-def _unit_column(column: Column, lines: Sequence[int], source: Source) -> list[str]:
-    known = {cell: None if scales_unit(cell) else unit_in_name(cell) for cell in set(column.cells)}
-    if "" in known and len(known) == 2:
-        known[""] = known[max(known)]  # The only unit, written on some of the rows.
-    units = []
-    for line, cell in zip(lines, column.cells, strict=True):
-        if (unit := known[cell]) is None:
-            raise source.error(
-                f"{quote(cell)} in column {quote(column.name)} is not a unit of electric load. "
-                f"Use one of {', '.join(UNITS.values())}.",
-                line,
-            )
-        units.append(unit)
-    return units
-
-
-def _unstated_unit(column: Column, loads: Sequence[Column], step: int, source: Source) -> str:
-    if source.options.unit:
-        source.note(f"Readings without a unit are in {source.options.unit}, according to --unit.")
-        return source.options.unit
-    beside = {unit for other in loads if (unit := unit_in_name(other.heading))}
-    if len(beside) == 1:
-        source.note(f"{quote(column.name)} has no unit and takes that of the other loads.")
-        return beside.pop()
-    if step == HOUR and beside <= {"kW", "kWh"}:
-        source.note("Hourly readings without a unit are taken as kW, which equals kWh.")
-        return "kWh"
-    raise source.error(
-        f"column {quote(column.name)} has a reading every {describe_span(step)} but no unit, so "
-        "its energy is ambiguous. Give --unit kW for average power or --unit kWh for energy per "
-        "interval."
-    )
-
-
-def _without_registers(series: list[Series], source: Source) -> list[Series]:
-    """Drop a meter's running total if consumption stands beside it; otherwise refuse it."""
-    registers = [one for one in series if _is_register(one, source)]
-    kept = [one for one in series if one not in registers]
-    for register in registers:
-        column = register.column
-        if not any(_stands_in_for(one, register) for one in kept):
-            doubt = f" If it is consumption, give {column_option(column, register.role)}."
-            raise source.error(
-                f"column {quote(column.name)} looks like a cumulative meter register: its values "
-                f"keep rising, apart from any resets. Export the use per interval, or give "
-                f"{column_option(column, 'ignore')}.{'' if says_register(column) else doubt}"
-            )
-        source.note(f"Ignored {quote(column.name)}: a cumulative meter register.")
-    return kept
-
-
-def _stands_in_for(series: Series, register: Series) -> bool:
-    # Cooling is no substitute for a register of the fans, though both are HVAC.
-    same_load = series.role == "total" or subject(series.column) == subject(register.column)
-    return series.role == register.role and same_load
-
-
-def _is_register(series: Series, source: Source) -> bool:
-    readings = series.kwh[~np.isnan(series.kwh)]
-    if says_register(series.column):
-        return mostly_rises(readings)
-    rising = not series.states_power and counts_up(readings)
-    if rising and chosen_role(series.column, source):
-        source.note(
-            f"{quote(series.column.name)} keeps rising like a cumulative meter register, but is "
-            "read as consumption because of --column."
-        )
+def _counts_rows(column: Column) -> bool:
+    if unit_of(column.heading) or not all(cell.isdigit() for cell in column.sample):
         return False
-    return rising
+    if concepts(column.heading) & {"consumption", "total", *FLOWS}:
+        return False
+    steps = column.cells.cast(pl.Int64, strict=False).diff().abs()
+    return (steps == 1).sum() >= 0.9 * (len(steps) - 1)  # Rows may have been deleted.
 
 
-def _one_total(totals: list[Series], source: Source) -> list[Series]:
-    """The column that most plainly is the total. Its equals must agree with it."""
+def _is_unit(text: str) -> bool:
+    return len(text) < 9 and bool(unit_of(text) or has_foreign_unit(text))
 
-    def plainness(total: Series) -> tuple[bool, ...]:
-        return (
-            chosen_role(total.column, source) is not None,
-            not np.isnan(total.kwh).all(),
-            says_total(total.column),
+
+def _keys(
+    labels: list[Column], stamps: Stamps, source: Source
+) -> tuple[Column | None, list[Column]]:
+    """The column that names each row's meter, and those that say what its number is."""
+    labels = [column for column in labels if source.chosen_role(column.name) != "ignore"]
+    labels = [column for column in labels if "status" not in concepts(column.heading)]
+    kinds = [column for column in labels if _says_what(column, source)]
+    rest = [column for column in labels if column not in kinds]
+    if not rest:
+        return None, kinds
+
+    def count(keys: list[Column]) -> int:
+        cells = {str(at): column.cells for at, column in enumerate(keys)}
+        return pl.DataFrame({**cells, "wall": stamps.walls}).n_unique()
+
+    def names_meter(column: Column) -> bool:
+        return source.chosen_role(column.name) == "meter" or "meter" in concepts(column.heading)
+
+    meter, told = None, count(kinds)
+    # A building has fewer names than its meters have, and so comes first.
+    for column in sorted(rest, key=lambda each: (not names_meter(each), each.cells.n_unique())):
+        if column.cells.n_unique() > MAX_COLUMNS:
+            continue
+        if (now := count([*filter(None, [meter]), *kinds, column])) > 1.05 * told:
+            told = now
+            if meter is None and names_meter(column):
+                meter = column
+            else:
+                kinds.append(column)
+    return meter, kinds
+
+
+def _says_what(column: Column, source: Source) -> bool:
+    """Whether its cells are units, directions or quantities, such as "Export" or "Gas usage"."""
+    if source.chosen_role(column.name) == "meter" or len(set(column.sample)) > _MOST_KINDS:
+        return False
+    texts = [text.strip() for text in column.cells.drop_nulls().unique().sort()[:_MOST_KINDS]]
+    # Meters whose names say import and export are the two directions of one.
+    flows = {meaning_of(text).role for text in texts} >= {"import", "export"}
+    is_name = "meter" in concepts(column.heading) and not flows
+
+    def says(text: str) -> bool:
+        if _is_unit(text) or (unit_of(text) and not is_name):
+            return True
+        found, meaning = concepts(text), meaning_of(text)
+        is_plain = not (is_name and meaning.label) and "status" not in found
+        is_other = meaning.role == "ignore" and found & {"fuel", "reactive"}
+        return is_plain and bool(is_other or meaning.role in FLOWS[:-1])
+
+    verdicts = [says(text) for text in texts if text]
+    return any(verdicts) and (not is_name or 2 * sum(verdicts) >= len(verdicts))
+
+
+def _places(
+    keys: list[Column], stamps: Stamps, columns: int, source: Source
+) -> tuple[Ints, dict[tuple[str, ...], Ints], Stamps]:
+    """Each row's place among the times, the rows that share each key, and those times."""
+    order = np.arange(len(stamps.walls))[:: -1 if stamps.walls[0] > stamps.walls[-1] else 1]
+    if not keys:
+        return order, {(): np.arange(len(order))}, stamps.rows(order)
+    names = [str(at) for at in range(len(keys))]
+    cells = [key.cells.str.strip_chars(" =\"'").fill_null("") for key in keys]
+    for at, texts in enumerate(cells):
+        if len(units := [text for text in texts.unique() if text]) == 1 and _is_unit(units[0]):
+            cells[at] = texts.replace("", units[0])  # The only unit, written on some of the rows.
+    time = stamps.walls if stamps.offsets is None else stamps.walls - stamps.offsets
+    frame = pl.DataFrame({**dict(zip(names, cells, strict=True)), "time": time})
+    frame = frame.with_row_index("row")[order]
+    # A time that one meter has twice, as when the clocks go back, stays two times.
+    frame = frame.with_columns(turn=pl.col("row").cum_count().over(*names, "time"))
+    frame = frame.with_columns(place=(pl.col("time") + pl.col("turn") * 2**34).rank("dense") - 1)
+    firsts = frame.unique("place").sort("place")["row"].to_numpy().astype(np.int64)
+    grouped = frame.group_by(names).agg("row").sort(names)
+    if grouped.height * columns * len(firsts) > MAX_CELLS:
+        raise TooLargeError(
+            f"{source.name}: its meters and times make more than {MAX_CELLS:,} cells. Export "
+            "fewer meters."
         )
-
-    if not totals:
-        return []
-    best = max(totals, key=plainness)
-    for rival in totals:
-        if rival is best:
-            continue
-        if plainness(rival) == plainness(best) and not _agree(best.kwh, rival.kwh):
-            raise source.error(
-                f"columns {quote(best.column.name)} and {quote(rival.column.name)} could each be "
-                f"the total, and they differ. Give {column_option(rival.column, 'ignore')}, or "
-                "the same for the other."
-            )
-        source.note(f"Ignored {quote(rival.column.name)}: {quote(best.column.name)} is the total.")
-    return [best]
+    members = (rows.to_numpy().astype(np.int64) for rows in grouped["row"])
+    groups = dict(zip(grouped.select(names).rows(), members, strict=True))
+    return frame.sort("row")["place"].to_numpy().astype(np.int64), groups, stamps.rows(firsts)
 
 
-def _without_overlap(parts: list[Series], source: Source) -> list[Series]:
-    """The columns of one use, less any that repeat or add up the others."""
-    kept: list[Series] = []
-    for part in parts:
-        twin = next((one for one in kept if subject(one.column) == subject(part.column)), None)
-        if twin and _agree(twin.kwh, part.kwh):
-            source.note(f"Ignored {quote(part.column.name)}: it repeats {quote(twin.column.name)}.")
-        elif twin and not chosen_role(part.column, source):
-            raise _overlap(part, f"may measure the same as {quote(twin.column.name)}", source)
-        else:
-            kept.append(part)
-    for whole in kept:
-        rest = [one.kwh for one in kept if one is not whole]
-        covers_use = says_total(whole.column) or subject(whole.column) == "hvac"
-        if not rest or not covers_use or chosen_role(whole.column, source):
-            continue
-        others = np.sum(rest, axis=0)
-        if _agree(whole.kwh, others):
-            source.note(f"Ignored {quote(whole.column.name)}: it adds up other columns.")
-            return [one for one in kept if one is not whole]
-        if not (whole.kwh < 0.99 * others).any():
-            raise _overlap(whole, f"may include the other {whole.role} columns", source)
-    return kept
+def listed(names: list[str]) -> str:
+    names = list(dict.fromkeys(names))
+    more = f" and {len(names) - _LISTED} more" * (len(names) > _LISTED)
+    return ", ".join(map(quote, names[:_LISTED])) + more
 
 
-def _overlap(series: Series, doubt: str, source: Source) -> InputError:
-    return source.error(
-        f"column {quote(series.column.name)} {doubt}. Give "
-        f"{column_option(series.column, series.role)} to add it to the rest, or --column "
-        "NAME=ignore for each column that is counted twice."
-    )
-
-
-def _agree(first: NDArray[np.float64], second: NDArray[np.float64]) -> bool:
-    both = ~np.isnan(first + second)
-    return bool(both.any()) and np.allclose(first[both], second[both], rtol=0.005, atol=0.005)
-
-
-def _note_roles(series: Sequence[Series], source: Source) -> None:
-    for role in (*USES, "total"):
-        if names := [quote(one.column.name) for one in series if one.role == role]:
-            source.note(f"{role}: {' + '.join(names)}.")
-    roles = {one.role for one in series}
-    if roles == {"total"}:
-        source.note("There is only a total, so all of it counts as other.")
-    elif "total" in roles:
-        source.note("Other is the total less HVAC, lights and equipment.")
+def _report(ignored: dict[str, list[str]], has_loads: bool, source: Source) -> None:
+    sentences = [f"Ignored {listed(names)}: {reason}." for reason, names in ignored.items()]
+    if not has_loads:
+        example = next((names[0] for names in ignored.values()), "NAME")
+        raise source.error(
+            f"no column holds an electric load. {' '.join(sentences)} To read a column as one, "
+            f"give {column_option(example, 'total')}."
+        )
+    for sentence in sentences:
+        source.note(sentence)

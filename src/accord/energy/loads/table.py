@@ -1,300 +1,253 @@
-"""Text to a table: the delimiter, the header and the rows that hold readings."""
+"""A file's text as a table: its title, its headings, and its cells as text."""
 
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import zip_longest
 
-from accord.core.errors import TooLargeError, quote
-from accord.energy.loads.dates import is_date, names_time
-from accord.energy.loads.numbers import is_gap, is_number
-from accord.energy.loads.packed import SEPARATOR, transpose
+import polars as pl
+
+from accord.core.arrays import Ints
+from accord.core.errors import TooLargeError
+from accord.energy.loads.dates import is_date
+from accord.energy.loads.meanings import has_foreign_unit, meaning_of, unit_of
+from accord.energy.loads.numbers import is_number
 from accord.energy.loads.source import Source
-from accord.energy.loads.units import unit_in_name, without_unit
+from accord.energy.loads.vocabulary import concepts
 
 MAX_COLUMNS = 1000
-MAX_ROWS = 600_000
-MAX_CELLS = 5_000_000
+MAX_CELLS = 30_000_000
+HEAD_ROWS = 200
 
-_DELIMITERS = "\t;|,"
-_SAMPLE_ROWS = 200
-_MAX_LINES_IN_ROW = 5
-_LINE = re.compile(r".*\n|.+")
-_COMMENT = ("#", "//", "```")
-_SUMMARY = re.compile(r"total|sum|average|mean|avg|max|min|peak|count|gesamt", re.I)
-_OTHER_UNIT = re.compile(r"[(\[].*[)\]]|\W*|°?[cfk]|[va]|kva(?:rh?)?|m[3³]|therms?|units?", re.I)
-
-
-class _Row(NamedTuple):
-    line: int
-    packed: str
-
-    @property
-    def cells(self) -> list[str]:
-        return self.packed.split(SEPARATOR)
-
-    @property
-    def width(self) -> int:
-        return self.packed.count(SEPARATOR) + 1
-
-    def cell(self, column: int) -> str:
-        cells = self.cells
-        return cells[column] if column < len(cells) else ""
-
-    def besides(self, column: int) -> list[str]:
-        return [cell for index, cell in enumerate(self.cells) if cell and index != column]
-
-    def has_number_besides(self, column: int) -> bool:
-        return any(map(is_number, self.besides(column)))
-
-    @property
-    def is_comment(self) -> bool:
-        # "#" alone heads a column of row numbers, and "#N/A" is a missing value.
-        if not self.packed.startswith(_COMMENT):
-            return False
-        first = self.cells[0]
-        heads_numbers = first == "#" and len(self.cells) > 1
-        return not heads_numbers and not is_gap(first)
-
-    def __str__(self) -> str:
-        return " ".join(filter(None, self.cells))
+_SAMPLE_ROWS = 120
+_DATE_FORMAT = re.compile(r"(?i)[ymdhs\W]{5,}")
+_Row = list[str]
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
-    cells: Sequence[str]
-    unit_label: str = ""  # From a row of units under the header.
-    group: str = ""  # From a row of group names over the header.
+    """What the user calls it."""
+    heading: str
+    """The name, with what the rows above and below it add."""
+    cells: pl.Series
 
-    @property
-    def heading(self) -> str:
-        return f"{self.name} [{self.unit_label.strip('()[]')}]" if self.unit_label else self.name
+    @cached_property
+    def sample(self) -> list[str]:
+        """Some filled cells: the first ones, and others from all over the column."""
+        filled = self.cells.drop_nulls()
+        # An odd stride meets every kind of row in a table that repeats by twos or by hours.
+        spread = filled.gather_every(len(filled) // _SAMPLE_ROWS // 6 * 6 + 1)[:_SAMPLE_ROWS]
+        return [text for cell in [*filled[:20], *spread] if (text := cell.strip())]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
-    title: Sequence[str]
-    columns: Sequence[Column]
-    dated: Column  # The column by which the rows of readings were recognised.
-    lines: Sequence[int]
+    title: list[str]
+    columns: list[Column]
+    lines: Ints
+    """Each row's line in the file."""
     delimiter: str
 
-
-class _Layout(NamedTuple):
-    delimiter: str
-    date_column: int
-    numeric_dates: bool
-
-    def is_dated(self, row: _Row) -> bool:
-        return is_date(row.cell(self.date_column), numeric=self.numeric_dates)
+    def rows(self, kept: Ints) -> "Table":
+        columns = [replace(column, cells=column.cells.gather(kept)) for column in self.columns]
+        return replace(self, columns=columns, lines=self.lines[kept])
 
 
 def read_table(text: str, source: Source) -> Table:
-    text = text.replace(SEPARATOR, "\N{REPLACEMENT CHARACTER}")
-    layout = _find_layout(text, source)
-    try:
-        rows = _rows_within_limits(text, layout.delimiter, source)
-    except csv.Error as error:
-        raise source.error(str(error)) from None
-    first = _first_reading(rows, layout)
-    title, header, units = _split_heading(rows[:first], layout.date_column)
-    body = _readings(rows[first:], rows[:first], header, layout, source)
-    names = header.cells if header else [""] * max(row.width for row in body)
-    _check_width(body, len(names), source)
-    cells = transpose([row.packed for row in body], len(names))
-    groups = _groups(title, header, len(names))
-    columns = [
-        Column(
-            " ".join(name.split()) or f"column {index + 1}",
-            cells[index],
-            units.cell(index) if units else "",
-            groups[index],
-        )
-        for index, name in enumerate(names)
-    ]
-    lines = [row.line for row in body]
-    dated = columns[layout.date_column]
-    return Table([str(row) for row in title], columns, dated, lines, layout.delimiter)
-
-
-def _rows(text: str, delimiter: str) -> Iterator[_Row]:
-    """The rows that hold anything, without the empty cells at their ends."""
-    # io.StringIO would copy the whole text, at four bytes a character.
-    lines = (match[0] for match in _LINE.finditer(text))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    try:
-        for raw in reader:
-            if reader.line_num - line >= _MAX_LINES_IN_ROW:
-                raise csv.Error
-            cells = [cell.strip() for cell in raw]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                yield _Row(line, SEPARATOR.join(cells))
-            line = reader.line_num + 1
-    except csv.Error:
-        raise csv.Error(
-            f"a cell that begins on line {line} does not end. Close its quotation mark, or "
-            "remove it."
-        ) from None
-
-
-def _rows_within_limits(text: str, delimiter: str, source: Source) -> list[_Row]:
-    """Stops at a limit, before the rest of the file has taken up memory."""
-    rows: list[_Row] = []
-    cells = 0
-    for row in _rows(text, delimiter):
-        rows.append(row)
-        cells += row.width
-        if len(rows) > MAX_ROWS or cells > MAX_CELLS:
-            raise _too_large(source)
-    return rows
-
-
-def _too_large(source: Source) -> TooLargeError:
-    return TooLargeError(
-        f"{source.path}: the table is past the limit of {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns "
-        f"or {MAX_CELLS:,} cells. Save a smaller part of it."
-    )
-
-
-def _find_layout(text: str, source: Source) -> _Layout:
-    """The delimiter and column under which the most rows have a date beside a number."""
-    declared = re.match(r'"?sep=([^"\n])"?\W*?\n', text, re.I)
-    votes: Counter[_Layout] = Counter()
-    problem = None
-    for delimiter in declared[1] if declared else _DELIMITERS:
-        time_named: set[int] = set()
-        try:
-            for row in islice(_rows(text, delimiter), _SAMPLE_ROWS):
-                for index, cell in enumerate(row.cells[:MAX_COLUMNS]):
-                    if is_date(cell, numeric=index in time_named):
-                        layout = _Layout(delimiter, index, index in time_named)
-                        votes[layout] += row.has_number_besides(index)
-                    elif len(row.cells) > 1 and names_time(cell):
-                        time_named.add(index)
-        except csv.Error as error:
-            problem = str(error)
-    if not votes.total():
-        first_line = text.lstrip().partition("\n")[0]
-        raise source.error(
-            problem
-            or f"no readings: no row has a date beside a number (the file begins "
-            f"{quote(first_line)}). Export rows such as '2024-03-31 13:00,42.5' under a header, "
-            "separated by commas, semicolons or tabs."
-        )
-    return votes.most_common(1)[0][0]
-
-
-def _first_reading(rows: Sequence[_Row], layout: _Layout) -> int:
-    column = layout.date_column
-    first = next(
-        index
-        for index, row in enumerate(rows)
-        if layout.is_dated(row) and row.has_number_besides(column)
-    )
-    # Rows just above are readings too if only their values, or only their stamps, are faulty.
-    while first:
-        above = rows[first - 1]
-        misdated = above.cell(column)[:1].isdigit() and above.has_number_besides(column)
-        if not (layout.is_dated(above) or misdated):
+    head = text[:2_000_000].split("\n")[: HEAD_ROWS + 50]
+    stated = re.fullmatch(r'"?sep=(.)"?\W*', head[0], re.IGNORECASE)
+    for delimiter in stated[1] if stated else "\t;|,":
+        if sum(map(is_date, _split(head[:1], delimiter)[0][:30])) > 20:
+            return read_table(_transposed(text, delimiter, source), source)
+        if start := _first_reading(rows := _split(head, delimiter)):
             break
-        first -= 1
-    return first
-
-
-def _split_heading(
-    rows: Sequence[_Row], date_column: int
-) -> tuple[Sequence[_Row], _Row | None, _Row | None]:
-    """The title rows, the header and the row of units."""
-    wide = [row for row in rows if row.besides(date_column) and len(row.cells) > 1]
-    candidates = [row for row in wide if not row.is_comment] or wide
-    if not candidates:
-        return rows, None, None
-    header, units = candidates[-1], None
-    if len(candidates) > 1 and _holds_units(header, candidates[-2], date_column):
-        header, units = candidates[-2:]
-    title = [row for row in rows if row not in (header, units)]
-    return title, _Row(header.line, header.packed.lstrip("# ")), units
-
-
-def _holds_units(row: _Row, above: _Row, date_column: int) -> bool:
-    labels = row.besides(date_column)
-    if len(above.besides(date_column)) < len(labels):
-        return False
-    if names_time(row.cell(date_column)) and not names_time(above.cell(date_column)):
-        return False
-    units = sum(
-        bool(_OTHER_UNIT.fullmatch(label))
-        or (unit_in_name(label) is not None and not re.search("[a-z]", without_unit(label)))
-        for label in labels
-    )
-    return 2 * units >= len(labels)
-
-
-def _groups(title: Sequence[_Row], header: _Row | None, width: int) -> list[str]:
-    """The name over each column in a two-row header, where a name spans the blanks after it."""
-    above = next((row for row in title if header and row.line == header.line - 1), None)
-    if above is None or len(above.cells) < 2:
-        return [""] * width
-    groups = [above.cell(0)]
-    for index in range(1, width):
-        groups.append(above.cell(index) or groups[-1])
-    return groups
-
-
-def _readings(
-    rows: Sequence[_Row],
-    heading: Sequence[_Row],
-    header: _Row | None,
-    layout: _Layout,
-    source: Source,
-) -> list[_Row]:
-    """The dated rows. Another row is skipped only if it cannot be a reading."""
-    column = layout.date_column
-    repeats = {str(row).lower().lstrip("# ") for row in heading}
-    dated = [layout.is_dated(row) for row in rows]
-    last = len(rows) - 1 - dated[::-1].index(True)
-    skipped = []
-    for index, row in enumerate(rows):
-        if dated[index] or row.is_comment or str(row).lower().lstrip("\ufeff# ") in repeats:
-            continue
-        if row.has_number_besides(column):
-            is_footer = index > last and not row.cell(column)[:1].isdigit()
-            if not (is_footer or _SUMMARY.search(str(row))):
-                raise source.error(
-                    f"{quote(row.cell(column))} is not a timestamp, but the row has a reading. "
-                    "Write it as 2024-03-31 13:00, or remove the row.",
-                    row.line,
-                )
-        elif index < last and header and len(row.cells) >= len(header.cells):
-            raise source.error(
-                f"{quote(str(row))} looks like a second header, unlike the one on line "
-                f"{header.line}. Keep one table in a file.",
-                row.line,
-            )
-        skipped.append(row)
-    if skipped:
-        more = f" and {len(skipped) - 1} more" if len(skipped) > 1 else ""
-        source.note(
-            f"Skipped line {skipped[0].line} ({quote(str(skipped[0]), 30)}){more}: no timestamp."
+    else:
+        raise source.error(
+            f"no readings were found in the first {HEAD_ROWS} rows. Each row needs a date, such "
+            "as 2024-03-31 13:00, and a number."
         )
-    return [row for row, keep in zip(rows, dated, strict=True) if keep and not row.is_comment]
-
-
-def _check_width(rows: Sequence[_Row], width: int, source: Source) -> None:
-    if width > MAX_COLUMNS or width * len(rows) > MAX_CELLS:
-        raise _too_large(source)
-    for row in rows:
-        if row.width > width:
+    first, dated = start
+    title, names, headings = _header(rows[bool(stated) : first], rows[first:], dated)
+    if len(names) > MAX_COLUMNS:
+        raise TooLargeError(f"{source.name}: past the limit of {MAX_COLUMNS:,} columns.")
+    frame = _cells(text, sum(map(len, head[:first])) + first, delimiter, len(names) + 1, source)
+    lines = pl.int_range(first + 1, first + 1 + frame.height, eager=True).to_numpy()
+    *cells, surplus = frame
+    for row in surplus.is_not_null().arg_true():
+        if surplus[row].strip() and is_date(cells[dated][row] or "", numeric=True):
             raise source.error(
-                f"the row has {len(row.cells)} cells, ending with {quote(row.cells[-1])}, but the "
-                f"header has {width}. Name every column, and put a number that contains the "
-                "separator in quotation marks.",
-                row.line,
+                f"the row has more cells than the {len(names)} of the header. If its numbers have "
+                "decimal commas, save the file with semicolons between the cells.",
+                lines[row],
             )
+    columns = [Column(*each) for each in zip(names, headings, cells, strict=True)]
+    return Table(title, columns, lines, delimiter)
+
+
+def _transposed(text: str, delimiter: str, source: Source) -> str:
+    """For a table with a column for each time."""
+    rows = [line.split(delimiter) for line in text.strip().split("\n", MAX_COLUMNS)]
+    if (
+        len(rows) > MAX_COLUMNS
+        or len(rows) * max(map(len, rows)) > MAX_CELLS
+        or sum(is_date(row[0]) for row in rows) > 20
+    ):
+        raise source.error("its first row is of dates. Save it with a row for each time.")
+    return "\n".join(map(delimiter.join, zip_longest(*rows, fillvalue="")))
+
+
+def _split(lines: Sequence[str], delimiter: str) -> list[_Row]:
+    def cells(line: str) -> _Row:
+        found = next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True), [])
+        return [" ".join(cell.split()) for cell in found]
+
+    return list(map(cells, lines))
+
+
+def _first_reading(rows: Sequence[_Row]) -> tuple[int, int] | None:
+    """The row at which the readings begin, and the column of their dates."""
+    for numeric in (False, True):
+        places = [_date_place(row, numeric) if len(row) > 1 else None for row in rows]
+        counts = Counter(place for place in places if place is not None)
+        if not counts:
+            continue
+        dated, count = counts.most_common(1)[0]
+        readings = [index for index, place in enumerate(places) if place == dated]
+        if count < sum(any(row) for row in rows[readings[0] :]) / 4:
+            continue  # Those were the title's dates.
+        numbers = [{at for at, cell in enumerate(rows[i]) if is_number(cell)} for i in readings]
+        usual = set().union(*numbers[len(numbers) // 2 :])
+        # A title may hold a date too, but seldom above a number, and never right above a reading.
+        first = next((i for i, own in zip(readings, numbers, strict=True) if own & usual), None)
+        first = readings[-1] if first is None else first
+        # A row right above them with a mistyped date is a reading too, and is refused as one.
+        while first - 1 in readings or (first and _is_mistyped(rows[first - 1], dated, usual)):
+            first -= 1
+        if first < HEAD_ROWS:
+            return first, dated
+    return None
+
+
+def _is_mistyped(row: _Row, dated: int, numeric: set[int]) -> bool:
+    if len(row) <= max([dated, *numeric]) or sum(map(str.isdigit, row[dated])) < 6:
+        return False
+    return all(is_number(row[at]) for at in numeric - {dated})
+
+
+def _date_place(row: _Row, numeric: bool) -> int | None:
+    dates = (at for at, cell in enumerate(row[:MAX_COLUMNS]) if is_date(cell, numeric=numeric))
+    return next(dates, None)
+
+
+def _header(above: list[_Row], below: list[_Row], dated: int) -> tuple[list[str], _Row, _Row]:
+    """The lines of the title, and each column's name and heading."""
+    width = max(_width(row) for row in below[:1] + [r for r in below if _is_reading(r, dated)])
+    above = [row + [""] * (dated + 1 - len(row)) for row in above if any(row)]
+    near = [
+        index
+        for index in range(len(above))[::-1][:4]
+        if _width(above[index]) > 1
+        and not any(map(is_date, above[index][: dated + 1]))
+        and not _is_comment(above[index], dated)
+    ]
+    by_time = [index for index in near if _names_time(above[index][dated])]
+    main = next(iter(by_time or [i for i in near if not _holds_units(above[i], dated)] or near), -1)
+    if main < 0 or (2 * _width(above[main]) < width and not by_time):
+        names = [f"column {number}" for number in range(1, width + 1)]
+        return list(map(_as_title, above)), names, [""] * width
+    width = len(above[main])
+    padded = [(row + [""] * width)[:width] for row in above]
+    names = [padded[main][0].lstrip("# ") or padded[main][0], *padded[main][1:]]
+    stacked = [padded[index] for index in range(max(main - 8, 0), main) if _width(above[index]) > 1]
+    under = [padded[index] for index in near if index > main]
+    groups = [_spanned(row, dated) for row in stacked]
+    headings = []
+    for at, name in enumerate(padded[main]):
+        is_shared = padded[main].count(name) > 1 and at != dated
+        extra = [row[at] for row in groups if at != dated and (is_shared or _qualifies(row[at]))]
+        lower = [row[at] for row in under if at != dated]
+        headings.append(" ".join(filter(None, [*(f"{e}:" for e in extra if e), names[at], *lower])))
+        if is_shared or not name:
+            names[at] = headings[at]
+    names = [
+        name if name and names.count(name) == 1 else f"column {number}"
+        for number, name in enumerate(names, 1)
+    ]
+    return list(map(_as_title, above[:main])), names, headings
+
+
+def _as_title(row: _Row) -> str:
+    """A lone W is a unit in a cell of its own, and brackets keep it one."""
+    return " ".join(f"({cell})" if cell in ("W", "J") else cell for cell in row if cell)
+
+
+def _width(row: _Row) -> int:
+    return max((at + 1 for at, cell in enumerate(row) if cell), default=0)
+
+
+def _is_reading(row: _Row, dated: int) -> bool:
+    return len(row) > dated and is_date(row[dated], numeric=True)
+
+
+def _is_comment(row: _Row, dated: int) -> bool:
+    return row[0].startswith("#") and not _names_time(row[dated])
+
+
+def _names_time(cell: str) -> bool:
+    return bool(concepts(cell) & {"time", "start", "end"}) and not _DATE_FORMAT.fullmatch(cell)
+
+
+def _holds_units(row: _Row, dated: int) -> bool:
+    return all(_is_unit(cell) for at, cell in enumerate(row) if cell and at != dated)
+
+
+def _is_unit(cell: str) -> bool:
+    return len(cell) < 9 and not cell[0].isdigit() and bool(unit_of(cell) or has_foreign_unit(cell))
+
+
+def _spanned(row: _Row, dated: int) -> _Row:
+    """A merged cell is saved in its first column only."""
+    cells = list(row)
+    if sum(map(bool, row[dated + 1 :])) > 1:
+        for at in range(dated + 2, len(cells)):
+            cells[at] = cells[at] or cells[at - 1]
+    return cells
+
+
+def _qualifies(cell: str) -> bool:
+    """Whether a cell above a heading says what the column holds, and nothing else."""
+    if not cell:
+        return False
+    meaning = meaning_of(cell)
+    is_flow = meaning.role in ("import", "export", "generation") and not meaning.label
+    return is_flow or _is_unit(cell) or ("fuel" in concepts(cell) and len(cell.split()) < 3)
+
+
+def _cells(text: str, start: int, delimiter: str, width: int, source: Source) -> pl.DataFrame:
+    body = text[start:].encode(errors="replace")
+    if body.count(b"\n") * (width - 1) > MAX_CELLS:
+        raise TooLargeError(
+            f"{source.name}: past the limit of {MAX_CELLS:,} cells. Export fewer days or columns."
+        )
+    # An inch mark in a remark opens no quotation.
+    is_quoted = b'"' in body and re.search(rb'(?m)(?:^|%b)"' % re.escape(delimiter.encode()), body)
+    header = delimiter.join(map(str, range(width))).encode()
+    try:
+        return pl.read_csv(
+            b"\n".join([header, body]),
+            separator=delimiter,
+            quote_char='"' if is_quoted else None,
+            infer_schema=False,
+            null_values=[""],
+            truncate_ragged_lines=True,
+        )
+    except pl.exceptions.PolarsError:
+        odd = (at for at, line in enumerate(text.split("\n"), 1) if line.count('"') % 2)
+        raise source.error(
+            "a quotation does not end where its cell does. Correct the quotation marks.",
+            next(odd, None),
+        ) from None

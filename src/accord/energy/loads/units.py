@@ -11,14 +11,15 @@ _KWH = {
 UNITS = {unit.lower(): unit for unit in (*_KW, *_KWH)}
 
 # A lone W or J is a unit only in brackets, after "in" or "unit", or at the end of a name.
-_PREFIXED = r"kwh?(?![a-z])|(?<![a-z])(?:[mg]wh?|wh|[kmg]j)(?![a-z])"
+_PREFIXED = r"kwh?(?=s?(?![a-z]))|(?<![a-z])(?:[mg]wh?|wh|[kmg]j)(?![a-z])"
 _INTRODUCED = r"(?<=[(\[])[wj](?=[)\]])|(?:(?<=\bin )|(?<=unit )|(?<=units ))[wj]\b"
 _IN_NAME = re.compile(rf"{_PREFIXED}|{_INTRODUCED}|(?<![a-z0-9])[wj]$")
 _IN_TITLE = re.compile(rf"{_PREFIXED}|{_INTRODUCED}")
 # "Peak: 450 kW" and "Price per kWh" say nothing about the readings.
 _QUANTITY = re.compile(rf"(?:\d|/|\bper) ?(?:{_PREFIXED})|(?:{_PREFIXED})[)\]]? [\d.,]+$")
 _SPELLED = re.compile(
-    r"(?<![a-z])(?:(?:(k)ilo|(m)ega|(g)iga)[ _-]?)?(?:(w)att(?:[ _-]?(h)our)?|(j)oule)s?(?![a-z])"
+    r"(?<![a-z])"
+    r"(?:(?:(k)(?:ilo)?|(m)ega|(g)iga)[ _-]?)?(?:(w)att(?:[ _-]?(h)our)?|(j)oule)s?(?![a-z])"
 )
 _SPACED = re.compile(r"(?<![a-z])([kmg])[ _-]?(w|j)(?:[ ·._-]?(h))?(?![a-z])")
 # A multiple of a unit. "Chiller 10 kW" names a chiller, so a small factor needs brackets or a sign.
@@ -51,6 +52,11 @@ def unit_in_name(name: str) -> str | None:
 
 def without_unit(name: str) -> str:
     return _IN_NAME.sub(" ", _SCALED.sub(" ", _abbreviate(name)))
+
+
+def bare_name(name: str) -> str:
+    """A column's name as it is written, without the unit at its end."""
+    return re.sub(rf"(?i)[ _(\[]+(?:{'|'.join(UNITS)})[)\]]?$", "", name)
 
 
 def scales_unit(text: str) -> bool:

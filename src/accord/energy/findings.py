@@ -1,0 +1,202 @@
+"""The verdict, and what sharing does about it, in plain sentences."""
+
+import calendar
+
+import numpy as np
+
+from accord.core.arrays import Bools
+from accord.energy import words
+from accord.energy.day import Day
+from accord.energy.loads.dates import DAY, HOUR
+from accord.energy.service import TOLERANCE_KWH
+from accord.energy.totals import Totals
+from accord.energy.verdict import Verdict
+from accord.energy.words import count, kw, kwh, percent
+
+_MOST = 0.8
+"""The share of the breaches that "when" describes."""
+_LISTED_NAMES = 3
+_WORTH_A_REMEDY = 0.05
+"""Of what the optimum removes."""
+
+
+def headline(verdict: Verdict) -> str:
+    terms, campus, has_gaps = verdict.terms, verdict.campus, bool(verdict.unchecked.any())
+    limit = f"the limit of {words.limit(terms.limit_kw)}"
+    if verdict.above.any():
+        return f"The load does not fit {limit}."
+    if verdict.above_export.any():
+        return f"The export does not fit its limit of {kw(terms.export_limit_kw or 0)}."
+    if verdict.in_doubt.any():
+        return "The load may not fit: readings are missing, and the others already pass a limit."
+    days = campus.calendar.days
+    is_narrowed = len(np.unique(campus.days)) < len(days) or len(days) == 1
+    scope = f" {span(verdict)}" * is_narrowed
+    return f"The load fits {limit}{scope}{', where there are readings' * has_gaps}."
+
+
+def span(verdict: Verdict) -> str:
+    first, last = map(verdict.campus.calendar.label, verdict.days[[0, -1]])
+    return f"on {first}" if first == last else f"from {first} to {last}"
+
+
+def verdict_sentences(verdict: Verdict) -> list[str]:
+    """What follows the headline: how often, when, by how much, and what was not checked."""
+    return [*_drawn(verdict), *_exported(verdict), *_coverage(verdict)]
+
+
+def _drawn(verdict: Verdict) -> list[str]:
+    worst, enough = verdict.worst, kw(words.enough(verdict.peak_kw))
+    at = f"{kw(verdict.load_kw[worst])} at {verdict.moment(worst)}"
+    if not verdict.above.any():
+        margin = kw(-verdict.excess_kw[worst])
+        needed = f" The smallest limit for these readings is {enough}." * (verdict.peak_kw > 0)
+        return [f"It comes closest to the limit with {at}, {margin} below it.{needed}"]
+    return [
+        f"Together the buildings are above the limit {_how_often(verdict, verdict.above)}, by "
+        f"{kwh(verdict.kwh(verdict.excess_kw[verdict.above]))} in all.",
+        *_when(verdict, verdict.above),
+        f"The worst is {at}, which is {kw(verdict.excess_kw[worst])} too much.",
+        f"The smallest limit that would fit is {enough}.",
+    ]
+
+
+def _exported(verdict: Verdict) -> list[str]:
+    lowest, limit = int(verdict.load_kw.round(6).argmin()), verdict.terms.export_limit_kw
+    if verdict.load_kw[lowest] >= 0:
+        return ["Nothing is exported to the grid."] * (limit is not None)
+    highest = f"The highest export is {kw(-verdict.load_kw[lowest])}, at {verdict.moment(lowest)}"
+    if limit is None:
+        return [f"{highest}. No export limit was given."]
+    if not (beyond := verdict.above_export).any():
+        return [f"{highest}, and its limit is {kw(limit)}."]
+    return [
+        f"Export is beyond its limit of {kw(limit)} {_how_often(verdict, beyond)}, by "
+        f"{kwh(verdict.kwh(verdict.export_excess_kw[beyond]))} in all. {highest}."
+    ]
+
+
+def _how_often(verdict: Verdict, beyond: Bools) -> str:
+    times = f"in {count(int(beyond.sum()), words.interval(verdict.campus.minutes))}"
+    if (days := verdict.count_days()) == 1:
+        return times
+    return f"{times}, on {verdict.count_days(beyond):,} of {days:,} days"
+
+
+def _when(verdict: Verdict, beyond: Bools) -> list[str]:
+    """The shortest stretch of the day, and the fewest months, that hold most of them."""
+    if (total := int(beyond.sum())) == 1:
+        return []
+    by_hour = np.bincount(verdict.starts[beyond] % DAY // HOUR, minlength=24)
+    for length in range(1, 25):
+        held = np.convolve(np.tile(by_hour, 2), np.ones(length, dtype=int), "valid")[:24]
+        if held.max() >= _MOST * total:
+            break
+    first = int(held.argmax())
+
+    def share(number: int) -> str:
+        return "All of them" if number == total else f"{number:,} of them"
+
+    hours = f"between {first:02}:00 and {(first + length - 1) % 24 + 1:02}:00"
+    sentences = [
+        f"{share(held.max())} are {hours}." if length <= 18 else "They come at all times of day."
+    ]
+    months = verdict.days.astype("M8[D]").astype("M8[M]").astype(int) % 12 + 1
+    by_month = np.bincount(months[beyond])
+    ranked = np.argsort(-by_month, kind="stable")
+    most = ranked[: np.searchsorted(by_month[ranked].cumsum(), _MOST * total) + 1]
+    if len(most) <= min(4, len(np.unique(months)) // 2):
+        names = words.joined([calendar.month_name[month] for month in sorted(most)])
+        sentences.append(f"{share(by_month[most].sum())} are in {names}.")
+    is_weekday = (verdict.days + 3) % 7 < 5
+    if verdict.campus.calendar.has_weekdays and is_weekday[beyond].all() and not is_weekday.all():
+        sentences.append("None is at a weekend.")
+    return [" ".join(sentences)]
+
+
+def _coverage(verdict: Verdict) -> list[str]:
+    campus, noun = verdict.campus, words.interval(verdict.campus.minutes)
+    checked, unchecked = len(verdict.starts), int(verdict.unchecked.sum())
+    sentences = [f"This checks the mean power of {count(checked, noun)}, {span(verdict)}."]
+    if campus.minutes > 15:
+        sentences[0] += " A peak within one of them does not show."
+    if others := len(campus.calendar.days) - len(np.unique(campus.days)):
+        sentences[0] += f" The files have {count(others, 'more day')}, which you left out."
+    if unchecked:
+        lacking = np.flatnonzero(campus.missing[:, verdict.unchecked].any(axis=1))
+        names = sorted(campus.names[building] for building in lacking)
+        if len(names) > _LISTED_NAMES:
+            names = [count(len(names), "building")]
+        sentences.append(
+            f"Not checked: {count(unchecked, noun)} ({percent(unchecked / (checked + unchecked))})"
+            f", for lack of readings from {words.joined(names)}."
+        )
+    if doubtful := int(verdict.in_doubt.sum()):
+        sentences[-1] += (
+            f" In {doubtful:,} of them, the readings that there are already pass the limit."
+        )
+    return sentences
+
+
+def sharing_sentences(totals: Totals, day: Day) -> list[str]:
+    """What goes unmet at each step, over the days of `totals`."""
+    comparison, terms = totals.comparison, day.terms
+    alone, pooled = float(comparison.standing_rights.sum()), float(comparison.pooled.sum())
+    left, shifted = float(comparison.negotiated.sum()), totals.total("shifted_kwh")
+    shifting = ", shifting what it can" * terms.can_shift
+    sentences = [
+        f"If each building kept to its own share of the limit{shifting}, "
+        f"{kwh(alone) if alone > TOLERANCE_KWH else 'none'} of their demand would go unmet."
+    ]
+    if alone > TOLERANCE_KWH:
+        if terms.pools:
+            sentences.append(f"When they lend each other spare capacity, {kwh(pooled)} is unmet.")
+        if meetings := totals.total("negotiations"):
+            sentences.append(
+                f"They {'then ' * terms.pools}agree {count(totals.total('deals'), 'deal')} in "
+                f"{count(meetings, 'negotiation')}, which leaves {kwh(left)} unmet. With every "
+                f"load known, the best plan would leave {kwh(comparison.optimum)}."
+            )
+        elif left > TOLERANCE_KWH and (terms.can_shift or not terms.pools):
+            sentences.append("No building could offer what another sought.")
+    if shifted > TOLERANCE_KWH:
+        sentences.append(f"That takes running {kwh(shifted)} at other times of the same day.")
+    if comparison.optimum > TOLERANCE_KWH:
+        sentences.append(
+            f"No sharing can serve {kwh(comparison.optimum)}: that takes a higher limit, or "
+            f"{'more ' * terms.can_shift}load that can be switched off or moved to another time."
+        )
+    reached = comparison.share_of_optimum
+    if reached is not None and reached < 1 - _WORTH_A_REMEDY:
+        missed = kwh(left - comparison.optimum)
+        sentences.append(f"Better deals could serve {missed} more. {_remedy(totals, day)}")
+    return sentences
+
+
+def _remedy(totals: Totals, day: Day) -> str:
+    terms, comparison = day.terms, totals.comparison
+    if terms.utility == "points":
+        return "Points count whole chips and trails, not kWh: try --utility kwh."
+    if len(day.trading.rounds) == terms.trading_rounds:
+        return "The rounds ran out: raise --trading-rounds."
+    if not 0 < terms.credit < 1 - terms.shift_discount * terms.can_shift:
+        return "At this --credit, one side gains nothing by lending or borrowing: try 0.1."
+    mediated, alone = totals.total("unmet_mediator_kwh"), comparison.standing_rights.sum()
+    if comparison.negotiated.sum() - mediated > _WORTH_A_REMEDY * (alone - mediated):
+        return (
+            f"A mediator in the same rounds would leave {kwh(mediated)} unmet: try another --agent."
+        )
+    if terms.chip_kwh:
+        return "Whole chips cannot move it: lower --chip-kwh, or leave it out."
+    return "No two buildings could both gain from it: try another --credit."
+
+
+def saving_sentence(verdict: Verdict) -> str:
+    apart, shared = words.enough(float(verdict.own_peaks_kw.sum())), words.enough(verdict.peak_kw)
+    if apart - shared < 0.015:
+        return f"Separate connections would need no more than a shared one: {kw(apart)} in all."
+    return (
+        f"Separate connections would need {kw(apart)} in all, and a shared one {kw(shared)}. "
+        f"Sharing saves {kw(apart - shared)} ({percent(1 - shared / apart)}), because the "
+        "buildings do not all peak at once."
+    )
