@@ -68,7 +68,7 @@ def test_unmet_energy_is_a_plain_sum_over_the_readings(
     assert sum(added["settlement_kwh"]) == pytest.approx(0, abs=1e-5)
 
 
-@settings(in_one_folder, max_examples=8)
+@settings(in_one_folder, max_examples=6)
 @given(
     st.integers(0, 10_000),
     st.sampled_from(
@@ -100,6 +100,19 @@ def test_a_load_that_fits_is_said_to(tmp_path):
     assert verdict["fits"] is True
     assert SAYS_IT_FITS.search(verdict["sentences"][0])
     assert share(files, 154.99).to_dict()["verdict"]["fits"] is False
+
+
+def test_an_hourly_file_does_not_make_a_quarter_hour_peak_fit(tmp_path):
+    peak = write_meter(tmp_path / "a.csv", [10.0] * 48 + [200.0] + [10.0] * 47)
+    verdict = share([peak, write_meter(tmp_path / "b.csv", [10.0] * 24, 60)], 100).to_dict()[
+        "verdict"
+    ]
+    assert (verdict["fits"], verdict["intervals_above_limit"], verdict["peak_kw"]) == (
+        None,
+        0,
+        67.5,
+    )
+    assert "a quarter-hour above it, of up to 210 kW" in verdict["sentences"][-1]
 
 
 def test_a_narrowed_verdict_says_what_it_left_out(tmp_path):

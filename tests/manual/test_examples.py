@@ -17,6 +17,7 @@ from tests.manual.pages import PAGES, ROOT, blocks
 _LONG = re.compile(
     r"^accord (reproduce |dialogue train-utility |dialogue train --data casino)", re.M
 )
+_DEMO = "src/accord/energy/example"
 _SETUP = ("make", "source", "pip")
 _WITH_EXAMPLES = [page for page in PAGES if {"sh", "python"} & {b.language for b in blocks(page)}]
 
@@ -25,6 +26,7 @@ _WITH_EXAMPLES = [page for page in PAGES if {"sh", "python"} & {b.language for b
 def reader(run, tmp_path, monkeypatch, model, server):
     """In a clone's folder. A scripted model stands in for the one that would be downloaded."""
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    shutil.copytree(ROOT / _DEMO, tmp_path / _DEMO)
     sys.path.append(str(tmp_path))
     monkeypatch.setattr(sys, "stdin", io.StringIO("Who goes there?\n/graph\n"))
     monkeypatch.setattr(uvicorn.Server, "run", lambda server, sockets: None)

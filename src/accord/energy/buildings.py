@@ -78,7 +78,8 @@ def read_buildings(
             faults.append(InputError(f"{loads[0].origin}: {question}"))
     if len(faults) > 1:
         each = "An option takes one value for all files, or one for each, as in --unit kW,kWh."
-        raise InputError("\n".join([*dict.fromkeys(map(str, faults)), each]))
+        messages = list(dict.fromkeys(map(str, faults)))
+        raise InputError("\n".join(messages + [each] * any(" --" in text for text in messages)))
     if faults:
         raise faults[0]
     return dict(zip(_names(found), (load for _, load in found), strict=True))

@@ -1,5 +1,6 @@
 """The buildings' loads side by side, in the intervals at which the limit is checked."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -86,6 +87,17 @@ class Campus:
             if (gaps := np.isnan(own_kw)).any():
                 own_kw[gaps] = load.at(own, 60 // self.minutes, gap=0).sum(axis=2).ravel()[gaps]
         return joint(kw)
+
+    @cached_property
+    def quarter_hour_peak_kw(self) -> Floats:
+        """In each interval, if the loads of the coarser files are steady through it."""
+        if self.minutes <= _GRID_MINUTES:
+            return self.joint_kw
+        parts = math.lcm(60 // self.minutes, 60 // _GRID_MINUTES)
+        pairs = zip(self._loads, self._own_hours, strict=True)
+        kw = joint(np.array([load.at(own, 60 // _GRID_MINUTES).sum(axis=2) for load, own in pairs]))
+        finest = np.repeat(kw, parts // kw.shape[1], axis=1)
+        return np.asarray(finest.reshape(len(self.starts), -1).max(axis=1))
 
     @cached_property
     def usable_days(self) -> list[int]:

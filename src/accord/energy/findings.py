@@ -29,6 +29,8 @@ def headline(verdict: Verdict) -> str:
         return f"The export does not fit its limit of {kw(terms.export_limit_kw or 0)}."
     if verdict.in_doubt.any():
         return "The load may not fit: readings are missing, and the others already pass a limit."
+    if verdict.hides_breach.any():
+        return f"The load may not fit {limit}: some readings are too coarse to tell."
     days = campus.calendar.days
     is_narrowed = len(np.unique(campus.days)) < len(days) or len(days) == 1
     scope = f" {span(verdict)}" * is_narrowed
@@ -52,12 +54,13 @@ def _drawn(verdict: Verdict) -> list[str]:
         margin = kw(-verdict.excess_kw[worst])
         needed = f" The smallest limit for these readings is {enough}." * (verdict.peak_kw > 0)
         return [f"It comes closest to the limit with {at}, {margin} below it.{needed}"]
+    all_day = " all day" * (len(set(verdict.terms.limit_kw)) > 1)
     return [
         f"Together the buildings are above the limit {_how_often(verdict, verdict.above)}, by "
         f"{kwh(verdict.kwh(verdict.excess_kw[verdict.above]))} in all.",
         *_when(verdict, verdict.above),
         f"The worst is {at}, which is {kw(verdict.excess_kw[worst])} too much.",
-        f"The smallest limit that would fit is {enough}.",
+        f"The smallest limit that would fit{all_day} is {enough}.",
     ]
 
 
@@ -118,7 +121,13 @@ def _coverage(verdict: Verdict) -> list[str]:
     campus, noun = verdict.campus, words.interval(verdict.campus.minutes)
     checked, unchecked = len(verdict.starts), int(verdict.unchecked.sum())
     sentences = [f"This checks the mean power of {count(checked, noun)}, {span(verdict)}."]
-    if campus.minutes > 15:
+    if hidden := int(verdict.hides_breach.sum()):
+        peak = kw(verdict.finer_peak_kw[verdict.hides_breach].max())
+        sentences[0] += (
+            f" In {hidden:,} whose mean is below the limit, the files with finer readings suggest "
+            f"a quarter-hour above it, of up to {peak}. Export all files at 15 minutes to be sure."
+        )
+    elif campus.minutes > 15:
         sentences[0] += " A peak within one of them does not show."
     if others := len(campus.calendar.days) - len(np.unique(campus.days)):
         sentences[0] += f" The files have {count(others, 'more day')}, which you left out."

@@ -36,13 +36,17 @@ class Verdict:
         is_beyond = np.maximum(campus.joint_kw - limit_kw, -campus.joint_kw - export_limit)
         self.in_doubt: Bools = self.unchecked & (is_beyond > _TOLERANCE_KW)
         """The unchecked intervals in which the readings that there are already pass a limit."""
+        self.finer_peak_kw: Floats = campus.quarter_hour_peak_kw[self.checked]
+        is_hidden = ~self.above & (self.finer_peak_kw > self.limit_kw + _TOLERANCE_KW)
+        self.hides_breach: Bools = is_hidden & (terms.interval is None)
+        """Where only a coarser file keeps the finer ones from showing a quarter-hour above."""
 
     @property
     def fits(self) -> bool | None:
-        """None where only incomplete intervals say otherwise."""
+        """None where only incomplete or finer readings say otherwise."""
         if self.above.any() or self.above_export.any():
             return False
-        return None if self.in_doubt.any() else True
+        return None if self.in_doubt.any() or self.hides_breach.any() else True
 
     @property
     def worst(self) -> int:

@@ -177,3 +177,10 @@ def test_one_message_asks_everything_and_its_advice_gives_the_right_numbers(fold
     )
     assert load.net_kwh == 36 + 81
     assert says(load, "'total' + 'Annex'")
+
+
+def test_a_title_can_say_that_a_lone_column_is_export(folder):
+    assert folder.read(["Meter data export", *table("time,kWh", USE)]).net_kwh == sum(USE)
+    for title in ("Meter data export", "Einspeisung"):
+        with pytest.raises(InputError, match="it may be export, as the title says"):
+            folder.read([title, *table("time,kWh", OUT)])

@@ -1,5 +1,6 @@
 """One building's channels as its net load by use, with nothing counted twice."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -30,7 +31,7 @@ class Balance:
     net_kwh: float
 
 
-def balance(channels: Sequence[Channel], hours: Ints, title: str, source: Source) -> Balance:
+def balance(channels: Sequence[Channel], hours: Ints, title: list[str], source: Source) -> Balance:
     roles = _by_role(channels, hours, title, source)
     added, taken = _terms(roles, hours, source)
     parts = [channel for use in USES for channel in roles[use]]
@@ -73,7 +74,7 @@ def _summed(channels: Sequence[Channel], source: Source) -> Floats:
 
 
 def _by_role(
-    channels: Sequence[Channel], hours: Ints, title: str, source: Source
+    channels: Sequence[Channel], hours: Ints, title: list[str], source: Source
 ) -> dict[str | None, list[Channel]]:
     roles: dict[str | None, list[Channel]] = defaultdict(list)
     has_main = any(each.says_total and each.role == "total" for each in channels)
@@ -96,7 +97,7 @@ def _by_role(
         roles[role].append(channel)
     loads = [each for role in (None, "total", "import", "net", *USES) for each in roles[role]]
     if len(loads) == 1 and (only := loads[0]).role in (None, "total") and not only.chosen:
-        _check_lone(only, title, source)
+        _check_lone(only, _doubt(title, follows_sun(only.kw, hours)), source)
         roles[None], roles["total"] = [], [only]
     for role in [each for each in roles if each not in (None, "add", "battery")]:
         roles[role] = _without_overlap(roles[role], role or "", source)
@@ -108,6 +109,18 @@ def _is_written_negative(channel: Channel, hours: Ints) -> bool:
     kw = np.nan_to_num(channel.kw)
     is_negative = kw.max() <= -0.02 * kw.min()
     return bool(is_negative and (not channel.chosen or follows_sun(np.minimum(kw, 0), hours)))
+
+
+def _doubt(title: list[str], is_like_solar: bool) -> str:
+    """What else than a building's load the title says that the file holds, if anything."""
+    # "Export" in a title is mostly the making of the file.
+    lines = title if is_like_solar else [re.sub(r"(?i)\w*export\w*", "", line) for line in title]
+    found = set().union(*(concepts(line) for line in lines if len(line.split()) < 7))
+    if "fuel" in found:
+        return "gas or heat, as the title says" * ("lectric" not in " ".join(title))
+    flows = sorted(found & {"export", "generation"})
+    is_mixed = found & {"consumption", "import"}
+    return f"{flows[0]}, as the title says" if flows and not is_mixed else ""
 
 
 def _check_lone(channel: Channel, title: str, source: Source) -> None:

@@ -21,7 +21,6 @@ from accord.energy.loads.source import Source, column_option
 from accord.energy.loads.stamps import read_stamps
 from accord.energy.loads.table import read_table
 from accord.energy.loads.timeline import describe_span
-from accord.energy.loads.vocabulary import concepts
 from accord.energy.loads.workbooks import PARQUET_MARK, parquet_as_text, sheets_as_text
 
 MAX_BYTES = 200_000_000
@@ -116,7 +115,7 @@ def _read_table(text: str, source: Source) -> list[Load]:
     hours, loads = timeline.hours_of_day, []
     for name, own in by_building(channels, hours, source).items():
         own_source = replace(source, notes=[])
-        net = balance(own, hours, _doubt(table.title), own_source)
+        net = balance(own, hours, table.title, own_source)
         starts = timeline.instants - net.seconds * timeline.marks_ends
         step = None
         if (
@@ -134,16 +133,6 @@ def _read_table(text: str, source: Source) -> list[Load]:
             replace(load, name=name, has_year=stamps.has_year, net_kwh=net.net_kwh, notes=notes)
         )
     return loads
-
-
-def _doubt(title: list[str]) -> str:
-    """What else than a building's load the title says that the file holds, if anything."""
-    found = set().union(*(concepts(line) for line in title if len(line.split()) < 7))
-    if "fuel" in found:
-        return "gas or heat, as the title says" * ("lectric" not in " ".join(title))
-    flows = sorted(found & {"export", "generation"})
-    is_mixed = found & {"consumption", "import"}
-    return f"{flows[0]}, as the title says" if flows and not is_mixed else ""
 
 
 def _interval(load: Load) -> str:
