@@ -90,7 +90,7 @@ def test_where_no_deal_helps_it_says_so_and_gives_the_limit_that_fits(tmp_path):
     assert result["allocation_kwh"] == result["rights_kwh"]
     assert (result["kwh_above_pools"], result["smallest_limit_kw"]) == (120, 120)
     assert re.search(
-        r"would fit is 120 kW.*No sharing can serve 120\.0 kWh", " ".join(result["findings"])
+        r"would fit is 120 kW.*However they share, 120\.0 kWh", " ".join(result["findings"])
     )
 
 

@@ -115,6 +115,13 @@ def test_an_hourly_file_does_not_make_a_quarter_hour_peak_fit(tmp_path):
     assert "a quarter-hour above it, of up to 210 kW" in verdict["sentences"][-1]
 
 
+def test_a_meter_that_starts_late_hides_no_breach_of_the_other(tmp_path):
+    main = write_meter(tmp_path / "main.csv", [120.0] * 96 + [10.0] * 96)
+    annex = write_meter(tmp_path / "annex.csv", [np.nan] * 96 + [5.0] * 96)
+    other = write_meter(tmp_path / "other.csv", [1.0] * 192)
+    assert share([[main, annex], other], 100).to_dict()["verdict"]["fits"] is None
+
+
 def test_a_narrowed_verdict_says_what_it_left_out(tmp_path):
     files = [write_meter(tmp_path / f"{name}.csv", [10.0] * 96 + [90.0] * 96) for name in "ab"]
     sentences = share(files, 100, "01-06").to_dict()["verdict"]["sentences"]

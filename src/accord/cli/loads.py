@@ -1,7 +1,7 @@
 """`accord loads`, and the options for reading load files."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import typer
 
@@ -96,7 +96,11 @@ def reading(
 
 
 def _assignment(text: str) -> tuple[str, str]:
+    from accord.energy.loads.options import Role
+
     name, _, role = text.rpartition("=")
     if not name:
         raise InputError(f"--column: write NAME=ROLE, such as Lifts=other, not {quote(text)}.")
+    if role.strip().lower() not in (roles := get_args(Role)):
+        raise InputError(f"--column: {quote(role)} is no role. Choose from: {', '.join(roles)}.")
     return name, role

@@ -40,10 +40,13 @@ def as_entry(files: Files) -> Entry:
         if not files:
             raise InputError("A building's list of load files is empty.")
         return Entry(list(map(Path, files)))
-    parts = [Path(part) for part in str(files).split("+")]
-    # A plus sign may be part of a name.
-    is_joined = any(map(_is_file, parts)) and not _is_file(Path(files))
-    return Entry(parts if is_joined else [Path(files)])
+    return Entry(joined_paths(str(files), Path()))
+
+
+def joined_paths(text: str, folder: Path) -> list[Path]:
+    """The files that plus signs join, unless those are part of one file's name."""
+    whole, parts = folder / text, [folder / part for part in text.split("+")]
+    return parts if any(map(_is_file, parts)) and not _is_file(whole) else [whole]
 
 
 def _is_file(path: Path) -> bool:
@@ -102,7 +105,8 @@ def _names(found: Sequence[tuple[Entry, Load]]) -> list[str]:
     if max(map(len, stems)) > _LONG_NAME:
         stems = _what_differs(stems)
     own = [
-        entry.name or load.name or stem for (entry, load), stem in zip(found, stems, strict=True)
+        entry.name or load.name or load.options.sheet or stem
+        for (entry, load), stem in zip(found, stems, strict=True)
     ]
     wanted = list(own)
     for at, (entry, load) in enumerate(found):

@@ -85,7 +85,9 @@ class Campus:
         kw = self.net_kw.copy()
         for own_kw, load, own in zip(kw, self._loads, self._own_hours, strict=True):
             if (gaps := np.isnan(own_kw)).any():
-                own_kw[gaps] = load.at(own, 60 // self.minutes, gap=0).sum(axis=2).ravel()[gaps]
+                own_kw[gaps] = (
+                    load.at(own, 60 // self.minutes, partial=True).sum(axis=2).ravel()[gaps]
+                )
         return joint(kw)
 
     @cached_property

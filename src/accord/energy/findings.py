@@ -44,7 +44,10 @@ def span(verdict: Verdict) -> str:
 
 def verdict_sentences(verdict: Verdict) -> list[str]:
     """What follows the headline: how often, when, by how much, and what was not checked."""
-    return [*_drawn(verdict), *_exported(verdict), *_coverage(verdict)]
+    sides = [_drawn(verdict), _exported(verdict)]
+    if verdict.above_export.any() and not verdict.above.any():
+        sides.reverse()
+    return [*sides[0], *sides[1], *_coverage(verdict)]
 
 
 def _drawn(verdict: Verdict) -> list[str]:
@@ -53,7 +56,7 @@ def _drawn(verdict: Verdict) -> list[str]:
     if not verdict.above.any():
         margin = kw(-verdict.excess_kw[worst])
         needed = f" The smallest limit for these readings is {enough}." * (verdict.peak_kw > 0)
-        return [f"It comes closest to the limit with {at}, {margin} below it.{needed}"]
+        return [f"The load comes closest to its limit with {at}, {margin} below it.{needed}"]
     all_day = " all day" * (len(set(verdict.terms.limit_kw)) > 1)
     return [
         f"Together the buildings are above the limit {_how_often(verdict, verdict.above)}, by "
@@ -98,7 +101,7 @@ def _when(verdict: Verdict, beyond: Bools) -> list[str]:
     first = int(held.argmax())
 
     def share(number: int) -> str:
-        return "All of them" if number == total else f"{number:,} of them"
+        return f"All {total:,}" if number == total else f"{number:,} of the {total:,}"
 
     hours = f"between {first:02}:00 and {(first + length - 1) % 24 + 1:02}:00"
     sentences = [
@@ -166,14 +169,20 @@ def sharing_sentences(totals: Totals, day: Day) -> list[str]:
                 f"{count(meetings, 'negotiation')}, which leaves {kwh(left)} unmet. With every "
                 f"load known, the best plan would leave {kwh(comparison.optimum)}."
             )
+        elif terms.can_shift and not day.demand.movable.any():
+            sentences.append(
+                "The files show no load of the uses that may shift. A file with only a total "
+                "counts as other, as in --shiftable other=0.2."
+            )
         elif left > TOLERANCE_KWH and (terms.can_shift or not terms.pools):
             sentences.append("No building could offer what another sought.")
     if shifted > TOLERANCE_KWH:
         sentences.append(f"That takes running {kwh(shifted)} at other times of the same day.")
     if comparison.optimum > TOLERANCE_KWH:
         sentences.append(
-            f"No sharing can serve {kwh(comparison.optimum)}: that takes a higher limit, or "
-            f"{'more ' * terms.can_shift}load that can be switched off or moved to another time."
+            f"However they share, {kwh(comparison.optimum)} stays unmet. Serving it takes a "
+            f"higher limit, or {'more ' * terms.can_shift}load that can be switched off or moved "
+            "to another time."
         )
     reached = comparison.share_of_optimum
     if reached is not None and reached < 1 - _WORTH_A_REMEDY:

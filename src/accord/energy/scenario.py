@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 from accord.core.errors import InputError, quote
 from accord.core.files import StrPath, read_document
 from accord.core.validation import Settings, format_version, validate
-from accord.energy.buildings import Entry
+from accord.energy.buildings import Entry, joined_paths
 from accord.energy.days import parse_day, parse_range
 from accord.energy.loads import ReadOptions
 from accord.energy.terms import MAX_BUILDINGS, Positive, Rules, Shiftable, Use
@@ -101,7 +101,7 @@ def read_scenario(path: StrPath) -> Scenario:
     return Scenario(
         entries=[
             Entry(
-                [_beside(path, file) for file in building.file],
+                [each for file in building.file for each in _beside(path, file)],
                 building.name,
                 building.meter,
                 _given(campus.reading) | _given(building.reading),
@@ -132,9 +132,9 @@ def _building(entry: Any, campus: _Campus, where: str) -> _Building:
     return validate(_Building, {**for_all, **own}, where)
 
 
-def _beside(scenario: StrPath, file: str) -> Path:
+def _beside(scenario: StrPath, file: str) -> list[Path]:
     # Path.expanduser raises on a name such as ~old.csv.
-    return Path(scenario).parent / os.path.expanduser(file)  # noqa: PTH111
+    return joined_paths(os.path.expanduser(file), Path(scenario).parent)  # noqa: PTH111
 
 
 def _given(options: ReadOptions) -> dict[str, Any]:

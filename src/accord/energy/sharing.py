@@ -70,7 +70,7 @@ def share(
     span = span if days is None else calendar.within(days)
     campus = Campus(loads, calendar, span + asked, agreed.interval)
     if asked and asked[0] not in campus.usable_days:
-        raise InputError(f"{campus.why_left_out(asked[0])} Or choose another --day.")
+        raise InputError(f"--day cannot be checked: {campus.why_left_out(asked[0])}")
     if span and not set(span) & set(campus.usable_days):
         raise InputError(
             f"No interval has a reading of every building: {calendar.spans()}. "
@@ -109,7 +109,8 @@ def _named(loads: dict[str, Load], given: Sequence[str] | None) -> dict[str, Loa
     if (buildings := len(loads)) < 2:
         raise InputError(
             "That is one building. Give at least two load files, or a scenario (.toml or .json). "
-            "To look at one building, use accord loads."
+            "To see how it was read, use accord loads; --column NAME=building makes a column a "
+            "building of its own."
         )
     if buildings > MAX_BUILDINGS:
         raise TooLargeError(

@@ -85,6 +85,7 @@ def test_columns_go_to_their_uses(folder, columns, expected):
         "Daily total kWh",
         "Hot water (litres)",
         "Cooling (kWth)",
+        "OAT degF",
         "CO2 (ppm)",
     ],
 )
@@ -104,7 +105,6 @@ def test_what_is_no_electric_load_is_ignored_with_a_note(folder, name):
         "Gas boiler kW",
         "Gas heat pump kW",
         "Gas and electricity kWh",
-        "Export hall kW",
         "Carbon lab kW",
         "Daily Planet kW",
         "Hot water generation kW",

@@ -12,6 +12,7 @@ import xlsxwriter
 from accord.core.errors import InputError
 from accord.energy.buildings import Entry, as_entry, read_buildings
 from accord.energy.loads import read_loads
+from accord.energy.loads.faults import suspicions
 from tests.energy.loads.samples import says, times
 
 STAMPS = times(count=96, minutes=30)
@@ -154,10 +155,25 @@ def test_parquet(tmp_path):
     [
         [LAYOUTS["signed"][:49], LAYOUTS["signed"][:1] + LAYOUTS["signed"][49:]],
         [LAYOUTS["signed"][:73], LAYOUTS["signed"][:1] + LAYOUTS["signed"][49:]],
+        [
+            table("time,Net kWh", [net * (1 + 0.02 * (n >= 48)) for n, net in enumerate(NET)])[:73],
+            LAYOUTS["signed"][:1] + LAYOUTS["signed"][49:],
+        ],
+        [
+            table("time,Use kWh", USE),
+            ["start,PV kWh", *(row for row in table("", SUN)[1:] if not row.endswith(",0"))],
+        ],
         [table("time,Use kWh", USE), table("time,Solar kWh", SUN)],
         [table("time,Use kWh", [1] * 96), table("time,Net kWh", [net - 1 for net in NET])],
     ],
-    ids=["in sequence", "overlapping", "use and solar", "two meters"],
+    ids=[
+        "in sequence",
+        "overlapping",
+        "revised",
+        "solar by day only",
+        "use and solar",
+        "two meters",
+    ],
 )
 @pytest.mark.parametrize("step", [1, -1])
 def test_several_files_make_one_building(folder, parts, step):
@@ -184,3 +200,87 @@ def test_a_title_can_say_that_a_lone_column_is_export(folder):
     for title in ("Meter data export", "Einspeisung"):
         with pytest.raises(InputError, match="it may be export, as the title says"):
             folder.read([title, *table("time,kWh", OUT)])
+
+
+HALL, SHOP, WORKS = USE, [2 + n % 3 for n in range(96)], [3 + n * 5 % 4 for n in range(96)]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Production", "Main Building", "Main Hall", "Sports Facility", "Chiller Plant", "Export hall"],
+)
+def test_a_buildings_name_does_not_make_it_something_else(folder, name):
+    expected = [sum(HALL), sum(SHOP), sum(WORKS)]
+    wide = table(f"time,Library kWh,Gym kWh,{name} kWh", HALL, SHOP, WORKS)
+    sites = zip(["Library", "Gym", name], [HALL, SHOP, WORKS], strict=True)
+    long = [
+        "time,Site,kWh",
+        *(row for site, kwh in sites for row in table("", [site] * 96, kwh)[1:]),
+    ]
+    assert [load.net_kwh for load in folder.read_all(wide)] == expected
+    assert sorted(load.net_kwh for load in folder.read_all(long)) == sorted(expected)
+
+
+@pytest.mark.parametrize("columns", [{}, {"Library": "building", "Gym": "building"}])
+def test_the_total_of_some_buildings_is_not_one_more(folder, columns):
+    lines = table("time,Library kWh,Gym kWh,Total kWh", HALL, SHOP, np.add(HALL, SHOP))
+    assert [load.net_kwh for load in folder.read_all(lines, columns=columns)] == [
+        sum(HALL),
+        sum(SHOP),
+    ]
+
+
+def test_a_total_below_its_unknown_neighbours_together_covers_none(folder):
+    with pytest.raises(InputError, match="give only --column 'Total kWh=building'"):
+        folder.read(table("time,Total kWh,Annex kWh,Gym kWh", [7] * 96, SHOP, WORKS))
+
+
+def test_the_meters_of_one_site_are_added_up(folder):
+    meters = [("Library,M1", HALL), ("Library,M2", SHOP), ("Gym,M3", WORKS)]
+    lines = [
+        "time,Site,Meter,kWh",
+        *(row for key, kwh in meters for row in table("", [key] * 96, kwh)[1:]),
+    ]
+    assert [load.net_kwh for load in folder.read_all(lines)] == [sum(WORKS), sum(HALL) + sum(SHOP)]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "message"),
+    [
+        (LAYOUTS["import and export"], table("time,PV kWh", SUN), "already taken off"),
+        (
+            table("time,Use kWh", USE),
+            table("time,AC Energy (kWh)", SUN),
+            "solar power, by its shape",
+        ),
+        (
+            table("time,Consumption kWh", IN),
+            table("time,Consumption kWh", OUT),
+            "1.csv:NAME=export",
+        ),
+        (
+            table("time,kWh", HALL)[:61],
+            table("time,kWh", WORKS)[:1] + table("", WORKS)[49:],
+            "overlap for only 6 hours",
+        ),
+    ],
+)
+def test_files_that_may_not_simply_add_up_are_refused(folder, first, second, message):
+    with pytest.raises(InputError, match=message):
+        read_buildings([Entry([folder.write(first, "0.csv"), folder.write(second, "1.csv")])], {})
+
+
+def test_a_role_can_be_given_for_one_file(folder):
+    files = [
+        folder.write(table("time,Consumption kWh", kwh), name)
+        for name, kwh in (("in.csv", IN), ("out.csv", OUT))
+    ]
+    assert_is_the_site(
+        *read_buildings([Entry(files)], {"columns": {"out.csv:Consumption kWh": "export"}}).values()
+    )
+
+
+def test_a_register_that_stalls_is_pointed_out(folder):
+    stalled = [*USE[:40], 0, 0, 0, sum(USE[40:44]), *USE[44:]]
+    assert "Possible stall" in suspicions(folder.read(table("time,kWh", stalled)))[0]
+    assert suspicions(folder.read(table("time,kWh", USE))) == []

@@ -9,11 +9,11 @@ import numpy as np
 
 from accord.core.arrays import Floats, Ints
 from accord.core.errors import quote
-from accord.energy.loads.buildings import agree, alternate, follows_sun
 from accord.energy.loads.channels import Channel
-from accord.energy.loads.load import filled
+from accord.energy.loads.load import Kind, filled
 from accord.energy.loads.options import USES
 from accord.energy.loads.series import listed
+from accord.energy.loads.shapes import agree, alternate, follows_sun, is_solar_shaped
 from accord.energy.loads.source import Source, column_option
 from accord.energy.loads.vocabulary import concepts
 
@@ -29,6 +29,7 @@ class Balance:
     """Indexed [stamp, use]. What no other use explains is in the last, so that is signed."""
     seconds: Ints
     net_kwh: float
+    kind: Kind
 
 
 def balance(channels: Sequence[Channel], hours: Ints, title: list[str], source: Source) -> Balance:
@@ -45,7 +46,8 @@ def balance(channels: Sequence[Channel], hours: Ints, title: list[str], source: 
     drawn, given = (_summed(side, source) for side in (added, taken))
     if added and taken:
         # A meter that is exporting may leave its import empty, and panels are silent at night.
-        drawn = np.where(np.isnan(drawn) & (given > 0), 0, drawn)
+        if taken[0].role == "export":
+            drawn = np.where(np.isnan(drawn) & (given > 0), 0, drawn)
         if (np.isnan(given) & ~np.isnan(drawn)).any():
             source.note(f"An empty cell in {listed([each.name for each in taken])} counts as 0.")
         given = np.nan_to_num(given)
@@ -57,7 +59,15 @@ def balance(channels: Sequence[Channel], hours: Ints, title: list[str], source: 
     if roles["total"] and roles["total"][0] in added:
         _check_total(roles["total"][0], drawn, parts, source)
     net_kwh = sum(each.kwh for each in added) - sum(each.kwh for each in taken)
-    return Balance(kw, used[0].seconds, net_kwh)
+    return Balance(kw, used[0].seconds, net_kwh, _kind(added, taken))
+
+
+def _kind(added: list[Channel], taken: list[Channel]) -> Kind:
+    if not added:
+        return "export" if taken[0].role == "export" else "generation"
+    if taken or added[0].role == "net":
+        return "net"
+    return "import" if added[0].role == "import" else "use"
 
 
 def _summed(channels: Sequence[Channel], source: Source) -> Floats:
@@ -87,17 +97,15 @@ def _by_role(
             and not (channel.says_total or channel.chosen)
         ):
             role = None  # "Oven consumption" beside the mains is a part of them, or another meter.
-        if role in ("export", "generation") and not channel.chosen:
-            # "Export hall" and "Solar House" are buildings if they run all night.
-            is_paired = any(each.role == "import" for each in channels)
-            if channel.meaning.label and not is_paired and not follows_sun(channel.kw, hours):
-                role = None
         if role in ("export", "generation") and _is_written_negative(channel, hours):
             channel = replace(channel, kw=-channel.kw, unplaced_kwh=-channel.unplaced_kwh)
         roles[role].append(channel)
     loads = [each for role in (None, "total", "import", "net", *USES) for each in roles[role]]
     if len(loads) == 1 and (only := loads[0]).role in (None, "total") and not only.chosen:
-        _check_lone(only, _doubt(title, follows_sun(only.kw, hours)), source)
+        doubt = _doubt(title, follows_sun(only.kw, hours))
+        if "consumption" not in concepts(only.name) and is_solar_shaped(only.kw, hours):
+            doubt = doubt or "solar power, by its shape"
+        _check_lone(only, doubt, source)
         roles[None], roles["total"] = [], [only]
     for role in [each for each in roles if each not in (None, "add", "battery")]:
         roles[role] = _without_overlap(roles[role], role or "", source)
@@ -228,9 +236,12 @@ def _terms(
         )
     if added and not taken and not added[0].chosen:
         _check_sign(added[0], _sum(added), hours, source)
-    for channel in roles[None]:
-        if not _is_covered(channel, added, taken, roles, hours):
-            _ask_role(channel, bool(total or drawn or net), source)
+    unknown = [each for each in roles[None] if not _is_covered(each, added, taken, roles, hours)]
+    for channel in unknown:
+        _ask_role(channel, bool(total or drawn or net), source)
+    if len(unknown) > 1 and len(added) == 1:
+        apart = column_option(added[0].name, "building")
+        source.ask(f"If instead each column is a building of its own, give only {apart}.")
     return [*added, *roles["add"]] or ([] if taken else roles[None] + roles["battery"]), taken
 
 
@@ -278,7 +289,8 @@ def _is_covered(
         return False
     if not (is_grid or (added[0].role == "total" and is_plain)):
         return False
-    fits = (unknown.kw > whole * (1 + _TOLERATED_SHARE) + _TOLERATED_KW).mean() < 0.01
+    parts = _sum([each for each in roles[None] if each.has_unit == unknown.has_unit])
+    fits = (parts > whole * (1 + _TOLERATED_SHARE) + _TOLERATED_KW).mean() < 0.01
     is_main = is_grid or added[0].says_total
     return bool((fits and is_main) or (added[0].has_unit and not unknown.has_unit))
 

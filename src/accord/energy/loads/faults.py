@@ -16,7 +16,11 @@ def suspicions(load: Load, days: Ints | None = None) -> list[str]:
     """Of all its days, or of those given in days since 1970."""
     starts = load.starts
     inside = np.ones(len(starts), dtype=bool) if days is None else np.isin(starts // DAY, days)
-    return [*_dropouts(load, starts, inside), *_spikes(load, starts, inside)]
+    return [
+        *_dropouts(load, starts, inside),
+        *_spikes(load, starts, inside),
+        *_catch_ups(load, starts, inside),
+    ]
 
 
 def moment(wall: int, has_year: bool) -> str:
@@ -56,4 +60,21 @@ def _spikes(load: Load, starts: Ints, inside: Bools) -> list[str]:
         f"{moment(starts[highest], load.has_year)}"
         f"{f', the largest of {count:,}' * (count > 1)}, where 98% of the readings are within "
         f"{usual:,.1f} kW. It is counted; if it is a meter's error, empty its cell."
+    ]
+
+
+def _catch_ups(load: Load, starts: Ints, inside: Bools) -> list[str]:
+    """A meter that stalls later books all that it missed in one interval."""
+    kw = np.nan_to_num(load.net_kw)
+    if not 0 < (is_zero := load.net_kw == 0).sum() < 0.05 * (kw != 0).sum():
+        return []
+    usual = np.quantile(kw[kw != 0], 0.98, method="lower")
+    is_jump = inside & np.r_[False, is_zero[:-1]] & (kw > 1.5 * abs(usual))
+    if not is_jump.any():
+        return []
+    highest = np.where(is_jump, kw, 0).argmax()
+    return [
+        f"Possible stall: {kw[highest]:,.1f} kW at {moment(starts[highest], load.has_year)} "
+        "follows readings of zero. If the meter was catching up, the real peak was lower: empty "
+        "those cells."
     ]

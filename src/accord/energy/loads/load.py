@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from accord.energy.loads.options import USES, ReadOptions
 from accord.energy.loads.source import Source
 
 MAX_INTERVALS = 6_000_000
+
+Kind = Literal["use", "import", "net", "export", "generation"]
+"""What the readings are of. Import and net are at the meter, after any generation behind it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +41,9 @@ class Load:
     """Import less export, with what registers counted across gaps."""
     notes: tuple[str, ...] = ()
     timing_question: str | None = None
+    kind: Kind = "use"
+    partial_kw: Floats | None = None
+    """Like `kw`, from those of several meters that have a reading."""
 
     @property
     def interval_minutes(self) -> int:
@@ -61,13 +68,15 @@ class Load:
         rows = np.minimum(np.searchsorted(self.hours, hours), len(self.hours) - 1)
         return np.where(self.hours[rows] == hours, self.minutes[rows], 0)
 
-    def at(self, hours: Ints, parts: int, gap: float = np.nan) -> Floats:
-        """Mean kW in those hours, each cut in so many parts, indexed [hour, part, use]."""
+    def at(self, hours: Ints, parts: int, *, partial: bool = False) -> Floats:
+        """Mean kW in those hours, each cut in so many parts, indexed [hour, part, use].
+
+        If `partial`, a missing reading counts as nothing and makes no gap.
+        """
         rows = np.minimum(np.searchsorted(self.hours, hours), len(self.hours) - 1)
-        kw = self.kw[rows]
+        kw = (self.partial_kw if partial and self.partial_kw is not None else self.kw)[rows]
         kw[self.hours[rows] != hours] = np.nan
-        if not np.isnan(gap):
-            kw[np.isnan(kw)] = gap
+        kw = np.nan_to_num(kw) if partial else kw
         if parts == kw.shape[1]:
             return kw
         common = math.lcm(parts, kw.shape[1])

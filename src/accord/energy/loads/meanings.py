@@ -22,7 +22,8 @@ _NO_LOAD = {
 }
 _FOREIGN_UNIT = re.compile(
     r"btu|°|%|[(\[](?:[cfval]|deg.?[cf]?)[)\]]|(?<![a-z])(?:m|ft)3(?!\d)|cubic|(?<![a-z])"
-    r"(?:therms?|tons?|lit(?:re|er)s?|gal(?:lons?)?|[cm]cf|kg|gpm|cfm|hz|[hk]?pa|psi|ppm)(?![a-z])"
+    r"(?:therms?|tons?|lit(?:re|er)s?|gal(?:lons?)?|[cm]cf|kg"
+    r"|gpm|cfm|hz|[hk]?pa|psi|ppm|deg.?[cf])(?![a-z])"
 )
 # "Variable speed" in "Variable speed fans" is a kind of fan, not a measurement.
 _KIND_OF_DEVICE = re.compile(
@@ -73,7 +74,8 @@ def meaning_of(heading: str) -> Meaning:
     label = tuple(
         word.text
         for word in named
-        if not word.concepts and not ("tariff" in found and len(word.text) == 1)
+        if not word.concepts
+        and not ("tariff" in found and (len(word.text) == 1 or word.text.isdigit()))
     )
     if "tariff" not in found and re.search(r"(?<=[ _-])A(?![a-zA-Z])|^A(?![a-zA-Z])", heading):
         label += ("a",)  # As a capital it is a name, as in "Building A".

@@ -81,4 +81,4 @@ def _load(days: _Days, source: Source) -> Load:
     kw = np.zeros((len(walls), len(USES)))
     kw[:, -1] = np.concatenate(energy) * HOUR / lengths
     instants, clock = clock_of_offsets(walls, np.full(len(walls), _MARKET_TIME), walls, source)
-    return replace(gridded(instants, lengths, kw, None, clock, source), net_kwh=net_kwh)
+    return replace(gridded(instants, lengths, kw, None, clock, source), net_kwh=net_kwh, kind="net")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -58,8 +59,7 @@ def read_together(
         groups = {name: [load for load in loads if load.name == name] for name in names}
     if meters and len(meters) == 1:
         groups = {meters[0]: groups[""]}
-    whole = [replace(joined(own), name=name, options=options) for name, own in groups.items()]
-    return list(map(with_gaps_filled, whole))
+    return [replace(joined(own, options), name=name) for name, own in groups.items()]
 
 
 def _read_workbook(sheets: dict[str, str], name: str, options: ReadOptions) -> list[Load]:
@@ -108,10 +108,11 @@ def _read_table(text: str, source: Source) -> list[Load]:
     source.has_readings = True
     channels, timeline = read_channels(table, stamps, source)
     for name, role in source.options.columns.items():
-        alone = Source("", ReadOptions(columns={name: role}))
+        alone = Source(source.name, ReadOptions(columns={name: role}))
         known = [*(c.name for c in table.columns), *(c.name for c in channels)]
         if not alone.chosen_role(*known) and not any(each.chosen == role for each in channels):
-            source.note(f"{column_option(name, role)} is not applied: there is no such column.")
+            say = source.ask if name.startswith(f"{Path(source.name).name}:") else source.note
+            say(f"{column_option(name, role)} is not applied: there is no such column.")
     hours, loads = timeline.hours_of_day, []
     for name, own in by_building(channels, hours, source).items():
         own_source = replace(source, notes=[])
@@ -130,7 +131,14 @@ def _read_table(text: str, source: Source) -> list[Load]:
         load = gridded(starts, net.seconds, net.kw, step, timeline.clock, source)
         notes = tuple(own_source.notes)
         loads.append(
-            replace(load, name=name, has_year=stamps.has_year, net_kwh=net.net_kwh, notes=notes)
+            replace(
+                load,
+                name=name,
+                has_year=stamps.has_year,
+                net_kwh=net.net_kwh,
+                kind=net.kind,
+                notes=notes,
+            )
         )
     return loads
 

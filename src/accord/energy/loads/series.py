@@ -62,6 +62,16 @@ def pivot(table: Table, stamps: Stamps, source: Source) -> tuple[list[Series], S
     rows, groups, stamps = _places(keys, stamps, len(loads), source)
     cells, mark = _with_decimal(loads, numeric, table.delimiter, source)
     found, idle = [], _idle_rows(labels, len(table.lines))
+    # Several meters of one site are added up, as the phases of one meter are.
+    own_meters = [
+        at for at, key in enumerate(keys) if meter and at and "meter" in concepts(key.heading)
+    ]
+    names = sorted({texts[at] for texts in groups for at in own_meters})
+    as_phase = {
+        text: f"phase {at}"
+        for at, text in enumerate(names)
+        if meaning_of(text).role in (None, "total")
+    }
     for column, own_cells in zip(loads, cells, strict=True):
         values, unit = parse_numbers(column.name, own_cells, table.lines, mark, source)
         values[idle & np.isnan(values)] = 0
@@ -73,7 +83,7 @@ def pivot(table: Table, stamps: Stamps, source: Source) -> tuple[list[Series], S
             # A meter's name may say that it counts what leaves the site.
             if meter and meaning_of(texts[0]).role in ("export", "generation"):
                 said.append(texts[0])
-            heading = " : ".join([column.heading, *said])
+            heading = " : ".join([column.heading, *(as_phase.get(text, text) for text in said)])
             chosen = source.chosen_role(name, *said, *texts[:1], column.name)
             if is_load(name, heading, chosen):
                 own = np.full(len(stamps.walls), np.nan)

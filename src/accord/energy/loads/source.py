@@ -3,6 +3,7 @@
 import re
 import shlex
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from accord.core.errors import InputError
 from accord.energy.loads.options import ReadOptions
@@ -54,6 +55,7 @@ class Source:
         """The role that --column gives to a column with one of these names."""
         chosen = {_folded(name): role for name, role in self.options.columns.items()}
         forms = [*names, *(re.split(r" ?[(\[]", name)[0] for name in names)]
+        forms = [*(f"{Path(self.name).name}:{form}" for form in forms), *forms]
         return next((chosen[form] for form in map(_folded, forms) if form in chosen), None)
 
 

@@ -55,8 +55,8 @@ def without_unit(name: str) -> str:
 
 
 def bare_name(name: str) -> str:
-    """A column's name as it is written, without the unit at its end."""
-    return re.sub(rf"(?i)[ _(\[]+(?:{'|'.join(UNITS)})[)\]]?$", "", name)
+    """A column's name as it is written, without a unit at either end."""
+    return re.sub(rf"(?i)^[kmg]wh? |[ _(\[]+(?:{'|'.join(UNITS)})[)\]]?$", "", name)
 
 
 def scales_unit(text: str) -> bool:
