@@ -9,11 +9,11 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from accord.agents.bayes.concession import Curves
 from accord.agents.bayes.evidence import Summary
 from accord.core.arrays import Floats, Ints
+from accord.core.compiling import compiled
 
 _SLACK = 0.04
 """The standard deviation of the amount by which an offer or refusal may be on the wrong side."""
@@ -44,13 +44,13 @@ def observed(summary: Summary, curves: Curves, deals: int) -> Observed:
     )
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _logit(share: float) -> float:
     share = min(max(share, 0.01), 0.99)
     return math.log(share / (1 - share))
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def log_likelihood(
     values: Floats, mean: float, spread: float, base: float, curve: int, seen: Observed
 ) -> float:
@@ -73,7 +73,7 @@ def log_likelihood(
     return total
 
 
-@njit(cache=True)
+@compiled()
 def log_posteriors(
     values: Floats, means: Floats, spreads: Floats, bases: Floats, seen: Observed
 ) -> Floats:

@@ -5,9 +5,9 @@ making only if those who would take it now would not have given more later.
 """
 
 import numpy as np
-from numba import njit
 
 from accord.core.arrays import Floats, Ints
+from accord.core.compiling import compiled
 
 WAIT = -1
 LEAVE = -2
@@ -17,7 +17,7 @@ _GONE = 1e-4
 """Partners that an earlier offer has won keep this weight, so that every step stays sensible."""
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def gains(when: Floats, weights: Floats, time: float, payoffs: Floats, later: Floats) -> Floats:
     """For each deal, what offering it now adds to what `later` has for each imagined partner."""
     result = np.empty(len(when))
@@ -30,7 +30,7 @@ def gains(when: Floats, weights: Floats, time: float, payoffs: Floats, later: Fl
     return result
 
 
-@njit(cache=True)
+@compiled()
 def plan(
     when: Floats, times: Floats, payoffs: Floats, leaving: Floats, at_deadline: float
 ) -> tuple[Ints, Floats]:

@@ -9,10 +9,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from accord.agents.bayes.likelihood import Observed, log_likelihood
 from accord.core.arrays import Floats, Ints
+from accord.core.compiling import compiled
 
 WEIGHT_SPREAD = 0.65
 """Of the prior over log-weights."""
@@ -35,7 +35,7 @@ class Population(NamedTuple):
     curves: Ints
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def score_part(latents: Floats, scores: Floats) -> tuple[float, float]:
     """Fill in scores whose best is 1, and return their mean and variance."""
     best = total = squares = 0.0
@@ -50,7 +50,7 @@ def score_part(latents: Floats, scores: Floats) -> tuple[float, float]:
     return mean, max(squares / len(latents) - mean * mean, 0.0)
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def _log_prior(latents: Floats, part: int, correlation: float, layout: Layout) -> float:
     total = previous = 0.0
     first, end, smoothness = layout.starts[part], layout.starts[part + 1], layout.smoothness[part]
@@ -64,7 +64,7 @@ def _log_prior(latents: Floats, part: int, correlation: float, layout: Layout) -
     return float(-(total / variance + (end - first) * math.log(variance)) / 2)
 
 
-@njit(cache=True, fastmath=True)
+@compiled(fastmath=True)
 def move(
     population: Population,
     layout: Layout,
@@ -139,7 +139,7 @@ def move(
         population.curves[h], population.correlations[h] = curve, correlation
 
 
-@njit(cache=True)
+@compiled()
 def _move_correlation(
     latents: Floats, old: float, layout: Layout, threshold: float, rng: np.random.Generator
 ) -> float:
@@ -152,7 +152,7 @@ def _move_correlation(
     return new if odds > threshold else old
 
 
-@njit(cache=True)
+@compiled()
 def add_up(tables: Floats, cells: Ints) -> Floats:
     """Utilities [hypothesis, deal], from tables [hypothesis, value] and cells [deal, part]."""
     sums = np.empty((len(tables), len(cells)))

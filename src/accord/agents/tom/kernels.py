@@ -15,9 +15,9 @@ means a higher code, so requiring it to win by more than EPSILON gives ties to t
 """
 
 import numpy as np
-from numba import njit
 
 from accord.core.arrays import Bools, Floats, Ints
+from accord.core.compiling import compiled
 
 ACCEPT = -1
 WITHDRAW = -2
@@ -30,14 +30,14 @@ _SLACK = 1e-6
 """Keeps every offer that ties with the best among those valued in full."""
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _decide(best_value: float, best_code: int, offered: int, offered_gain: float) -> int:
     reply = WITHDRAW + (best_value > EPSILON) * (best_code - WITHDRAW)
     accepts = (offered_gain > 0) & (offered_gain >= best_value - EPSILON) | (reply == offered)
     return reply + accepts * (ACCEPT - reply)
 
 
-@njit(cache=True)
+@compiled()
 def choose(values: Floats, gains: Floats, offered: Ints) -> Ints:
     """The reply to each offer of a mind with these values. An offer of -1 stands for none."""
     best_value, best_code = -np.inf, 0
@@ -50,13 +50,13 @@ def choose(values: Floats, gains: Floats, offered: Ints) -> Ints:
     return replies
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _heavier(weight: float, code: int, later: float, later_code: int) -> tuple[float, int]:
     wins = later > weight + EPSILON
     return later if wins else weight, code + wins * (later_code - code)
 
 
-@njit(cache=True)
+@compiled()
 def _running_maximum(weights: Floats, codes: Ints, size: int, stride: int) -> None:
     """In place, along one axis of flat arrays."""
     for block in range(0, len(weights), size * stride):
@@ -71,7 +71,7 @@ def _running_maximum(weights: Floats, codes: Ints, size: int, stride: int) -> No
                 )
 
 
-@njit(cache=True)
+@compiled()
 def _pass(
     maxima: Floats,
     codes: Ints,
@@ -99,14 +99,14 @@ def _pass(
                 )
 
 
-@njit(cache=True)
+@compiled()
 def _reply_to_each(weights: Floats, gains: Floats, codes: Ints) -> None:
     """In place, turn the heaviest offer after each offer into the reply to it."""
     for offered in range(len(codes)):
         codes[offered] = _decide(weights[offered] - 1, codes[offered], offered, gains[offered])
 
 
-@njit(cache=True)
+@compiled()
 def _sweep(
     maxima: Floats,
     codes: Ints,
@@ -131,14 +131,14 @@ def _sweep(
     _pass(maxima[last], codes[last], sizes[last], stride, sent[last], keep, weights, heaviest)
 
 
-@njit(cache=True)
+@compiled()
 def _first_row(weights: Floats, maxima: Floats, codes: Ints, size: int) -> None:
     for code, weight in enumerate(weights):
         maxima[0, code], codes[0, code] = weight, code
     _running_maximum(maxima[0], codes[0], size, 1)
 
 
-@njit(cache=True)
+@compiled()
 def order0_replies(weights: Floats, gains: Floats, sizes: Ints, keep: float) -> Ints:
     """An order-0 mind's reply to every offer, indexed [goal, offer]."""
     replies = np.empty(weights.shape, dtype=np.int64)
@@ -153,7 +153,7 @@ def order0_replies(weights: Floats, gains: Floats, sizes: Ints, keep: float) -> 
     return replies
 
 
-@njit(cache=True)
+@compiled()
 def expected_worth(
     offers: Ints, replies: Ints, beliefs: Floats, gains: Floats, bonus: Floats
 ) -> Floats:
@@ -175,7 +175,7 @@ def expected_worth(
     return worth
 
 
-@njit(cache=True)
+@compiled()
 def _promising(offers: Ints, replies: Ints, beliefs: Floats, ceiling: Floats, least: float) -> Ints:
     """The offers that could be worth `least`, were each hand's gain at its `ceiling`."""
     last = len(ceiling) - 1
@@ -193,7 +193,7 @@ def _promising(offers: Ints, replies: Ints, beliefs: Floats, ceiling: Floats, le
     return kept[:count]
 
 
-@njit(cache=True)
+@compiled()
 def _best_offers(offers: Ints, worth: Floats, allowed: Bools) -> tuple[Floats, Ints]:
     """For each own goal, the highest worth above 0, and the first offer that has it."""
     values, codes = np.zeros(worth.shape[1]), np.zeros(worth.shape[1], dtype=np.int64)
@@ -204,7 +204,7 @@ def _best_offers(offers: Ints, worth: Floats, allowed: Bools) -> tuple[Floats, I
     return values, codes
 
 
-@njit(cache=True)
+@compiled()
 def order1_replies(
     asked: Bools,
     beliefs: Floats,
@@ -259,7 +259,7 @@ def order1_replies(
     return replies
 
 
-@njit(cache=True)
+@compiled()
 def _candidates(gains: Floats, allowed: Bools) -> tuple[Ints, Floats]:
     """The offers allowed under some goal, and every hand's highest gain under any."""
     offers, count = np.empty(len(gains), dtype=np.int64), 0
@@ -270,7 +270,7 @@ def _candidates(gains: Floats, allowed: Bools) -> tuple[Ints, Floats]:
     return offers[:count], top_gain
 
 
-@njit(cache=True)
+@compiled()
 def _visit(number: int, sizes: Ints, hand: Ints) -> int:
     """Fill in the hand at this place in an order with colour 0 slowest, and return its code."""
     code = 0
@@ -280,7 +280,7 @@ def _visit(number: int, sizes: Ints, hand: Ints) -> int:
     return code
 
 
-@njit(cache=True)
+@compiled()
 def _first_change(old: Ints, new: Ints) -> int:
     """Bring `old` up to date, and return the first position at which it was not."""
     first = len(old)
@@ -290,7 +290,7 @@ def _first_change(old: Ints, new: Ints) -> int:
     return first
 
 
-@njit(cache=True)
+@compiled()
 def _expect_shared(
     beliefs: Floats, shared: Floats, top_gain: Floats, bonus: Floats, ceiling: Floats
 ) -> None:

@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from accord.core.arrays import Floats, Ints
+from accord.core.compiling import compiled
 from accord.domains.queue_stack.bundles import Bundles
 from accord.domains.queue_stack.rules import Holdings, Resources, Rules
 
@@ -90,7 +90,7 @@ def _receipts(stack: Resources, capacity: int, waste: float, bundles: Bundles) -
     return _Receipts(shapes, values, orders)
 
 
-@njit(cache=True)
+@compiled()
 def _keeping(
     queue: Ints,
     stacks: Ints,

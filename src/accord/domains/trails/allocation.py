@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from accord.core.arrays import Floats, Ints
+from accord.core.compiling import compiled
 from accord.core.splits import Splits
 from accord.core.validation import Settings
 from accord.domains.trails import fields
@@ -98,7 +98,7 @@ class Allocator:
         return _Options(routes, points, complete, keys)
 
 
-@njit(cache=True)
+@compiled()
 def _add_board(before: Ints, spent: Ints, keys: Ints, packed: Ints, guards: int) -> Ints:
     after = before.copy()
     for trail in range(len(spent)):

@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from numba import njit
 from pydantic import Field, model_validator
 
 from accord.core.arrays import Bools, Floats, Ints
 from accord.core.capabilities import Hypotheses
+from accord.core.compiling import compiled
 from accord.core.domain import check_seat
 from accord.core.errors import InputError
 from accord.core.seeds import generator
@@ -182,7 +182,7 @@ def _reach(board: Board, splits: Splits) -> Bools:
     )
 
 
-@njit(cache=True)
+@compiled()
 def _spread(colours: Ints, sides: Ints, hands: Ints, strides: Ints) -> Bools:
     reach = np.zeros((hands.shape[1], len(colours)), dtype=np.bool_)
     reach[0, len(colours) // 2] = True
@@ -195,7 +195,7 @@ def _spread(colours: Ints, sides: Ints, hands: Ints, strides: Ints) -> Bools:
     return reach
 
 
-@njit(cache=True)
+@compiled()
 def _best_endings(reach: Bools, tile_points: Ints) -> Floats:
     best = np.full((len(tile_points), len(reach)), -np.inf)
     for spent in range(len(reach)):

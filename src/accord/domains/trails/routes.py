@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from accord.core.arrays import Ints
+from accord.core.compiling import compiled
 from accord.core.errors import TooLargeError
 from accord.core.splits import Splits
 from accord.domains.trails.board import Board, Tile, neighbours, tile_colours
@@ -52,7 +52,7 @@ def find_routes(board: Board, composition: Sequence[int], splits: Splits) -> Rou
     return attempts[0]
 
 
-@njit(cache=True)
+@compiled()
 def _search(
     colours: Ints, sides: Ints, wanted: Ints, pool: Ints, strides: Ints, detours: int, budget: int
 ) -> tuple[Ints, Ints, Ints, int]:

@@ -9,14 +9,14 @@ the transpose of a plain array with a word for each lane.
 Moves are numbered so that each role's start at a multiple of 64.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from functools import partial
+from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from accord.core.arrays import Bools, Ints
+from accord.core.compiling import compiled
 from accord.gdl.circuit.lanes import (
     LANES,
     WORDS,
@@ -74,18 +74,7 @@ _REFILL = LANES // 4
 """Scoring and refilling cost a pass over all lanes, so they wait until this many are idle."""
 
 # Nothing here allocates, and without its runtime Numba counts no references to arrays.
-_OPTIONS: dict[str, Any] = {
-    "cache": True,
-    "_nrt": False,
-    "no_cfunc_wrapper": True,
-    "error_model": "numpy",
-}
-_Kernel = TypeVar("_Kernel", bound=Callable[..., Any])
-
-
-def _compiled(**options: Any) -> Callable[[_Kernel], _Kernel]:
-    return cast(Callable[[_Kernel], _Kernel], njit(**_OPTIONS, **options))
-
+_compiled = partial(compiled, _nrt=False, no_cfunc_wrapper=True, error_model="numpy")
 
 # Numba compiles a function again for each literal argument, unless it is cast.
 _int: Any = np.int64

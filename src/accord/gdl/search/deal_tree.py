@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
 from accord.core.arrays import Floats, Ints
+from accord.core.compiling import compiled
 from accord.core.errors import InputError
+from accord.core.origins import Uncopied
 from accord.core.seeds import derive_seed, generator
 from accord.gdl.game import Branch, Game, State
 from accord.gdl.search import endless
@@ -37,7 +38,7 @@ _NODE = np.dtype(
 _BEST, _TOTAL = range(2)
 
 
-class DealTree:
+class DealTree(Uncopied):
     """A search for good branches, in which all roles cooperate and every playout is a candidate.
 
     Only the goals of `roles` are read, by default everyone's, and deals list those alone.
@@ -130,7 +131,7 @@ def _weightings(n_roles: int) -> Floats:
     return alike if n_roles == 1 else np.concatenate([alike, (2 * alike + alone) / 3, alone])
 
 
-@njit(cache=True)
+@compiled()
 def _select(
     states: Records, children: Numbers, nodes: Records, scores: Floats, aims: Ints, stamp: int
 ) -> tuple[Ints, Ints, int]:
@@ -179,7 +180,7 @@ def _select(
     return np.array(paths), np.array(starts), -1
 
 
-@njit(cache=True)
+@compiled()
 def _back_up(
     states: Records,
     children: Numbers,

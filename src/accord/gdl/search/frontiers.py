@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from accord.core.arrays import Ints
+from accord.core.compiling import compiled
 from accord.core.errors import TooLargeError
 from accord.core.seeds import generator
 from accord.gdl.game import MAX_MOVES, Game, Rows, State
@@ -114,7 +114,7 @@ def _ways(graph: StateGraph) -> Ints:
     return np.array(large, dtype=object)
 
 
-@njit(cache=True)
+@compiled()
 def _parents_first(states: Records, children: Numbers) -> tuple[Ints, int]:
     """A topological order, and a state on a cycle or -1."""
     order, stack = np.empty(len(states), np.int64), np.zeros(len(states), np.int64)
@@ -136,7 +136,7 @@ def _parents_first(states: Records, children: Numbers) -> tuple[Ints, int]:
     return order, -1
 
 
-@njit(cache=True)
+@compiled()
 def _count_paths(states: Records, children: Numbers, order: Ints, ways: Ints) -> bool:
     """Whether the counts, and their sum over the terminal states, fit."""
     ways[0], total = 1, 0

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from accord.core.arrays import Bools, Ints
+from accord.core.compiling import compiled
 from accord.gdl.game import MAX_MOVES, Game, Rows, State
 from accord.gdl.search import endless
 from accord.gdl.search.budget import STATE_WORK
@@ -111,7 +111,7 @@ class StateGraph:
         return _path(self.states, self.moves, state)
 
 
-@njit(cache=True)
+@compiled()
 def _link(
     states: Records, opened: Ints, starts: Ints, children: Ints, known: int, first: int
 ) -> tuple[int, int]:
@@ -129,7 +129,7 @@ def _link(
     return deepest, widest
 
 
-@njit(cache=True)
+@compiled()
 def _path(states: Records, moves: Numbers, state: int) -> Numbers:
     path = np.empty((states[state].depth, moves.shape[1]), dtype=np.int32)
     for step in range(len(path) - 1, -1, -1):

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, overload
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from accord.analysis.dominance import undominated
 from accord.core.arrays import Bools, Ints
+from accord.core.compiling import compiled
 from accord.gdl.game import Branch, Game
 
 
@@ -64,7 +64,7 @@ def pareto_indices(goals: Ints) -> Ints:
     return undominated(np.ascontiguousarray(goals.T)) if len(goals) else np.zeros(0, np.int64)
 
 
-@njit(cache=True)
+@compiled()
 def unmatched(goals: Ints, rivals: Ints) -> Bools:
     """Which goal vectors have no rival that is as good for every role."""
     result = np.ones(len(goals), dtype=np.bool_)

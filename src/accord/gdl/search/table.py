@@ -3,10 +3,10 @@
 from typing import Any, TypeVar
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from accord.core.arrays import Ints
+from accord.core.compiling import compiled
 from accord.gdl.game import Rows
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
@@ -46,7 +46,7 @@ _LOW = np.uint64(0xFFFFFFFF)
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
-@njit(cache=True)
+@compiled()
 def _add(slots: Rows, stored: Rows, size: int, rows: Rows) -> tuple[Ints, int]:
     mask, words = len(slots) - 1, rows.shape[1]
     numbers = np.empty(len(rows), dtype=np.int64)
@@ -76,7 +76,7 @@ def _add(slots: Rows, stored: Rows, size: int, rows: Rows) -> tuple[Ints, int]:
     return numbers, size
 
 
-@njit(cache=True)
+@compiled()
 def _spread(slots: Rows, length: int) -> Rows:
     wider = np.zeros(length, dtype=np.uint64)
     for entry in slots:

@@ -11,9 +11,9 @@ one column, which the mover 0 raises and RIVALS lower.
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from accord.core.arrays import Floats, Ints
+from accord.core.compiling import compiled
 from accord.gdl.search.graph import Numbers, Records
 
 CLOSED, TERMINAL, RIVALS, LEADERS = -1, -2, -3, -4
@@ -53,14 +53,14 @@ NODE = np.dtype(
 )
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _create(nodes: Records, scores: Floats, number: int, state: int, span: Floats) -> None:
     nodes[number].state, nodes[number].mover = state, CLOSED
     for column in range(scores.shape[2]):
         scores[number, LOW, column], scores[number, HIGH, column] = span[0], span[1]
 
 
-@njit(cache=True)
+@compiled()
 def plant(nodes: Records, scores: Floats, node_of: Numbers, roots: Ints, span: Floats) -> int:
     """Node 0 stands for none, so that an array of zeros means that no state has a node."""
     used = 1
@@ -72,7 +72,7 @@ def plant(nodes: Records, scores: Floats, node_of: Numbers, roots: Ints, span: F
     return used
 
 
-@njit(cache=True)
+@compiled()
 def open_nodes(
     nodes: Records,
     scores: Floats,
@@ -156,7 +156,7 @@ def open_nodes(
                     links[node.first + each] = links[node.first + first_mover]
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _tighten(nodes: Records, scores: Floats, links: Numbers, number: int) -> None:
     """Bounds from those of the children."""
     node = nodes[number]
@@ -198,7 +198,7 @@ def _tighten(nodes: Records, scores: Floats, links: Numbers, number: int) -> Non
         scores[number, VALUE, column] = scores[number, LOW, column]
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _matters(
     nodes: Records, scores: Floats, links: Numbers, number: int, link: int, minimax: bool
 ) -> bool:
@@ -214,7 +214,7 @@ def _matters(
     return bool(scores[child, HIGH, node.mover] >= scores[number, LOW, node.mover])
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _enter(nodes: Records, scores: Floats, number: int, parent: int, stamp: int) -> None:
     node = nodes[number]
     if node.entered != stamp:
@@ -226,14 +226,14 @@ def _enter(nodes: Records, scores: Floats, number: int, parent: int, stamp: int)
         node.beta = min(nodes[parent].beta, scores[parent, HIGH, 0])
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _leave_path(nodes: Records, number: int) -> None:
     while number:
         nodes[number].on_path = False
         number = nodes[number].parent
 
 
-@njit(cache=True)
+@compiled()
 def leftmost_leaves(
     nodes: Records,
     scores: Floats,
@@ -275,7 +275,7 @@ def leftmost_leaves(
     return found
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _select(
     nodes: Records, scores: Floats, links: Numbers, number: int, minimax: bool, stamp: int, c: float
 ) -> int:
@@ -304,7 +304,7 @@ def _select(
     return best
 
 
-@njit(cache=True)
+@compiled()
 def _line_length(nodes: Records, scores: Floats, links: Numbers, number: int, scale: float) -> int:
     for length in range(_LONGEST_FOLLOWED):
         link = -1 if nodes[number].solved else _trusted(nodes, scores, links, number, scale)
@@ -314,7 +314,7 @@ def _line_length(nodes: Records, scores: Floats, links: Numbers, number: int, sc
     return _LONGEST_FOLLOWED
 
 
-@njit(cache=True)
+@compiled()
 def _follow(
     nodes: Records,
     scores: Floats,
@@ -332,7 +332,7 @@ def _follow(
     return 0 if child.entered == stamp and child.exhausted else int(links[link])
 
 
-@njit(cache=True)
+@compiled()
 def promising_leaves(
     nodes: Records,
     scores: Floats,
@@ -388,14 +388,14 @@ def promising_leaves(
     return found
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _doubt(nodes: Records, number: int) -> Any:
     """It adds up along a line, since a better move may have been missed at each step."""
     node = nodes[number]
     return 0.0 if node.solved else node.inherited + 1 / np.sqrt(max(1, node.visits))
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _trusted(nodes: Records, scores: Floats, links: Numbers, number: int, scale: float) -> int:
     """The link to the child that the mover can best rely on, or -1 if none has an estimate."""
     node = nodes[number]
@@ -412,7 +412,7 @@ def _trusted(nodes: Records, scores: Floats, links: Numbers, number: int, scale:
     return best
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _estimate(nodes: Records, scores: Floats, links: Numbers, number: int, scale: float) -> None:
     """The value of the trusted child if that is settled, and otherwise the mean of UCT. A mean
     alone would never quite reach the true value, since it counts every bad move that was tried."""
@@ -456,7 +456,7 @@ def _estimate(nodes: Records, scores: Floats, links: Numbers, number: int, scale
         scores[number, VALUE, column] = min(max(value, low), high)
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _could_be_best(nodes: Records, scores: Floats, number: int, child: int) -> Any:
     mover = nodes[number].mover
     if mover == RIVALS:
@@ -464,7 +464,7 @@ def _could_be_best(nodes: Records, scores: Floats, number: int, child: int) -> A
     return mover == LEADERS or scores[child, HIGH, mover] > scores[number, LOW, mover]
 
 
-@njit(cache=True)
+@compiled()
 def back_up(
     nodes: Records,
     scores: Floats,
@@ -496,7 +496,7 @@ def back_up(
             number = node.parent
 
 
-@njit(cache=True)
+@compiled()
 def best_choice(nodes: Records, scores: Floats, links: Numbers, number: int, scale: float) -> int:
     """Which child the mover takes. Among equals it is the worst for the others, as is assumed."""
     node = nodes[number]
