@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import accord
+from accord.analysis import dominance
 from accord.analysis.bargaining import pareto_frontier
 from accord.protocols.mediation import mediate
-from tests.reference.frontiers import plain_rational
+from tests.reference.frontiers import plain_frontier, plain_rational
 from tests.scripted import TableDomain
 
 
@@ -114,3 +115,37 @@ def test_a_frontier_of_many_blocks_matches_comparing_every_pair(seats, top):
 def test_seconds_must_be_positive_and_finite(seconds):
     with pytest.raises(accord.InputError, match="seconds must be a number above 0"):
         accord.analyze(TableDomain(), seconds=seconds)
+
+
+@pytest.mark.parametrize("unit", [1e-7, 1e7])
+def test_the_nash_deal_of_many_seats_does_not_depend_on_the_unit(unit):
+    # The second deal has the larger product, and the first the larger sum.
+    utilities = np.array([[1, 3], [6, 3]] * 32) * unit
+    domain = TableDomain(utilities, [0] * 64)
+    assert accord.analyze(domain).nash_deal == mediate(domain).deal == 1
+
+
+@pytest.mark.parametrize(("issues", "seats"), [(8, 12), (6, 64)])
+def test_the_mediator_of_many_seats_needs_no_frontier(issues, seats):
+    domain = accord.load(f"linear:issues={issues},seats={seats}")
+    domain.frontier = None
+    assert mediate(domain).deal == domain.deals[int(np.log(domain.utilities).sum(axis=0).argmax())]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_it_breaks_ties_as_the_analysis_does(seed):
+    points = np.random.default_rng(seed).integers(1, 3, (4, 2, 4)).tolist()
+    profiles = [{"points": {"a": first, "b": second}} for first, second in points]
+    domain = accord.issue_domain({name: {"integer": [0, 3]} for name in "ab"}, profiles)
+    assert mediate(domain).utilities == accord.analyze(domain).nash
+
+
+@pytest.mark.parametrize(("seats", "levels"), [(3, 40), (6, 4), (12, 3), (64, 2)])
+def test_the_tree_finds_the_same_frontier(seats, levels, monkeypatch):
+    monkeypatch.setattr(dominance, "_MOST_FOR_BLOCKS", 100)
+    monkeypatch.setattr(dominance, "_WORTHWHILE", 2)
+    table = np.random.default_rng(seats).integers(levels, size=(seats, 401)).astype(float)
+    table[:, 300:] = table[:, :101]
+    table[0, 350:] -= 1
+    points = list(map(tuple, table.T))
+    assert pareto_frontier(table).tolist() == list(map(points.index, plain_frontier(points)))

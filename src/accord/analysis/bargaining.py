@@ -11,7 +11,7 @@ import numpy as np
 from accord.analysis.dominance import TOLERANCE, pareto_frontier
 from accord.core.arrays import Bools, Floats, Ints
 
-__all__ = ["SOLUTIONS", "TOLERANCE", "is_rational", "nash_deal", "pareto_frontier"]
+__all__ = ["SOLUTIONS", "TOLERANCE", "is_rational", "nash_deal", "nash_deals", "pareto_frontier"]
 
 
 def is_rational(utilities: Floats, reservation: Floats) -> Bools:
@@ -22,9 +22,19 @@ def is_rational(utilities: Floats, reservation: Floats) -> Bools:
 
 def nash_deal(utilities: Floats, reservation: Floats) -> int | None:
     """The deal with the largest product of gains."""
+    return _first(nash_deals(utilities, reservation))
+
+
+def nash_deals(utilities: Floats, reservation: Floats) -> Ints:
+    """All that tie for it."""
     deals, gains = _acceptable(utilities, reservation)
-    products = gains.prod(axis=0)
-    return _pick(deals, products / (products.max(initial=0) or 1), gains)
+    # The product itself overflows or vanishes with many seats.
+    logs = np.zeros(len(deals))
+    with np.errstate(divide="ignore"):
+        for row in gains:
+            logs += np.log(row)
+    best = logs.max(initial=-np.inf)
+    return _ties(deals, np.exp(logs - best if np.isfinite(best) else logs), gains)
 
 
 def kalai_smorodinsky_deal(utilities: Floats, reservation: Floats) -> int | None:
@@ -58,13 +68,22 @@ SOLUTIONS: dict[str, Callable[[Floats, Floats], int | None]] = {
 def _acceptable(utilities: Floats, reservation: Floats) -> tuple[Ints, Floats]:
     gains = utilities - reservation[:, None]
     deals = np.flatnonzero((gains >= -TOLERANCE).all(axis=0))
-    gains = gains[:, deals]
+    if len(deals) < gains.shape[1]:
+        gains = gains.take(deals, axis=1)
     gains[gains <= TOLERANCE] = 0.0
     return deals, gains
 
 
 def _pick(deals: Ints, scores: Floats, tie_breakers: Floats) -> int | None:
+    return _first(_ties(deals, scores, tie_breakers))
+
+
+def _ties(deals: Ints, scores: Floats, tie_breakers: Floats) -> Ints:
     if not deals.size:
-        return None
+        return deals
     sums = np.where(scores >= scores.max() - TOLERANCE, tie_breakers.sum(axis=0), -np.inf)
-    return int(deals[np.argmax(sums >= sums.max() - TOLERANCE)])
+    return deals[sums >= sums.max() - TOLERANCE]
+
+
+def _first(deals: Ints) -> int | None:
+    return int(deals[0]) if deals.size else None

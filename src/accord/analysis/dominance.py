@@ -10,11 +10,17 @@ TOLERANCE = 1e-9
 
 _LARGEST_BLOCK = 2048
 _CHUNK = 2048
+_MOST_FOR_BLOCKS = 200_000
+_WORTHWHILE = 0.1
+"""With more numbers left than the first, a block must beat this share, or a tree takes over."""
 
 
 def pareto_frontier(utilities: Floats) -> Ints:
     """One deal for each undominated utility vector, by rising utility of seat 0."""
-    return undominated(np.array([ranks(row) for row in utilities]))
+    points = np.empty(utilities.shape, dtype=np.int64)
+    for seat, row in enumerate(utilities):
+        points[seat] = ranks(row)
+    return undominated(points)
 
 
 def ranks(values: Floats, tolerance: float = TOLERANCE) -> Ints:
@@ -36,14 +42,29 @@ def undominated(points: Ints) -> Ints:
     waiting = np.argsort(-points.sum(axis=0), kind="stable")
     kept, size = [waiting[:0]], 64
     while waiting.size:
+        rivals = _Rivals(points[:, waiting[:size]])
+        if (waiting.size - size) * len(points) > _MOST_FOR_BLOCKS:
+            sample = waiting[size :: waiting.size // _CHUNK + 1]
+            if rivals.beat(points[:, sample]).mean() < _WORTHWHILE:
+                from accord.analysis.dominance_tree import beaten  # It loads Numba.
+
+                kept.append(waiting[~beaten(points.take(waiting, axis=1))])
+                break
         block, waiting = waiting[:size], waiting[size:]
-        rivals = _Rivals(points[:, block])
         kept.append(block[~rivals.beat_each_other()])
         if waiting.size:
             waiting = waiting[~rivals.beat(points[:, waiting])]
         size = min(4 * size, _LARGEST_BLOCK)
-    frontier = np.concatenate(kept)
-    return frontier[np.lexsort(points[::-1, frontier])]
+    return _in_rising_order(np.concatenate(kept), points)
+
+
+def _in_rising_order(places: Ints, points: Ints) -> Ints:
+    """By the first row, then the second and so on. Only ties need the later rows sorted."""
+    places = places[np.lexsort(points[1::-1].take(places, axis=1))]
+    is_tied = ~np.diff(points[:2].take(places, axis=1)).any(axis=0)
+    tied = np.union1d(np.flatnonzero(is_tied), np.flatnonzero(is_tied) + 1)
+    places[tied] = places[tied][np.lexsort(points.take(places[tied], axis=1)[::-1])]
+    return places
 
 
 class _Rivals:

@@ -5,9 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from accord.analysis.bargaining import TOLERANCE, nash_deal
+from accord.analysis.bargaining import TOLERANCE, nash_deals, pareto_frontier
 from accord.core.capabilities import Listed, Solvable
 from accord.core.domain import Domain
+from accord.core.finite import checked_utility
+
+_FEW = 3
+"""With more seats than this, finding the frontier takes longer than trying every deal."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,7 @@ def settle(domain: Domain[Any], deal: Any, time: float = 0.0) -> Settlement:
     utilities, gains = [], []
     for seat in range(domain.seats):
         reservation, share = domain.reservation(seat), domain.discount(seat) ** time
-        utility = reservation if deal is None else domain.utility(seat, deal)
+        utility = reservation if deal is None else checked_utility(domain, seat, deal)
         utilities.append(utility * share)
         gains.append((utility - reservation) * share)
     return Settlement(deal, tuple(utilities), tuple(gains))
@@ -32,10 +36,14 @@ def settle(domain: Domain[Any], deal: Any, time: float = 0.0) -> Settlement:
 
 def mediate(domain: Domain[Any]) -> Settlement | None:
     """The Nash deal, or no deal if it gains nobody anything. None if it cannot be found."""
-    candidates = domain.frontier() if isinstance(domain, Solvable) else domain
+    candidates: object = domain
+    if isinstance(domain, Solvable) and not (domain.seats > _FEW and isinstance(domain, Listed)):
+        candidates = domain.frontier()
     if not isinstance(candidates, Listed):
         return None
-    no_deal = settle(domain, None)
-    index = nash_deal(np.asarray(candidates.utilities, dtype=float), np.array(no_deal.utilities))
-    best = no_deal if index is None else settle(domain, candidates.deals[index])
+    no_deal, utilities = settle(domain, None), np.asarray(candidates.utilities, dtype=float)
+    ties = nash_deals(utilities, np.array(no_deal.utilities))
+    if candidates is domain and isinstance(domain, Solvable) and len(ties) > 1:
+        ties = ties[pareto_frontier(utilities[:, ties])]  # In the order that the frontier has them.
+    best = settle(domain, candidates.deals[int(ties[0])]) if ties.size else no_deal
     return best if max(best.gains) > TOLERANCE else no_deal

@@ -18,6 +18,8 @@ MAX_ARCHIVE = 5_000
 _CHAINS = 256
 _SWEEPS = 8
 _ROUNDS = 24
+_MOST_SIFTED = 8
+"""With more seats, the chains of one sweep hardly ever beat each other."""
 _HULL_CELLS = 10_000_000
 _EFFORT = 10_000
 """The most steps for each chain, without a deadline."""
@@ -70,7 +72,9 @@ def search_frontier(
         for sweep, cooling in enumerate([*np.geomspace(1, 0.3, _SWEEPS - 1), 1e-6]):
             chains.sweep(objective, heat * cooling, penalty=0.5 * 2.0**sweep)
             legal = chains.is_legal
-            if legal.any():
+            if land.seats > _MOST_SIFTED:
+                visited.append(chains.deals[legal])
+            elif legal.any():
                 visited.append(chains.deals[legal][pareto_frontier(chains.utilities[:, legal])])
         if visited:
             archive.add(np.vstack(visited))

@@ -12,10 +12,13 @@ import numpy as np
 
 from accord.analysis.dominance import ranks, undominated
 from accord.core.arrays import Floats, Ints
-from accord.domains.issues.solving.diagram import BARRED, Diagram
+from accord.domains.issues.solving.diagram import BARRED, Diagram, Layer
 
 _ROUNDING = 1e-13
 """Relative to a seat's largest sum. Without it, noise would split a zero-sum domain's ties."""
+_FEW_SEATS = 5
+_HOPELESS = 4
+"""With more seats, once next to no sum is beaten, this many times the limit is not worth a try."""
 
 
 def unbeaten_deals(
@@ -29,7 +32,7 @@ def unbeaten_deals(
     noise = _ROUNDING * np.sum([np.abs(table).max(axis=1) for table in tables], axis=0)
     sums, states = np.zeros((len(noise), 1)), np.zeros(1, dtype=np.int64)
     trail = []
-    for layer in diagram.layers:
+    for done, layer in enumerate(diagram.layers, 1):
         table, run_of = tables[layer.issue], layer.runs.of_code
         options = _unbeaten(table, run_of, noise)
         count = len(states) * len(options)
@@ -42,6 +45,11 @@ def unbeaten_deals(
         sums = sums[:, parents] + table[:, codes]
         kept = _unbeaten(sums, states, noise)
         sums, states = sums[:, kept], states[kept]
+        is_spreading = len(noise) > _FEW_SEATS and len(kept) > max(0.99 * count, 1000)
+        if is_spreading:
+            foreseen = len(kept) * _completions(diagram.layers[done:], tables, noise)
+            if foreseen > _HOPELESS * most_at_once:
+                return None
         trail.append((layer.issue, parents[kept], codes[kept]))
 
     deals = np.empty((len(tables), len(states)), dtype=np.int64)
@@ -49,6 +57,15 @@ def unbeaten_deals(
     for issue, parents, codes in reversed(trail):
         deals[issue], places = codes[places], parents[places]
     return deals.T
+
+
+def _completions(layers: Sequence[Layer], tables: Sequence[Floats], noise: Floats) -> int:
+    """The unbeaten ways to settle these issues one by one, or 1 if a hard constraint has a say."""
+    if any(BARRED in layer.following for layer in layers):
+        return 1
+    return math.prod(
+        len(_unbeaten(tables[each.issue], each.runs.of_code, noise)) for each in layers
+    )
 
 
 def _unbeaten(points: Floats, groups: Ints, noise: Floats) -> Ints:
