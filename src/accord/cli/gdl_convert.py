@@ -69,7 +69,7 @@ def convert(
         seated = common.split(profiles)
         written = _of_issues(to_gdl(domain, seed, only_seat=only_seat, profiles=seated, **options))
     if out is not None:
-        _save(out, written.text, force)
+        _save(out, written.text, force, domain)
     if as_json:
         place = {"text": written.text} if out is None else {"file": str(out)}
         common.print_json({**written.fields, "bytes": len(written.text), **place})
@@ -99,12 +99,14 @@ def _of_board(board: "Board") -> _Written:
     return _Written(board.text, fields, [remark])
 
 
-def _save(path: Path, text: str, force: bool) -> None:
+def _save(path: Path, text: str, force: bool, source: str) -> None:
     content = text.encode()
     try:
         # Renaming over a device or a pipe would remove it, and reading one could wait for ever.
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: not a plain file. Name one, such as game.kif.")
+        if path.exists() and _is_read(path, source):
+            raise InputError(f"{path}: the domain is read from it. Choose another name.")
         size = path.stat().st_size if path.exists() else 0
         if size and not force and (size != len(content) or path.read_bytes() != content):
             raise InputError(f"{path}: holds something else. Choose another name, or add --force.")
@@ -113,3 +115,17 @@ def _save(path: Path, text: str, force: bool) -> None:
             f"{path}: cannot be written: {error.strerror}. Choose another place."
         ) from None
     write_text(path, text)
+
+
+def _is_read(path: Path, source: str) -> bool:
+    """A Genius domain is every XML file of a folder, whichever of them is named."""
+    from accord.api.names import is_path
+    from accord.core.specs import parse_spec
+
+    named = [source] if is_path(source) else parse_spec(source).parameters.values()
+    for place in filter(Path.exists, map(Path, named)):
+        folder = place.parent if place.suffix.lower() == ".xml" else place
+        is_beside = path.suffix.lower() == ".xml" and folder.samefile(path.parent)
+        if is_beside or place.samefile(path):
+            return True
+    return False

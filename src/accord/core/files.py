@@ -1,11 +1,16 @@
 """Files as people save them: any common encoding, with stated limits on size and nesting."""
 
+import codecs
 import json
 import os
 import re
+import secrets
+import shutil
+import stat
 import tomllib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -19,7 +24,10 @@ MAX_NESTING = 20
 ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252")
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
-_STRING_COMMENT_OR_BRACKET = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*|[\[\]{}]""")
+_STRING_COMMENT_OR_MARK = re.compile(
+    r'''"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"*+|"(?:[^"\\\n]|\\.)*+"?|'''
+    r"""'''(?:[^']|'(?!''))*+'*+|'[^'\n]*+'?|#.*|[\[\]{}.,=\n]"""
+)
 
 
 def cache_folder() -> Path:
@@ -67,7 +75,9 @@ def decode(raw: bytes, path: StrPath, declared: str | None = None) -> str:
 
     if raw.startswith(WORKBOOK_MARKS):
         raise InputError(f"{path}: a workbook or archive, not text. Save or export it as text.")
-    encodings = ["utf_8", declared] if declared else list(ENCODINGS)
+    # Any even number of bytes can be UTF-16, but real text in it has a mark or a zero byte.
+    is_wide = b"\0" in raw or raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    encodings = list(ENCODINGS) if is_wide and not declared else ["utf_8", declared or "cp1252"]
     # Code and tables look like noise to the library, so no reading is rejected as too messy.
     matches = from_bytes(raw, cp_isolation=encodings, threshold=10, preemptive_behaviour=False)
     # Its own first choice reads one short UTF-8 file in 14 as Windows-1252.
@@ -98,11 +108,16 @@ def read_document(path: StrPath) -> dict[str, Any]:
 
 
 def check_nesting(text: str, path: StrPath) -> None:
-    """Refuse JSON or TOML that would exhaust a parser's stack."""
-    depth = 0
-    for token in _STRING_COMMENT_OR_BRACKET.finditer(text):
-        depth += (token[0] in "[{") - (token[0] in "]}")
-        if depth > MAX_NESTING:
+    """Refuse JSON or TOML that would exhaust a parser's stack, or its memory.
+
+    Each dot of a TOML key is a level, and tomllib needs memory for their number squared.
+    """
+    depth = dots = 0
+    for token in _STRING_COMMENT_OR_MARK.finditer(text):
+        mark = token[0][0]
+        depth += (mark in "[{") - (mark in "]}")
+        dots = dots + (mark == ".") if mark in ".\"'" else 0
+        if max(depth, dots) > MAX_NESTING:
             raise TooLargeError(f"{path}: nested deeper than the limit of {MAX_NESTING} levels.")
 
 
@@ -122,16 +137,35 @@ def write_text(path: StrPath, text: str, encoding: str = "utf-8") -> Path:
     return Path(path)
 
 
+def check_replaceable(path: StrPath, kind: str, is_kind: Callable[[Path], object]) -> None:
+    """Refuse an output whose name is taken by a file that `is_kind` rejects or cannot read."""
+    try:
+        if not os.path.isfile(path) or not Path(path).stat().st_size or is_kind(Path(path)):  # noqa: PTH113
+            return
+    except (InputError, OSError):
+        pass
+    raise InputError(f"{path}: holds something other than {kind}. Choose another name.")
+
+
 @contextmanager
 def replacing(path: StrPath) -> Iterator[IO[bytes]]:
-    """Write the file whole or not at all, creating its folder if need be."""
-    target = Path(path)
-    draft = target.parent / f".{target.name}.{os.getpid()}.tmp"
+    """Write the file whole or not at all, creating its folder if need be.
+
+    A file that is there keeps its permissions, and a symbolic link stays a link to it.
+    """
     try:
+        target = Path(os.path.realpath(path))
+        _check_target(Path(path), target)
         target.parent.mkdir(parents=True, exist_ok=True)
+        draft, is_rewrite = target.with_name(f".accord-{secrets.token_hex(8)}.tmp"), target.exists()
         try:
-            with draft.open("wb") as file:
+            # Whoever opened the draft before it had its permissions could go on reading it.
+            create = partial(os.open, mode=0o600 if is_rewrite else 0o666)
+            with open(draft, "xb", opener=create) as file:
+                if is_rewrite:
+                    _copy_permissions(target, draft)
                 yield file
+            os.utime(draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -139,3 +173,32 @@ def replacing(path: StrPath) -> Iterator[IO[bytes]]:
         raise InputError(
             f"{path}: cannot be written: {error.strerror}. Choose another place."
         ) from None
+
+
+def _check_target(path: Path, target: Path) -> None:
+    # Renaming would remove a device or a pipe, and takes no notice of write protection.
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path}: cannot be written: it is not a plain file. Name one.")
+    if path.exists() and not os.access(path, os.W_OK):
+        raise InputError(f"{path}: cannot be written: it is read-only. Choose another place.")
+    # A link in a folder from someone else could lead to any file of the user's.
+    if path.suffix.lower() != target.suffix.lower():
+        raise InputError(
+            f"{path}: a link to {target}, a file of another kind. Choose another name."
+        )
+
+
+def _copy_permissions(source: Path, draft: Path) -> None:
+    """Owner, group, mode and access list, as far as this user may set them."""
+    old = source.stat()
+    for owner, group in ((-1, old.st_gid), (old.st_uid, -1)) if hasattr(os, "chown") else ():
+        with suppress(OSError):
+            os.chown(draft, owner, group)
+    if hasattr(os, "removexattr"):
+        with suppress(OSError):  # One that the folder passed on would let more users in.
+            os.removexattr(draft, "system.posix_acl_access")
+    with suppress(OSError):  # Some file systems have no permissions.
+        if draft.stat().st_gid == old.st_gid:
+            shutil.copystat(source, draft)
+        else:  # The old group's rights must not pass to this one.
+            draft.chmod(stat.S_IMODE(old.st_mode) & ~stat.S_IRWXG)

@@ -18,7 +18,7 @@ from accord.core.arrays import Floats
 from accord.core.capabilities import Listed
 from accord.core.domain import Domain
 from accord.core.errors import InputError
-from accord.core.files import StrPath, replacing
+from accord.core.files import StrPath, check_replaceable, replacing
 from accord.domains.issues.domain import IssueDomain
 from accord.domains.strategic.domain import StrategicDomain
 from accord.rendering.figures import COLOURS, INK, shortened, styled, to_pdf, to_svg
@@ -27,7 +27,7 @@ from accord.rendering.words import SOLUTION_NAMES, amount
 MAX_SEATS = 6
 """Pairs of further seats are left out."""
 
-_SUFFIXES = (".png", ".svg", ".pdf")
+_SIGNATURES = {".png": b"\x89PNG", ".svg": b"<svg", ".pdf": b"%PDF"}
 _SAMPLE = 4_000
 # Hollow and of different sizes, since the solutions often coincide.
 _SOLUTION_MARKS = {
@@ -72,9 +72,15 @@ def plot(
 def check_path(path: StrPath) -> str:
     """The file's type. Call it before long work, so that a bad name is refused at once."""
     suffix = Path(path).suffix.lower()
-    if suffix not in _SUFFIXES:
+    if suffix not in _SIGNATURES:
         raise InputError(f"{path}: a plot's name must end in .png, .svg or .pdf.")
+    check_replaceable(path, f"a {suffix} picture", lambda old: _SIGNATURES[suffix] in _head(old))
     return suffix
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(4096)
 
 
 def draw(domain: Domain[Any], analysis: Analysis, result: Result | None, seed: int) -> Figure:

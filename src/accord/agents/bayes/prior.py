@@ -11,7 +11,7 @@ from pydantic import ConfigDict, Field, StringConstraints, model_validator
 from accord.core.arrays import Floats
 from accord.core.domain import View
 from accord.core.errors import IncompatibleError, InputError, TooLargeError, magnitude, quote
-from accord.core.files import StrPath, read_document, write_text
+from accord.core.files import StrPath, check_replaceable, read_document, write_text
 from accord.core.validation import Settings, format_version, validate
 from accord.domains.issues.domain import IssueView, ListedIssueView
 from accord.domains.issues.solving.listing import MAX_LISTED
@@ -152,6 +152,7 @@ def write_prior(
     path: StrPath, seat: int, profile: str, hypotheses: Sequence[Mapping[str, Any]]
 ) -> None:
     """With a hypothesis on each line, so that it is easy to edit."""
+    check_replaceable(path, "a prior for bayes", lambda old: "hypotheses" in read_document(old))
     head = json.dumps({"version": _VERSION, "seat": seat, "profile": profile})[:-1]
     lines = ",\n".join(f"  {json.dumps(each)}" for each in hypotheses)
     write_text(path, f'{head}, "hypotheses": [\n{lines}\n]}}\n')

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from accord.core.arrays import Floats
-from accord.core.files import StrPath, read_document, write_text
+from accord.core.files import StrPath, check_replaceable, read_document, write_text
 from accord.core.splits import Hand, Splits
 from accord.core.validation import Settings, format_version, validate
 
@@ -82,5 +82,10 @@ class Experience:
 
 
 def write_prior(path: StrPath, own: Experience, partner: Experience) -> None:
+    check_replaceable(path, "a prior for tom", _is_prior)
     document = {"version": _VERSION, **own.to_dict(), "partner": partner.to_dict()}
     write_text(path, json.dumps(document) + "\n")
+
+
+def _is_prior(path: StrPath) -> bool:
+    return {"accepted", "total"} <= read_document(path).keys()
