@@ -25,6 +25,11 @@ class Pie(TableDomain):
     def __init__(self, utilities=PIE, reservations=(2, 2)):
         super().__init__(utilities, reservations)
 
+    def view(self, seat):
+        view = super().view(seat)
+        view._table = self.utilities
+        return view
+
 
 def twin(domain, seat):
     utilities, reservations = domain.utilities.copy(), list(domain.reservations)
@@ -68,6 +73,14 @@ def test_without_a_domain_a_negotiator_meets_every_kind_that_has_what_it_needs()
     caught(LEGAL, "may not propose", accord.check_negotiator, Dice)
 
 
+def test_a_negotiator_that_draws_from_the_global_generators_repeats():
+    class Coin(Dice):
+        def act(self, turn):
+            return accord.Propose(random.randrange(9))
+
+    assert accord.check_negotiator(Coin, Pie()) == {"table": [LEGAL, REPEATS]}
+
+
 def test_the_order_of_an_events_fields_is_no_difference():
     orders = itertools.cycle(["ab", "ab", "ba", "ba"])
 
@@ -93,9 +106,9 @@ class LateFault(Dice):
         )
 
 
-class GlobalDice(Dice):
+class UnseededDice(Dice):
     def act(self, turn):
-        return accord.Propose(random.randrange(9))
+        return accord.Propose(random.SystemRandom().randrange(9))
 
 
 class Counting(Dice):
@@ -120,15 +133,13 @@ class Telepath(Dice):
 
 
 class Burglar(Dice):
-    """A row of a table knows the whole table."""
-
     def act(self, turn):
-        return accord.Propose(int(self.view.utilities.base[1 - turn.seat].argmax()))
+        return accord.Propose(int(self.view._table[1 - turn.seat].argmax()))
 
 
 class SilentBurglar(Dice):
     def act(self, turn):
-        self.context.emit("guess", {"best": self.view.utilities.base[1 - turn.seat].argmax()})
+        self.context.emit("guess", {"best": self.view._table[1 - turn.seat].argmax()})
         return super().act(turn)
 
 
@@ -139,7 +150,7 @@ class SilentBurglar(Dice):
         (Inventive, LEGAL, "there is no deal 99"),
         (LateFault, LEGAL, "Seat 1 (LateFault) failed after 7 offers"),
         (Broken, LEGAL, "Broken against Broken on table, seed 0: ZeroDivisionError: no idea"),
-        (GlobalDice, REPEATS, "propose event went from"),
+        (UnseededDice, REPEATS, "propose event went from"),
         (Counting, REPEATS, "'game' in seat 0's note event"),
         (Telepath, PRIVATE, "seat 0 saw the same acts"),
         (Burglar, PRIVATE, "'deal' in seat 0's propose event went from 8 to 2"),

@@ -6,8 +6,9 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from accord.api.names import DomainLike, as_players, load
+from accord.api.names import DomainLike, load, seeded_players
 from accord.api.negotiation import Result, play_out, set_up
+from accord.core.domain import Domain
 from accord.core.errors import IncompatibleError, InputError, quote, suggest
 from accord.core.events import to_json
 from accord.core.negotiator import Negotiator
@@ -71,7 +72,18 @@ def play(
         if given not in get_args(choices):
             hint = suggest(str(given), get_args(choices))
             raise InputError(f"{name} cannot be {quote(given)}. {hint}")
-    players, domain = as_players(agents), load(game, seed)
+    with seeded_players(agents, game, seed) as players:
+        return _table(load(game, seed), players, seed, rounds, when, moves).play()
+
+
+def _table(
+    domain: Domain[Any],
+    players: list[Player],
+    seed: int,
+    rounds: int | None,
+    when: When,
+    moves: Moves,
+) -> "_Table":
     if not isinstance(domain, StrategicDomain):
         raise IncompatibleError(f"{domain.name} is not a GDL game. Use `negotiate` for it.")
     if when == "auto":
@@ -84,7 +96,7 @@ def play(
         raise InputError(
             f"{domain.name} has {domain.seats} roles: give as many agents, not {len(players)}."
         )
-    return _Table(domain, players, seed, rounds, when, moves).play()
+    return _Table(domain, players, seed, rounds, when, moves)
 
 
 class _Table:

@@ -1,17 +1,21 @@
 """The built-in names, and the step from a spec or path to a domain or negotiator."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeGuard
 
 from accord.core.domain import Domain
 from accord.core.errors import InputError, quote
 from accord.core.files import StrPath, read_document
+from accord.core.finite import check_domain_numbers
 from accord.core.negotiator import Negotiator
+from accord.core.origins import is_built_in
 from accord.core.play import Player
 from accord.core.registry import Family, Registry
-from accord.core.specs import name_of
+from accord.core.seeds import derive_seed, seeded_globals
+from accord.core.specs import name_of, parse_spec
 from accord.gdl.game import Game
 
 if TYPE_CHECKING:
@@ -105,6 +109,15 @@ def load(
     The seed picks the instance where a spec names a family of random games. `profiles` seats
     some of an issue domain's profiles, given by name, file name or position from 0.
     """
+    domain = load_unchecked(spec_or_path, seed, profiles)
+    if not is_built_in(domain):  # The built-in readers refuse what is not finite.
+        check_domain_numbers(domain)
+    return domain
+
+
+def load_unchecked(
+    spec_or_path: DomainLike, seed: int, profiles: Sequence[str | int] | None = None
+) -> Domain[Any]:
     if _is_genius(spec_or_path):
         from accord.domains.issues.genius.folders import read_genius
 
@@ -116,7 +129,10 @@ def load(
     if isinstance(spec_or_path, Domain):
         return spec_or_path
     if isinstance(spec_or_path, str) and not is_path(spec_or_path):
-        return DOMAINS.build(spec_or_path, seed)
+        # A stream of its own, or an agent's first draws would repeat the domain's secrets.
+        is_foreign = _import_foreign(DOMAINS, spec_or_path)
+        with seeded_globals(derive_seed(seed, "domain")) if is_foreign else nullcontext():
+            return DOMAINS.build(spec_or_path, seed)
     if isinstance(spec_or_path, Game) or _is_kif(spec_or_path):
         from accord.domains.strategic.domain import strategic_domain
         from accord.gdl import loading
@@ -169,9 +185,36 @@ def as_player(agent: str | Negotiator) -> Player:
 
 
 def as_players(agents: Iterable[str | Negotiator]) -> list[Player]:
+    return list(map(as_player, _listed(agents)))
+
+
+@contextmanager
+def seeded_players(
+    agents: Iterable[str | Negotiator], domain: DomainLike, seed: int
+) -> Iterator[list[Player]]:
+    """The players, to be used within the `with`: users' code then draws as it does in a study."""
+    agents = _listed(agents)
+    foreign = [_import_foreign(NEGOTIATORS, agent) for agent in agents]
+    if isinstance(domain, Domain) or (isinstance(domain, str) and not is_path(domain)):
+        foreign.append(_import_foreign(DOMAINS, domain))
+    with seeded_globals(seed) if any(foreign) else nullcontext():
+        yield as_players(agents)
+
+
+def _listed(agents: Iterable[str | Negotiator]) -> list[str | Negotiator]:
     if isinstance(agents, str) or not isinstance(agents, Iterable):
         raise InputError('Give a list with an agent for each seat, such as ["bayes", "boulware"].')
-    return list(map(as_player, agents))
+    return list(agents)
+
+
+def _import_foreign(registry: Registry[Any], given: object) -> bool:
+    """Whether it is a user's code. That is imported now, so that importing cannot move a seed."""
+    if not isinstance(given, str):
+        return not is_built_in(given)
+    if name_of(given) in registry.built_in or name_of(given) in registry.families:
+        return False
+    registry.factory(parse_spec(given).name)
+    return True
 
 
 def is_path(text: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from accord.api.names import DomainLike, as_players, load
+from accord.api.names import DomainLike, load, seeded_players
 from accord.core.acts import Inform
 from accord.core.domain import Domain
 from accord.core.errors import IncompatibleError, check_choice
@@ -129,9 +129,9 @@ def negotiate(
     `rounds` limits the number of offers, and each costs every seat `offer_cost`. Both default
     to the domain's own. An agent's exception, or IllegalActError, ends the call.
     """
-    players = as_players(agents)
-    game = set_up(load(domain, seed), players, seed, rounds, offer_cost, protocol)
-    return play_out(game, seed)
+    with seeded_players(agents, domain, seed) as players:
+        game = set_up(load(domain, seed), players, seed, rounds, offer_cost, protocol)
+        return play_out(game, seed)
 
 
 def set_up(

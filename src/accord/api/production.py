@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from accord.api.names import DomainLike, as_players, load
+from accord.api.names import DomainLike, load, seeded_players
 from accord.api.negotiation import Result, play_out, set_up
 from accord.core.errors import IncompatibleError
 from accord.core.events import to_json
 from accord.core.negotiator import Negotiator
+from accord.core.play import Player
 from accord.core.seeds import derive_seed, generator
 from accord.domains.queue_stack.bundles import Exchange
 from accord.domains.queue_stack.domain import QueueStack
@@ -60,7 +61,13 @@ def play_queue_stack(
     current = load(domain, seed)
     if not isinstance(current, QueueStack):
         raise IncompatibleError(f"{current.name} is not the Queue-Stack game. Give queue-stack.")
-    players = None if agents is None else as_players(agents)
+    if agents is None:
+        return _produce(current, None, seed)
+    with seeded_players(agents, current, seed) as players:
+        return _produce(current, players, seed)
+
+
+def _produce(current: QueueStack, players: Sequence[Player] | None, seed: int) -> Production:
     openers = generator(seed, "openers").integers(2, size=current.rules.rounds).tolist()
     rounds = []
     while True:

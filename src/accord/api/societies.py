@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from accord.api.names import GAMES, PLAYERS
 from accord.core.errors import InputError
+from accord.core.seeds import seeded_globals
 from accord.language.model import together
 from accord.language.session import consult
 from accord.society.games import SocialGame
@@ -13,7 +14,10 @@ from accord.society.table import Seated, Table
 
 def play_society(game: str, agents: Sequence[str], seed: int = 0) -> SocietyResult:
     """Play "public-goods" or "voting", with a spec string for the game and for each seat."""
-    return play_side_by_side(GAMES.build(game), seated(agents), [seed])[0]
+    rules = GAMES.build(game)
+    seated(agents)  # Imports users' modules now, so that importing cannot move the seed.
+    with seeded_globals(seed):
+        return play_side_by_side(rules, seated(agents), [seed])[0]
 
 
 def seated(agents: Sequence[str]) -> Seated:

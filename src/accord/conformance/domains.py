@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from accord.api.names import DomainLike, load
+from accord.api.names import DomainLike, load_unchecked
 from accord.api.negotiation import refusal
 from accord.conformance import surface
 from accord.conformance.games import LEGAL, PRIVATE, REPEATS, Effort, Sitting, failing
@@ -83,8 +83,8 @@ def _builder(domain: DomainLike | Callable[[int], Domain[Any]]) -> Callable[[int
             f"{domain.__name__} is a class. Give an instance, or a function from a seed to one."
         )
     if callable(domain) and not isinstance(domain, Domain):
-        return lambda seed: load(domain(seed), seed)
-    return partial(load, domain)
+        return lambda seed: load_unchecked(domain(seed), seed)
+    return partial(load_unchecked, domain)
 
 
 def _refuse(check: str, domain: Domain[Any], faults: Iterator[str]) -> None:

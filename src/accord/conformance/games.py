@@ -15,6 +15,7 @@ from accord.core.errors import ConformanceError, IncompatibleError, TooLargeErro
 from accord.core.events import Event
 from accord.core.negotiator import Context, Negotiator, Turn
 from accord.core.play import Player
+from accord.core.seeds import derive_seed, seeded_globals
 from accord.core.validation import Settings
 
 LEGAL, REPEATS, PRIVATE = "legal acts", "same seed, same game", "no private leak"
@@ -49,7 +50,7 @@ class Sitting:
     rounds: int
 
     def play(self, domain: Domain[Any]) -> Result:
-        return self._play(domain, [make() for make in self.makers], LEGAL)
+        return self._play(domain, self._players(), LEGAL)
 
     def check_repeats(self, first: Result, domain: Domain[Any]) -> None:
         if change := _change(first.events, self.play(domain).events):
@@ -61,7 +62,7 @@ class Sitting:
 
     def check_private(self, first: Result, twin: Domain[Any], seat: int) -> None:
         """The others take their seats in the twin, secrets and all, but repeat their old acts."""
-        players = [make() for make in self.makers]
+        players = self._players()
         for other, player in enumerate(players):
             if other != seat:
                 acts = [act for by, kind, act in first.log.entries() if by == other and not kind]
@@ -74,8 +75,13 @@ class Sitting:
                 f"when only the others' private state was changed, {change}.",
             )
 
+    def _players(self) -> list[Player]:
+        with seeded_globals(derive_seed(self.seed, "players")):
+            return [make() for make in self.makers]
+
     def _play(self, domain: Domain[Any], players: Sequence[Player], check: str) -> Result:
-        with failing(check, self._where(domain, [player.name for player in players])):
+        where = self._where(domain, [player.name for player in players])
+        with failing(check, where), seeded_globals(self.seed):
             result = play_out(set_up(domain, players, self.seed, self.rounds, None), self.seed)
             result.events  # noqa: B018 - building them shows that every deal can be recorded
             return result
@@ -89,7 +95,7 @@ class _Puppet(Negotiator):
 
     def __init__(self, inner: Negotiator, acts: Sequence[Act]) -> None:
         self._inner, self._acts, self.protocol = inner, iter(acts), inner.protocol
-        self._is_thinking = True
+        self._is_thinking, self.__wrapped__ = True, inner
 
     def start(self, view: View[Any], context: Context) -> None:
         self._inner.start(view, context)

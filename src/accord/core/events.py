@@ -110,5 +110,5 @@ def to_json(value: Any) -> Any:
     if isinstance(value, str | int | float):
         return value
     if hasattr(value, "to_json"):
-        return value.to_json()
+        return to_json(value.to_json())
     raise TypeError(f"A {type(value).__name__} cannot be recorded: use JSON values.")

@@ -2,6 +2,9 @@
 
 import hashlib
 import json
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 from numbers import Integral
 
 import numpy as np
@@ -11,11 +14,28 @@ from accord.core.errors import InputError, quote
 
 def derive_seed(seed: int, *labels: str | int) -> int:
     """An independent 63-bit seed for the purpose that the labels name, the same on any machine."""
-    if not isinstance(seed, Integral):
-        raise InputError(f"The seed must be a whole number, not {quote(seed)}.")
-    digest = hashlib.blake2b(json.dumps([int(seed), *labels]).encode(), digest_size=8).digest()
+    digest = hashlib.blake2b(json.dumps([_whole(seed), *labels]).encode(), digest_size=8).digest()
     return int.from_bytes(digest, "big") >> 1
 
 
 def generator(seed: int, *labels: str | int) -> np.random.Generator:
     return np.random.default_rng(derive_seed(seed, *labels))
+
+
+@contextmanager
+def seeded_globals(seed: int) -> Iterator[None]:
+    """Seeds Python's and NumPy's global generators, for users' code, and restores them after."""
+    python, numpy = random.getstate(), np.random.get_state(legacy=False)
+    random.seed(_whole(seed))
+    np.random.seed(int(seed) % 2**32)
+    try:
+        yield
+    finally:
+        random.setstate(python)
+        np.random.set_state(numpy)
+
+
+def _whole(seed: int) -> int:
+    if not isinstance(seed, Integral):
+        raise InputError(f"The seed must be a whole number, not {quote(seed)}.")
+    return int(seed)

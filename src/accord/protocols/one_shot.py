@@ -150,6 +150,7 @@ class _Proposer(Negotiator):
 
     def __init__(self, negotiator: Negotiator, seat: int) -> None:
         self._negotiator, self._seat, self.needs = negotiator, seat, negotiator.needs
+        self.__wrapped__ = negotiator
 
     def start(self, view: View[Any], context: Context) -> None:
         self._negotiator.start(view, replace(context, seats=2))

@@ -17,6 +17,7 @@ from accord.core.errors import (
     InputError,
     quote,
 )
+from accord.core.finite import check_view_numbers
 from accord.core.negotiator import Context, Turn
 from accord.core.play import Player, check_needs
 from accord.core.seeds import derive_seed
@@ -62,6 +63,7 @@ class AccordNegotiator(SAOCallNegotiator):  # type: ignore[misc]
         self._translation = Translation(nmi.outcome_space)
         view = view_of(self._seat, self._translation, self.ufun, _discount(self.ufun, nmi))
         check_needs(self._player, view, "this NegMAS outcome space", seats)
+        check_view_numbers(view, self._seat, "NegMAS")
         seed = derive_seed(self._seed, "seat", self._seat)
         self.negotiator.start(view, Context(seed, 0.0, self._emit, self._rounds, seats))
         self._latest: tuple[int, Act] | None = None

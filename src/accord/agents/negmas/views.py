@@ -15,7 +15,7 @@ from accord.agents.negmas.outcomes import Outcome
 from accord.core.arrays import Floats, Ints, frozen
 from accord.core.capabilities import Part
 from accord.core.domain import View
-from accord.core.errors import IncompatibleError, TooLargeError, quote
+from accord.core.errors import IncompatibleError, InputError, TooLargeError, quote
 from accord.domains.additive import additive_conjectures
 from accord.domains.issues.domain import IssueView, ListedIssueView
 from accord.domains.issues.solving.listing import MAX_LISTED
@@ -85,7 +85,14 @@ def view_of(seat: int, translation: Translation, ufun: Any, discount: float) -> 
     space, linear = translation.space, _linear(translation, ufun)
     if linear is None:
         return _TabulatedView(seat, translation, ufun, stated, discount)
-    worst = sum(float(table.min()) for table in linear.tables(space))
+    tables = linear.tables(space)
+    for issue, table in zip(space.issues, tables, strict=True):
+        for code in np.flatnonzero(~np.isfinite(table)):
+            raise InputError(
+                f"A deal with {issue.name} = {quote(issue.values[code])} has a utility that is not "
+                "finite. Give that value a number, or leave it out of the issue."
+            )
+    worst = sum(float(table.min()) for table in tables)
     profile = Profile("negmas", linear, _reservation(stated, worst), discount)
     return (IssueView if space.combinations > MAX_LISTED else ListedIssueView)(seat, space, profile)
 

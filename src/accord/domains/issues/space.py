@@ -12,6 +12,7 @@ import numpy as np
 from accord.core.arrays import Bools, Ints
 from accord.core.capabilities import Part
 from accord.core.errors import InputError, TooLargeError, quote, suggest
+from accord.core.origins import Uncopied
 
 MAX_ISSUES = 1_000
 MAX_VALUES = 1_000_000
@@ -130,7 +131,7 @@ def contains(region: Region, values: Sequence[Value]) -> bool:
     return all(values[condition.issue] in condition.allowed for condition in region)
 
 
-class IssueDeal(dict[str, Value]):
+class IssueDeal(dict[str, Value], Uncopied):
     """`{issue name: value}`, read-only so that every seat can be handed the same one."""
 
     __slots__ = ("codes", "is_on_grid", "space")
@@ -144,6 +145,7 @@ class IssueDeal(dict[str, Value]):
         raise TypeError("A deal cannot be changed. Copy it first, with dict(deal).")
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+    __setattr__ = __delattr__ = _refuse
 
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(frozenset(self.items()))
@@ -152,8 +154,13 @@ class IssueDeal(dict[str, Value]):
         return self.space.parse, (dict(self),)
 
 
+_set_codes, _set_is_on_grid, _set_space = (
+    vars(IssueDeal)[slot].__set__ for slot in IssueDeal.__slots__
+)
+
+
 @dataclass(frozen=True)
-class Space:
+class Space(Uncopied):
     issues: tuple[Issue, ...]
     forbidden: tuple[Region, ...] = ()
     """Hard constraints: a combination of values in any of these regions is no deal."""
@@ -222,7 +229,9 @@ class Space:
 
     def _deal(self, values: Sequence[Value], codes: Sequence[int], is_on_grid: bool) -> IssueDeal:
         deal = IssueDeal(zip(self.names, values, strict=True))
-        deal.codes, deal.is_on_grid, deal.space = tuple(codes), is_on_grid, self
+        _set_codes(deal, tuple(codes))
+        _set_is_on_grid(deal, is_on_grid)
+        _set_space(deal, self)
         return deal
 
     def grid_mask(self, region: Region) -> Bools:
@@ -246,8 +255,10 @@ class Space:
         return by_code.reshape([-1 if axis == issue else 1 for axis in self.axes])
 
 
-class DealList(Sequence[IssueDeal]):
+class DealList(Sequence[IssueDeal], Uncopied):
     """Every deal of a space that is small enough, with the last issue changing fastest."""
+
+    __slots__ = ("_digits", "_kept", "_sizes", "_space", "_strides")
 
     def __init__(self, space: Space) -> None:
         self._space = space

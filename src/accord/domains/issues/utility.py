@@ -10,6 +10,7 @@ import numpy as np
 
 from accord.core.arrays import Floats
 from accord.core.errors import TooLargeError
+from accord.core.origins import Uncopied
 from accord.domains.issues.space import Issue, IssueDeal, Region, Space, contains
 
 MAX_BOXES = 10_000
@@ -175,7 +176,7 @@ class Hypercube:
 
 
 @dataclass(frozen=True)
-class Profile:
+class Profile(Uncopied):
     """All that is private to one seat."""
 
     name: str

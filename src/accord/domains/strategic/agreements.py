@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from accord.core.errors import InputError, quote
+from accord.core.origins import Uncopied
 from accord.gdl import referee
 from accord.gdl.game import Game, RulesError, State
 from accord.gdl.search import Branch, Rule, solve
@@ -15,7 +16,7 @@ _MOST_STEPS_SHOWN = 12
 
 
 @dataclass(frozen=True)
-class Agreement(Mapping[str, Any]):
+class Agreement(Mapping[str, Any], Uncopied):
     """The next joint moves, and the (role, move) pairs that are banned from now on.
 
     It is a branch if the moves reach the end of the game.

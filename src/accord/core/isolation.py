@@ -1,0 +1,201 @@
+"""Keeps a user's negotiator from changing anything but its own copies of what it is handed.
+
+It guards against mistakes. Code that sets out to reach the originals can, as any Python can.
+"""
+
+import dataclasses
+import inspect
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+from enum import Enum
+from functools import lru_cache, wraps
+from itertools import chain
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from accord.core.acts import Accept, Act, Propose
+from accord.core.domain import View
+from accord.core.finite import finite_utility
+from accord.core.negotiator import Context, Negotiator, Turn
+from accord.core.origins import Uncopied
+
+_PLAIN = (str, bytes, int, float, complex, type(None), range, np.number, np.bool_, Enum, type)
+_COMMONEST = frozenset((int, float, str, bool, type(None), np.float64))
+_ITEMS: dict[type, Callable[[Any], Iterable[Any]]] = {
+    list: iter,
+    set: iter,
+    dict: lambda mapping: chain(mapping, mapping.values()),
+}
+
+
+class Isolated(Negotiator):
+    """A negotiator to and from which only copies pass. It serves for one game."""
+
+    def __init__(self, negotiator: Negotiator) -> None:
+        self._negotiator, self._copier = negotiator, Copier()
+
+    def start(self, view: View[Any], context: Context) -> None:
+        self._negotiator.start(private_view(view, self._copier), context)
+
+    def observe(self, seat: int, act: Act) -> None:
+        self._negotiator.observe(seat, self._copier.act(act))
+
+    def act(self, turn: Turn) -> Act:
+        own = turn._replace(offer=self._copier.copy(turn.offer))
+        return self._copier.act(self._negotiator.act(own))
+
+
+def can_change(deal: Any) -> bool:
+    """Quick enough to ask of every offer."""
+    if type(deal) is not tuple:
+        return not isinstance(deal, Uncopied) and not _are_immutable([deal])
+    try:
+        hash(deal)
+    except TypeError:
+        return True
+    return False
+
+
+class Copier:
+    """Makes one seat's copies for one game. What cannot change is not copied."""
+
+    def __init__(self) -> None:
+        self._copies: dict[int, Any] = {}
+        """Of objects that compare by identity, each of which must have just one."""
+        self._originals: dict[int, Any] = {}
+
+    def act(self, act: Act) -> Act:
+        if isinstance(act, Propose):
+            return Propose(self.copy(act.deal))
+        return Accept(self.copy(act.deal)) if isinstance(act, Accept) else act
+
+    def copy(self, value: Any) -> Any:
+        kind = type(value)
+        if kind in _COMMONEST or (kind not in _ITEMS and _are_immutable([value])):
+            return value
+        if kind in _ITEMS and _are_immutable(list(_ITEMS[kind](value))):
+            return value.copy()
+        if kind is list or kind is tuple:
+            return kind(self._each(value))
+        if kind is dict:
+            return dict(zip(self._each(value), self._each(value.values()), strict=True))
+        if kind is np.ndarray and not value.dtype.hasobject:
+            return value.copy()
+        return self._function(value) if inspect.isroutine(value) else self._object(value)
+
+    def _each(self, items: Iterable[Any]) -> Iterable[Any]:
+        """A long list of flat lists or dictionaries is copied without a Python call for each."""
+        kinds = set(map(type, items))
+        if len(kinds) == 1 and (kind := kinds.pop()) in _ITEMS:
+            inner = chain(items, map(dict.values, items)) if kind is dict else items
+            if _are_immutable(list(chain.from_iterable(inner))):
+                return map(kind, items)
+        return map(self.copy, items)
+
+    def _function(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        originals, copy = self._originals, self.copy
+
+        def call(*arguments: Any, **keywords: Any) -> Any:
+            if originals:
+                arguments = tuple(originals.get(id(each), each) for each in arguments)
+            return copy(function(*arguments, **keywords))
+
+        return wraps(function)(call)
+
+    def _object(self, value: Any) -> Any:
+        try:
+            if type(value).__eq__ is object.__eq__:
+                twin = deepcopy(value, self._copies)
+                self._originals[id(twin)] = value
+                return twin
+            twin = deepcopy(value)
+            return value if hasattr(value, "to_json") and twin != value else twin
+        except Exception:  # A lock, an open file or the like.
+            return value
+
+
+def _nothing(value: Any) -> tuple[()]:
+    return ()
+
+
+@lru_cache(maxsize=1024)
+def _parts_of(kind: Any) -> Callable[[Any], Iterable[Any]] | None:
+    """How to get at what a value of this class holds. None if the value itself can change."""
+    # The copy of a deal that compares by identity would be another deal.
+    is_token = kind is object or (kind.__eq__ is object.__eq__ and hasattr(kind, "to_json"))
+    if is_token or issubclass(kind, (*_PLAIN, Uncopied)):
+        return _nothing
+    if issubclass(kind, tuple | frozenset):
+        return iter
+    if dataclasses.is_dataclass(kind) and kind.__dataclass_params__.frozen:  # type: ignore[attr-defined]
+        # With two names more, the getter gives a tuple however few the fields.
+        return attrgetter("__class__", "__class__", *(f.name for f in dataclasses.fields(kind)))
+    return None
+
+
+def _are_immutable(values: list[Any]) -> bool:
+    """All the way down. It goes a level at a time, so that C walks a long list."""
+    while not _COMMONEST.issuperset(map(type, values)):
+        kinds, inner = set(map(type, values)), list[Any]()
+        for kind in kinds:
+            parts = _parts_of(kind)
+            if parts is None:
+                return False
+            if parts is not _nothing:
+                alike = values if len(kinds) == 1 else [v for v in values if type(v) is kind]
+                inner += chain.from_iterable(map(parts, alike))
+        values = inner
+    return True
+
+
+def private_view(view: View[Any], copier: Copier | None = None) -> View[Any]:
+    """It passes for the view. Each member is copied when first read, as is what a method gives."""
+    twin: View[Any] = object.__new__(_private_class(type(view), frozenset(vars(view))))
+    vars(twin).update(_original_view=view, _view_copier=copier or Copier())
+    return twin
+
+
+class _Member:
+    """Stands in a class for one name, until the instance has a value of its own."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, twin: Any, kind: Any = None) -> Any:
+        return getattr(kind.__base__, self._name) if twin is None else _fetch(twin, self._name)
+
+
+def _fetch(twin: Any, name: str) -> Any:
+    view, copier = twin._original_view, twin._view_copier
+    value = finite_utility(view) if name == "utility" else copier.copy(getattr(view, name))
+    vars(twin)[name] = value
+    return value
+
+
+def _reduced(twin: Any, protocol: int) -> tuple[Any, ...]:
+    """For `copy` and `pickle`. Methods are wrapped again when they are next read."""
+    own = {name: value for name, value in vars(twin).items() if not inspect.isroutine(value)}
+    del own["_view_copier"]
+    return private_view, (own.pop("_original_view"),), (None, own)
+
+
+@lru_cache(maxsize=256)
+def _private_class(kind: type, own_names: frozenset[str]) -> type:
+    # `dataclasses.replace` builds a `__class__`, and a dataclass compares by it.
+    namespace = {"__module__": kind.__module__, "__class__": property(lambda twin: kind)}
+    private = type(kind.__name__, (kind,), namespace)
+    members: dict[str, Any] = {
+        name: _Member(name)
+        for name in {*dir(kind), *own_names}
+        if name in own_names or not name.startswith("_")
+    }
+    members |= {
+        "__getattr__": _fetch,
+        "__setattr__": object.__setattr__,
+        "__reduce_ex__": _reduced,
+    }
+    for name, member in members.items():  # Afterwards, or a metaclass could take them for fields.
+        type.__setattr__(private, name, member)
+    return private

@@ -1,0 +1,108 @@
+"""A seed also fixes what users' code draws from `random` and `np.random`."""
+
+import csv
+import json
+import random
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import accord
+
+DICE = """
+import random
+import numpy as np
+import accord
+from accord.society.players import Player
+
+random.seed(random.random())
+
+
+class Coin(accord.Negotiator):
+    def __init__(self):
+        self.patience = random.uniform(0.7, 0.9)
+
+    def start(self, view, context):
+        super().start(view, context)
+        self.skip = np.random.randint(9)
+
+    def act(self, turn):
+        view = self.view
+        gainful = np.flatnonzero(view.utilities >= view.reservation)
+        is_fair = turn.offer is not None and view.utility(turn.offer) >= view.reservation
+        if is_fair and random.random() > self.patience:
+            return accord.Accept()
+        return accord.Propose(view.deals[np.random.choice(gainful, 9)[self.skip]])
+
+
+class Whim(Player):
+    async def contribute(self, scene, game):
+        return random.randrange(5) + int(np.random.randint(5))
+
+
+def lottery():
+    points = lambda: {"points": {"prize": [random.random() for _ in range(9)]}}
+    return accord.issue_domain({"prize": {"integer": [0, 8]}}, {"a": points(), "b": points()})
+"""
+COINS = ["own_dice:Coin", "own_dice:Coin"]
+
+
+@pytest.fixture(autouse=True)
+def _own_dice(run, tmp_path):
+    (tmp_path / "own_dice.py").write_text(DICE)
+    sys.path.append(str(tmp_path))
+    yield
+    sys.modules.pop("own_dice", None)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["negotiate", "linear", "--agents", *COINS],
+        ["negotiate", "own_dice:lottery", "--agents", "boulware", "conceder"],
+        ["analyze", "own_dice:lottery"],
+        ["queue-stack", "queue-stack:rounds=3", "--agents", *COINS],
+        ["gdl", "play", "centipede", "--agents", *COINS],
+        ["society", "public-goods", "--agents", "own_dice:Whim", "own_dice:Whim"],
+    ],
+    ids=lambda command: " ".join(command[:2]),
+)
+def test_every_command_that_plays_repeats(run, command):
+    first, again = (run(*command, "--seed", 1, "--json") for _ in range(2))
+    assert first[0] == 0
+    assert first[1] == again[1]
+
+
+def test_a_studys_row_replays(run):
+    Path("study.toml").write_text(
+        f"repetitions = 2\ndomains = ['linear', 'own_dice:lottery']\npairings = [{COINS}]"
+    )
+    assert run("run", "study.toml", "--out", "store", "--jobs", 1)[0] == 0
+    assert run("export", "store", "--to", "rows.csv")[0] == 0
+    rows = list(csv.DictReader(Path("rows.csv").read_text("utf-8-sig").splitlines()))
+    assert len({row["utility_0"] for row in rows}) == 4
+    for row in rows:
+        command = ["negotiate", row["domain"], "--agents", *COINS, "--seed", row["seed"], "--json"]
+        game = json.loads(run(*command)[1])
+        assert len(game["offers"]) == int(row["rounds"])
+        assert game["utilities"] == pytest.approx([float(row[f"utility_{n}"]) for n in (0, 1)])
+
+
+def test_the_caller_keeps_its_own_generators_even_if_the_game_fails():
+    accord.negotiator(COINS[0])
+
+    def draws(between):
+        random.seed(5)
+        np.random.seed(5)
+        np.random.normal()  # It keeps the second of a pair for the next call.
+        between()
+        return random.random(), np.random.normal(), np.random.random()
+
+    def play():
+        accord.negotiate("own_dice:lottery", COINS, seed=1)
+        with pytest.raises(accord.InputError):
+            accord.negotiate("linear", COINS, rounds=0)
+
+    assert draws(play) == draws(lambda: None)
