@@ -12,7 +12,7 @@ TEXTS = [
     "Zähler;Wärme;°C;m³\n1;2;3;4\n",
     "Zoë went to the café. “Hi”, she said…\n",
     ";;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;\n;;; Zählerstand ½\n(role white)\n",
-    "a." * 200 + "\n",
+    'x = "' + "a." * 100 + '"\n',
     "time,kW\n2024-06-03 00:00,10\n",
 ]
 

@@ -5,6 +5,7 @@ import dataclasses
 import pickle
 import threading
 from contextlib import suppress
+from functools import cached_property
 
 import numpy as np
 import pytest
@@ -92,7 +93,11 @@ class Taste:
 
 @dataclasses.dataclass(frozen=True)
 class Limits:
-    most: list
+    cap: float
+
+    @cached_property
+    def most(self):
+        return [self.cap]
 
 
 def shop():
@@ -102,7 +107,7 @@ def shop():
 
     class Customer(accord.View):
         bonus = [0.5]  # noqa: RUF012
-        limits = Limits([10.0])
+        limits = Limits(10.0)
 
         def __init__(self, seat):
             self.seat, self.reservation, self.taste = seat, 1.0, Taste({"size": 2.0})
@@ -213,6 +218,8 @@ def test_what_compares_by_identity_or_cannot_be_copied_still_serves():
         def view(self, seat):
             view = TableView(seat, 0.0, prizes, self.utilities[seat, :2])
             view.lock, view.topics, view.weights = threading.Lock(), [topic], {topic: 2}
+            view.tree = {"children": []}
+            view.tree["children"].append({"parent": view.tree})
             view.weight_of = {topic: 3}.get
             return view
 
@@ -225,6 +232,7 @@ def test_what_compares_by_identity_or_cannot_be_copied_still_serves():
     class Entrant(accord.Negotiator):
         def act(self, turn):
             view = self.view
+            assert view.tree["children"][0]["parent"] is view.tree
             with view.lock:
                 self.weights = view.weights[view.topics[0]], view.weight_of(view.topics[0])
             return accord.Accept() if turn.offer in view.deals else accord.Propose(view.deals[1])

@@ -82,7 +82,7 @@ def _ties(deals: Ints, scores: Floats, tie_breakers: Floats) -> Ints:
     if not deals.size:
         return deals
     sums = np.where(scores >= scores.max() - TOLERANCE, tie_breakers.sum(axis=0), -np.inf)
-    return deals[sums >= sums.max() - TOLERANCE]
+    return np.asarray(deals[sums >= sums.max() - TOLERANCE])
 
 
 def _first(deals: Ints) -> int | None:

@@ -57,7 +57,7 @@ class Sitting:
             raise ConformanceError(
                 REPEATS,
                 f"{self._where(domain, first.agents)}: played again, {change}. Draw only from "
-                "context.rng or the domain's seed, and change nothing that outlives the game.",
+                "generators that the seed fixes, and change nothing that outlives the game.",
             )
 
     def check_private(self, first: Result, twin: Domain[Any], seat: int) -> None:

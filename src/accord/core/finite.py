@@ -14,11 +14,12 @@ from accord.core.origins import is_built_in
 
 def check_domain_numbers(domain: Domain[Any]) -> None:
     """Its reservation values, its discounts, and the utilities that it lists."""
+    name = domain.name
     for seat in range(domain.seats):
-        _check_terms(f"{domain.name}: seat {seat}", domain.reservation(seat), domain.discount(seat))
+        _check_terms(f"{name}: seat {seat}", domain.reservation(seat), domain.discount(seat))
     if _is_listed(domain):
         for seat, utilities in enumerate(domain.utilities):
-            _check_list(f"{domain.name}: seat {seat}", domain, utilities)
+            _check_list(f"{name}: seat {seat}", domain, utilities)
 
 
 def check_view_numbers(view: View[Any], seat: int, domain_name: str) -> None:

@@ -8,8 +8,9 @@ import inspect
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from enum import Enum
-from functools import lru_cache, wraps
+from functools import cached_property, lru_cache, wraps
 from itertools import chain
+from numbers import Number
 from operator import attrgetter
 from typing import Any
 
@@ -21,7 +22,7 @@ from accord.core.finite import finite_utility
 from accord.core.negotiator import Context, Negotiator, Turn
 from accord.core.origins import Uncopied
 
-_PLAIN = (str, bytes, int, float, complex, type(None), range, np.number, np.bool_, Enum, type)
+_PLAIN = (str, bytes, Number, type(None), range, np.bool_, Enum, type)
 _COMMONEST = frozenset((int, float, str, bool, type(None), np.float64))
 _ITEMS: dict[type, Callable[[Any], Iterable[Any]]] = {
     list: iter,
@@ -71,6 +72,12 @@ class Copier:
             return Propose(self.copy(act.deal))
         return Accept(self.copy(act.deal)) if isinstance(act, Accept) else act
 
+    def member(self, value: Any) -> Any:
+        try:
+            return self.copy(value)
+        except RecursionError:  # Lists or dictionaries that hold each other.
+            return self._object(value)
+
     def copy(self, value: Any) -> Any:
         kind = type(value)
         if kind in _COMMONEST or (kind not in _ITEMS and _are_immutable([value])):
@@ -95,7 +102,7 @@ class Copier:
         return map(self.copy, items)
 
     def _function(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        originals, copy = self._originals, self.copy
+        originals, copy = self._originals, self.member
 
         def call(*arguments: Any, **keywords: Any) -> Any:
             if originals:
@@ -106,7 +113,7 @@ class Copier:
 
     def _object(self, value: Any) -> Any:
         try:
-            if type(value).__eq__ is object.__eq__:
+            if _compares_by_identity(type(value)):
                 twin = deepcopy(value, self._copies)
                 self._originals[id(twin)] = value
                 return twin
@@ -114,6 +121,10 @@ class Copier:
             return value if hasattr(value, "to_json") and twin != value else twin
         except Exception:  # A lock, an open file or the like.
             return value
+
+
+def _compares_by_identity(kind: Any) -> bool:
+    return kind.__eq__ is object.__eq__
 
 
 def _nothing(value: Any) -> tuple[()]:
@@ -124,12 +135,14 @@ def _nothing(value: Any) -> tuple[()]:
 def _parts_of(kind: Any) -> Callable[[Any], Iterable[Any]] | None:
     """How to get at what a value of this class holds. None if the value itself can change."""
     # The copy of a deal that compares by identity would be another deal.
-    is_token = kind is object or (kind.__eq__ is object.__eq__ and hasattr(kind, "to_json"))
+    is_token = kind is object or (_compares_by_identity(kind) and hasattr(kind, "to_json"))
     if is_token or issubclass(kind, (*_PLAIN, Uncopied)):
         return _nothing
     if issubclass(kind, tuple | frozenset):
         return iter
-    if dataclasses.is_dataclass(kind) and kind.__dataclass_params__.frozen:  # type: ignore[attr-defined]
+    is_frozen = getattr(getattr(kind, "__dataclass_params__", None), "frozen", False)
+    members = (member for base in kind.__mro__ for member in vars(base).values())
+    if is_frozen and not any(isinstance(member, cached_property) for member in members):
         # With two names more, the getter gives a tuple however few the fields.
         return attrgetter("__class__", "__class__", *(f.name for f in dataclasses.fields(kind)))
     return None
@@ -169,7 +182,7 @@ class _Member:
 
 def _fetch(twin: Any, name: str) -> Any:
     view, copier = twin._original_view, twin._view_copier
-    value = finite_utility(view) if name == "utility" else copier.copy(getattr(view, name))
+    value = finite_utility(view) if name == "utility" else copier.member(getattr(view, name))
     vars(twin)[name] = value
     return value
 

@@ -36,14 +36,17 @@ def settle(domain: Domain[Any], deal: Any, time: float = 0.0) -> Settlement:
 
 def mediate(domain: Domain[Any]) -> Settlement | None:
     """The Nash deal, or no deal if it gains nobody anything. None if it cannot be found."""
-    candidates: object = domain
-    if isinstance(domain, Solvable) and not (domain.seats > _FEW and isinstance(domain, Listed)):
-        candidates = domain.frontier()
+    skips_frontier = (
+        domain.seats > _FEW and isinstance(domain, Solvable) and isinstance(domain, Listed)
+    )
+    candidates = (
+        domain.frontier() if isinstance(domain, Solvable) and not skips_frontier else domain
+    )
     if not isinstance(candidates, Listed):
         return None
     no_deal, utilities = settle(domain, None), np.asarray(candidates.utilities, dtype=float)
     ties = nash_deals(utilities, np.array(no_deal.utilities))
-    if candidates is domain and isinstance(domain, Solvable) and len(ties) > 1:
+    if skips_frontier and len(ties) > 1:
         ties = ties[pareto_frontier(utilities[:, ties])]  # In the order that the frontier has them.
     best = settle(domain, candidates.deals[int(ties[0])]) if ties.size else no_deal
     return best if max(best.gains) > TOLERANCE else no_deal

@@ -87,7 +87,7 @@ def view_of(seat: int, translation: Translation, ufun: Any, discount: float) -> 
         return _TabulatedView(seat, translation, ufun, stated, discount)
     tables = linear.tables(space)
     for issue, table in zip(space.issues, tables, strict=True):
-        for code in np.flatnonzero(~np.isfinite(table)):
+        for code in np.flatnonzero(~np.isfinite(table)).tolist():
             raise InputError(
                 f"A deal with {issue.name} = {quote(issue.values[code])} has a utility that is not "
                 "finite. Give that value a number, or leave it out of the issue."
