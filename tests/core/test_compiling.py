@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import resource
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -75,6 +76,14 @@ def test_a_cache_that_cannot_grow_is_done_without(load):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert not is_from_cache(load())
+
+
+def test_a_command_runs_when_numba_finds_no_place_for_a_cache(tmp_path):
+    nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator", "TMPDIR": str(tmp_path)}
+    environment = {**os.environ, **nowhere}
+    command = [sys.executable, "-m", "accord", "list"]
+    ended = subprocess.run(command, capture_output=True, text=True, env=environment)
+    assert (ended.returncode, ended.stderr) == (0, "")
 
 
 def test_no_kernel_asks_numba_for_a_cache_itself():
