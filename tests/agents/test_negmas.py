@@ -548,3 +548,14 @@ def test_an_exported_domain_has_our_utilities_in_ordinary_classes(domain, kind):
     assert [(type(u), u.reserved_value) for u in ufuns] == [
         (kind, domain.reservation(s)) for s in (0, 1)
     ]
+
+
+@pytest.mark.parametrize("bad", [math.nan, math.inf])
+def test_a_linear_function_that_is_not_finite_is_refused(bad):
+    space = make_os([make_issue(["tea", "coffee"], "drink")])
+    mechanism = SAOMechanism(outcome_space=space, n_steps=5)
+    for agent, coffee in ((accord.to_negmas("boulware"), bad), (accord.to_negmas("linear"), 1)):
+        ufun = LinearAdditiveUtilityFunction([{"tea": 0.5, "coffee": coffee}], outcome_space=space)
+        mechanism.add(agent, ufun=ufun)
+    with pytest.raises(accord.InputError, match="drink = 'coffee' has a utility that is not"):
+        mechanism.run()
