@@ -2,21 +2,37 @@
 
 import ast
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
 from importlib.metadata import entry_points
+from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 from pydantic import ConfigDict, create_model
 
 from accord.core.errors import InputError, TooLargeError, quote, suggest
 from accord.core.specs import parse_spec
+from accord.core.user_modules import import_named
 from accord.core.validation import Settings, validate
 
 _Thing = TypeVar("_Thing")
 _Factory = Callable[..., Any]
+
+_registered_only = ContextVar("registered_only", default=False)
+
+
+@contextmanager
+def registered_only() -> Iterator[None]:
+    """Within the block no spec can name code, as those of a study from someone else must not."""
+    token = _registered_only.set(True)
+    try:
+        yield
+    finally:
+        _registered_only.reset(token)
 
 
 @dataclass(frozen=True)
@@ -56,6 +72,13 @@ class Registry(Generic[_Thing]):
         is_member = name.partition(":")[0].lower() in self.families
         return is_member or name.lower() in self.built_in or name in self.targets()
 
+    def module_of(self, name: str) -> str | None:
+        """The module of a user's class or of a plug-in. None for what Accord provides."""
+        if name.partition(":")[0].lower() in {*self.built_in, *self.families}:
+            return None
+        module, colon, _ = self.targets().get(name, name).partition(":")
+        return module if colon else None
+
     def factory(self, name: str) -> _Factory:
         target = self.built_in.get(name.lower()) or self.targets().get(name)
         if target:
@@ -72,7 +95,9 @@ class Registry(Generic[_Thing]):
             )
         if base.lower() in self.built_in:
             raise InputError(f"{quote(name)}: write parameters as {base}:key=value,...")
-        return _import(name)
+        if _registered_only.get():
+            raise InputError(f"{quote(name)} is code outside Accord, which a store cannot run.")
+        return _import(name, import_named)
 
     def build(self, text: str, seed: int = 0) -> _Thing:
         spec = parse_spec(text)
@@ -132,12 +157,12 @@ def _plugins(group: str) -> dict[str, str]:
     return {point.name: point.value for point in entry_points(group=group)}
 
 
-def _import(target: str) -> _Factory:
+def _import(target: str, importer: Callable[[str], ModuleType] = import_module) -> _Factory:
     module_name, _, attribute = target.partition(":")
     if not all(part.isidentifier() for part in module_name.split(".")):
         raise InputError(f"{quote(target)}: write your own class as package.module:Class.")
     try:
-        module = import_module(module_name)
+        module = importer(module_name)
     except ModuleNotFoundError as error:
         raise InputError(
             f"{quote(target)}: {error}. Install it, or run from the folder that holds it."
