@@ -39,6 +39,7 @@ def _own_models(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("ACCORD_CACHE", str(folder))
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
     monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
+    monkeypatch.delenv("ACCORD_SERVER", raising=False)
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from pydantic import Field, model_validator
 
 from accord.core.files import StrPath
 from accord.core.validation import Settings, validate
+from accord.language.errors import ModelError
 
 _UNLIMITED = 2**62
 
@@ -25,6 +26,12 @@ class Policy(Settings):
     cache: bool | Path = True
     offline: bool = False
     dry_run: bool = False
+    servers: dict[str, str] | None = None
+    """In a replay, the server of each model, in place of any that the environment names."""
+
+    @property
+    def has_budget(self) -> bool:
+        return self.max_calls is not None or self.max_total_tokens is not None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -81,7 +88,7 @@ class Meter:
         self.close()
 
     def _execute(self, query: str, *values: int) -> list[Any]:
-        with self._lock:
+        with self._lock, self._errors():
             if self._connection is None:
                 if self._path:
                     Path(self._path).parent.mkdir(parents=True, exist_ok=True)
@@ -94,6 +101,16 @@ class Meter:
                     "INSERT OR IGNORE INTO spent VALUES (1, 0, 0, 0);"
                 )
             return self._connection.execute(query, values).fetchall()
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            raise ModelError(
+                f"{self._path}: calls cannot be counted: {error}. Check the disk's free space "
+                "and permissions."
+            ) from None
 
 
 _in_force: ContextVar[tuple[Policy, Meter] | None] = ContextVar("model_policy", default=None)

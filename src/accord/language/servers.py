@@ -1,0 +1,86 @@
+"""Which server answers for a model, since two may give one name to different models.
+
+An identity is a hash, and no key or password goes into it. A folder of weights counts as the
+server of an `hf:` model, by its content.
+"""
+
+import hashlib
+import os
+import re
+from collections.abc import Collection
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from accord.core.digests import file_digest
+from accord.language.errors import ModelSetupError
+
+_OPENAI = "https://api.openai.com/v1"
+_HUB = "https://huggingface.co"
+_USUAL_PORTS = {"http": ":80", "https": ":443"}
+_NO_PART_OF_IT = re.compile(
+    r"(x-)?(access|api|auth|client|subscription)?[-_]?(key|secret|token)"
+    r"|auth|authorization|code|pass|passwd|password|pwd|sig|signature|api-version",
+    re.I,
+)
+"""Parameters of an address that can change while the server stays the same."""
+_MODEL_FILES = (".bin", ".jinja", ".json", ".model", ".safetensors", ".tiktoken", ".txt")
+
+
+def server_of(model: str, cached: Collection[str] = (), offline: bool = False) -> str | None:
+    """The identity of the model's server, or None if nothing tells it.
+
+    Where no server is named and none will be asked, it is the one whose replies are `cached`.
+    """
+    kind, _, name = model.partition(":")
+    if kind == "hf":
+        named, usual, can_ask = _weights(Path(name).expanduser()), _HUB, not offline
+    else:
+        url = _variable("ACCORD_SERVER") or _variable("OPENAI_BASE_URL")
+        named, usual = url and canonical(url), _OPENAI
+        can_ask = bool(_variable("OPENAI_API_KEY")) and not offline
+    if named or can_ask or identity(usual) in cached:
+        return identity(named or usual)
+    if len(cached) > 1:
+        fix = "Put its folder back" if kind == "hf" else "Set OPENAI_BASE_URL to choose one"
+        raise ModelSetupError(
+            f"The cache has replies of {model} from {len(cached)} sources. {fix}."
+        )
+    return next(iter(cached), None)
+
+
+def lasting_origin(origin: str) -> str:
+    """A back end's origin, in a form that outlasts a change of key or of address."""
+    is_server = origin.lower().startswith(("http://", "https://"))
+    return canonical(_variable("ACCORD_SERVER") or origin) if is_server else origin
+
+
+def canonical(url: str) -> str:
+    """One spelling of an address, without its credentials."""
+    try:
+        address = urlsplit(url)
+    except ValueError:  # The back end refuses it, so nothing is stored under it.
+        return "invalid"
+    host = address.netloc.rpartition("@")[2].lower()
+    query = [pair for pair in parse_qsl(address.query) if not _NO_PART_OF_IT.fullmatch(pair[0])]
+    return address._replace(
+        netloc=host.removesuffix(_USUAL_PORTS.get(address.scheme, "")),
+        path=address.path.rstrip("/"),
+        query=urlencode(sorted(query)),
+        fragment="",
+    ).geturl()
+
+
+def identity(origin: str) -> str:
+    return hashlib.sha256(origin.encode(errors="replace")).hexdigest()[:16]
+
+
+def _weights(folder: Path) -> str | None:
+    try:
+        files = sorted(file for file in folder.iterdir() if file.suffix in _MODEL_FILES)
+    except (OSError, ValueError):
+        return None
+    return repr([(file.name, file_digest(file)) for file in files])
+
+
+def _variable(name: str) -> str:
+    return os.environ.get(name, "").strip()
