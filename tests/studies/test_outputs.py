@@ -8,6 +8,9 @@ import pytest
 
 import accord
 from accord import studies
+from accord.studies.collection import collect
+from accord.studies.execution.messages import Finished
+from accord.studies.plan import Cell, Description
 
 ODD_NAME = "=1+$<i>x^{$.json"
 
@@ -38,6 +41,34 @@ def test_exports_hold_the_same_rows_in_order_and_formulas_stay_text(folder, run)
     assert [float(row["utility_0"]) for row in rows] == frame["utility_0"].to_list()
     assert (frame["domain"][-1], rows[-1]["domain"]) == (ODD_NAME, f"'{ODD_NAME}")
     assert "end the name in .csv or .parquet" in run("export", folder, "--to", "rows.xlsx")[2]
+
+
+@pytest.mark.parametrize("name", ["load.csv", "LOAD.CSV", "load.parquet", "notes.parquet"])
+def test_an_export_replaces_an_export_and_no_other_file(folder, run, name):
+    load = pl.DataFrame({"cell": ["A1"], "time": ["2024-06-03 12:00"], "kW": [10]})
+    (load.write_parquet if name == "load.parquet" else load.write_csv)(name)
+    before = Path(name).read_bytes()
+    status, _, errors = run("export", folder, "--to", name)
+    assert (status, f"{name} exists, and is not a study's export" in errors) == (2, True)
+    assert Path(name).read_bytes() == before
+    Path(name).unlink()
+    assert [run("export", folder, "--to", name)[0] for _ in range(2)] == [0, 0]
+
+
+def test_an_export_that_was_worked_on_is_kept(folder, tmp_path):
+    studies.read(folder).with_columns(note=pl.lit("mine")).write_csv(tmp_path / "rows.csv")
+    with pytest.raises(accord.InputError, match="Choose another name"):
+        studies.export(folder, tmp_path / "rows.csv")
+
+
+def test_a_study_does_not_take_over_played_games(run):
+    cell, about = Cell("accord.web.person:Played", {}, {}, 1), Description({}, {"game": "int"})
+    collect(Path("games"), Path.cwd(), cell, about, 0, Finished(1.0, "[[0]]"))
+    before = Path("games/study.sqlite").read_bytes()
+    Path("s.toml").write_text('domains = "linear"\nagents = "boulware"')
+    status, _, errors = run("run", "s.toml", "--out", "games")
+    assert (status, "holds the games that people played" in errors) == (2, True)
+    assert Path("games/study.sqlite").read_bytes() == before
 
 
 def test_the_report(folder, run):

@@ -54,6 +54,7 @@ def read(folder: StrPath) -> pl.DataFrame:
     """A row for each trial, or for each game of a series, in a fixed order."""
     from accord.studies.results import open_results
 
+    _check_whole(folder)
     with open_results(folder) as results:
         return results.frame()
 
@@ -67,10 +68,14 @@ def events(folder: StrPath, cell: int, repetition: int, game: int = 0) -> list[E
 
 
 def export(folder: StrPath, to: StrPath) -> int:
-    """Write the rows to a .csv or .parquet file, and return how many there are."""
+    """Write the rows to a .csv or .parquet file, and return how many there are.
+
+    It replaces an earlier export, and no other file.
+    """
     from accord.studies.exports import write_export
     from accord.studies.results import open_results
 
+    _check_whole(folder)
     with open_results(folder) as results:
         return write_export(results, to)
 
@@ -79,6 +84,21 @@ def report(
     folder: StrPath, out: StrPath | None = None, *, baseline: Sequence[str] | None = None
 ) -> dict[str, Any]:
     """Write report.html and its figures, in the study's folder by default. Returns its numbers."""
+    from accord.core.registry import registered_only
+
+    _check_whole(folder)
+    with registered_only():
+        return _report(folder, out, baseline)
+
+
+def _check_whole(folder: StrPath) -> None:
+    from accord.studies import database
+
+    with database.reading(Path(folder)) as connection:
+        database.check_whole(connection)
+
+
+def _report(folder: StrPath, out: StrPath | None, baseline: Sequence[str] | None) -> dict[str, Any]:
     from accord.studies.papers.reproduction import report_claims
     from accord.studies.reporting.language import calls_in_negotiations, language_findings
     from accord.studies.reporting.page import as_json, write_report

@@ -22,6 +22,12 @@ def check_collection(folder: Path) -> None:
             _cells(connection, folder)
 
 
+def check_no_collection(connection: sqlite3.Connection, folder: Path) -> None:
+    """A study would set the games aside, and no study file could bring them back."""
+    if _has_run(connection) and stored.current_spec(connection)[0].get("collection"):
+        raise InputError(f"{folder} holds the games that people played. Choose another --out.")
+
+
 def collect(
     folder: Path, source: Path, cell: Cell, description: Description, seed: int, result: Finished
 ) -> tuple[int, int]:
@@ -44,8 +50,12 @@ def collect(
     return position, repetition
 
 
+def _has_run(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("SELECT 1 FROM runs").fetchone())
+
+
 def _cells(connection: sqlite3.Connection, folder: Path) -> list[tuple[Cell, Description]]:
-    if not connection.execute("SELECT 1 FROM runs").fetchone():
+    if not _has_run(connection):
         return []
     if not stored.current_spec(connection)[0].get("collection"):
         raise InputError(f"{folder} holds a study. Give --games a folder of its own.")

@@ -2,12 +2,14 @@
 
 import sqlite3
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from accord.core.errors import InputError, StoppedError
+from accord.core.databases import is_cut_short
+from accord.core.errors import AccordError, InputError, StoppedError
 
 FILE_NAME = "study.sqlite"
 FORMAT_VERSION = 1
@@ -55,6 +57,42 @@ PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
+
+
+_UNREADABLE = """
+SELECT 1 FROM runs
+WHERE NOT json_valid(spec) OR julianday(started) IS NULL OR typeof(package_version) != 'text'
+UNION ALL SELECT 1 FROM cells
+WHERE json_type(identity, '$.config') IS NOT 'object' OR json_type(identity, '$.trial') IS NULL
+    OR NOT (json_valid(version) AND json_valid(labels)) OR typeof(repetitions) != 'integer'
+    OR typeof(position) NOT IN ('integer', 'null')
+    OR EXISTS (SELECT 1 FROM json_each(columns) WHERE value NOT IN ('int', 'float', 'text'))
+UNION ALL SELECT 1 FROM trials
+LEFT JOIN (SELECT id, (SELECT count(*) FROM json_each(columns)) AS width FROM cells LIMIT -1)
+    ON id = cell
+WHERE id IS NULL OR run NOT IN (SELECT id FROM runs)
+    OR typeof(repetition) != 'integer' OR typeof(seed) != 'integer' OR typeof(seconds) != 'real'
+    OR 'blob' IN (typeof(error), typeof(traceback)) OR typeof(events) NOT IN ('blob', 'null')
+    OR json_array_length(rows, '$[0]') != width OR json_array_length(rows, '$[#-1]') != width
+"""
+"""Finds a record that is malformed, or fails on it. The LIMIT has each width counted only once."""
+
+
+class DamageError(Exception):
+    """The store holds what Accord did not write."""
+
+
+def check_whole(connection: sqlite3.Connection) -> None:
+    """Read all of the store, since SQLite passes over some damage and the rows that it hides."""
+    try:
+        if connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            raise DamageError("its tables do not hold together")
+        if connection.execute(_UNREADABLE).fetchone():
+            raise DamageError("a record cannot be read")
+    except sqlite3.OperationalError as error:
+        if getattr(error, "sqlite_errorname", "SQLITE_ERROR") != "SQLITE_ERROR":
+            raise
+        raise DamageError("a record cannot be read") from None
 
 
 def has_study(folder: Path) -> bool:
@@ -113,7 +151,7 @@ def unless_busy(write: Callable[[], object], seconds: float = 0) -> None:
             raise
 
 
-def _is_busy(error: sqlite3.Error) -> bool:
+def _is_busy(error: Exception) -> bool:
     return getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
 
 
@@ -137,7 +175,14 @@ def _sole_writer(folder: Path) -> Iterator[None]:
 def _connect(folder: Path, wait_seconds: float) -> Iterator[sqlite3.Connection]:
     path = folder / FILE_NAME
     with _explained(folder), closing(sqlite3.connect(path, timeout=wait_seconds)) as connection:
-        yield connection
+        try:
+            yield connection
+        except (AccordError, DamageError):
+            raise
+        except Exception as error:  # Damage shows as any error, wherever a record is first used.
+            if not _is_busy(error):
+                check_whole(connection)
+            raise
 
 
 @contextmanager
@@ -145,12 +190,12 @@ def _explained(folder: Path) -> Iterator[None]:
     path = folder / FILE_NAME
     try:
         yield
+    except (DamageError, UnicodeDecodeError, zlib.error) as error:
+        raise _damaged(path, error) from None
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorname", "")
-        if code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
-            raise InputError(
-                f"{path} is damaged, or is not a study: {error}. Restore it, or use another folder."
-            ) from None
+        if code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")) or "not decode" in str(error):
+            raise _damaged(path, error) from None
         if code.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")):
             raise StoppedError(
                 f"{path} cannot be written: {error}. Check the disk's free space and permissions."
@@ -160,10 +205,19 @@ def _explained(folder: Path) -> Iterator[None]:
         raise
 
 
+def _damaged(path: Path, error: Exception) -> InputError:
+    cause = str(error).partition(" with text ")[0]
+    return InputError(
+        f"{path} is damaged, or is not a study: {cause}. Restore it, or use another folder."
+    )
+
+
 def _is_blank(connection: sqlite3.Connection, folder: Path) -> bool:
     """Raises InputError unless it is blank or a store that this release can read."""
     (application,) = connection.execute("PRAGMA application_id").fetchone()
     (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if is_cut_short(connection, folder / FILE_NAME):
+        raise DamageError("it is cut short")
     if not application and not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
         return True
     if version > FORMAT_VERSION:

@@ -11,14 +11,35 @@ from accord.core.files import StrPath, replacing
 from accord.rendering.cells import as_text
 from accord.studies.results import Results
 
+_LONGEST_HEADER = 10**7
+
 
 def write_export(results: Results, to: StrPath) -> int:
     """Returns the number of rows."""
     write = {".csv": _write_csv, ".parquet": _write_parquet}.get(Path(to).suffix.lower())
     if write is None:
         raise InputError(f"{to}: end the name in .csv or .parquet, which sets the format.")
+    if not _may_replace(Path(to)):
+        raise InputError(f"{to} exists, and is not a study's export. Choose another name.")
     with replacing(to) as file:
         return write(results, file)
+
+
+def _may_replace(path: Path) -> bool:
+    """An export is known by its first and last columns, so one with a column added is kept."""
+    try:
+        if not path.is_file():
+            return not path.exists()
+        if not path.stat().st_size:
+            return True
+        with path.open("rb") as file:
+            if path.suffix.lower() == ".csv":
+                names = file.readline(_LONGEST_HEADER).decode().rstrip("\r\n").split(",")
+            else:
+                names = list(pl.read_parquet_schema(file))
+    except (OSError, UnicodeDecodeError, pl.exceptions.PolarsError):
+        return False
+    return names[:1] + names[-2:] == ["cell", "error", "trial_seconds"]
 
 
 def _write_csv(results: Results, file: IO[bytes]) -> int:
