@@ -34,6 +34,10 @@ class Trial(ABC):
     def run(self, seed: int) -> Iterator[Record]:
         """One record, or one for each game of a series. Each has the time limit to itself."""
 
+    def edited_at(self) -> float:
+        """When the user's code that it runs was last edited, in seconds since 1970."""
+        return 0
+
     def warm_up(self) -> None:  # noqa: B027 - optional to override
         """Import and compile, once in each process and outside the time limit."""
 

@@ -5,6 +5,7 @@ import os
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,23 @@ from typing import Any
 from accord._version import __version__
 from accord.core.errors import InputError
 from accord.studies.execution.messages import Finished
-from accord.studies.plan import Cell, Description, Plan, differences
+from accord.studies.plan import Cell, Description, Plan
 from accord.studies.stored import SOURCE_KEY
+from accord.studies.versions import SERVERS, completes, differences
 
 _SCAN = 512
 """Repetitions looked up at a time, so that memory does not grow with the study."""
+
+
+@dataclass(frozen=True)
+class Unrecorded:
+    """A stored cell whose version lacks its code or its servers."""
+
+    id: int
+    since: float
+    """When the run of its first trial began, in seconds since 1970."""
+    trials: list[tuple[int, str]]
+    """The seed and rows of some of them, which are failures only if it has no others."""
 
 
 class Ledger:
@@ -45,6 +58,33 @@ class Ledger:
             ).lastrowid
             pairs = enumerate(zip(self._plan.cells, descriptions, strict=True))
             return [self._enter(position, *pair) for position, pair in pairs]
+
+    def unrecorded(self, cell: Cell, description: Description, trials: int) -> Unrecorded | None:
+        stored = self._versions(self._identity(cell))
+        if any(version == description.version for _, version, _ in stored):
+            return None
+        for cell_id, version, has_results in stored:
+            if not completes(description.version, version):
+                continue
+            (started,) = self._connection.execute(
+                "SELECT min(started) FROM runs JOIN trials ON runs.id = run WHERE cell = ?",
+                (cell_id,),
+            ).fetchone()
+            if started:
+                some = self._connection.execute(
+                    "SELECT seed, rows FROM trials WHERE cell = ? AND (error IS NULL) = ? "
+                    "ORDER BY repetition LIMIT ?",
+                    (cell_id, has_results, trials),
+                ).fetchall()
+                return Unrecorded(cell_id, datetime.fromisoformat(started).timestamp(), some)
+        return None
+
+    def record(self, cell: Unrecorded, description: Description) -> None:
+        version = json.dumps(description.version, sort_keys=True)
+        with self._connection:
+            self._connection.execute(
+                "UPDATE cells SET version = ? WHERE id = ?", (version, cell.id)
+            )
 
     def count_done(self, cell: int, repetitions: int) -> int:
         query = f"SELECT count(*) FROM trials WHERE cell = ? AND repetition < ? AND {self._is_done}"
@@ -89,10 +129,23 @@ class Ledger:
         ).fetchone()
         return int(failed), int(aside), int(bare) if self._plan.events else 0
 
-    def _enter(self, position: int, cell: Cell, description: Description) -> int:
-        identity = json.dumps(
+    def _identity(self, cell: Cell) -> str:
+        return json.dumps(
             {"trial": cell.trial, "config": cell.config, "seed": self._plan.seed}, sort_keys=True
         )
+
+    def _versions(self, identity: str) -> list[tuple[int, dict[str, Any], bool]]:
+        """The newest first, each with its cell's id and whether any of its trials succeeded."""
+        stored = self._connection.execute(
+            "SELECT id, version, "
+            "EXISTS (SELECT 1 FROM trials WHERE cell = cells.id AND error IS NULL) "
+            "FROM cells WHERE identity = ? ORDER BY id DESC",
+            (identity,),
+        )
+        return [(cell, json.loads(text), bool(results)) for cell, text, results in stored]
+
+    def _enter(self, position: int, cell: Cell, description: Description) -> int:
+        identity = self._identity(cell)
         version = json.dumps(description.version, sort_keys=True)
         if not self._rerun_changed:
             self._refuse_change(identity, description.version)
@@ -112,19 +165,19 @@ class Ledger:
         return int(cell_id)
 
     def _refuse_change(self, identity: str, version: dict[str, Any]) -> None:
-        stored = self._connection.execute(
-            "SELECT version, EXISTS (SELECT 1 FROM trials WHERE cell = cells.id) FROM cells "
-            "WHERE identity = ? ORDER BY id DESC",
-            (identity,),
-        ).fetchall()
-        with_results = [json.loads(text) for text, has_trials in stored if has_trials]
-        if with_results and version not in (json.loads(text) for text, _ in stored):
-            changed = differences(with_results[0], version)
-            raise InputError(
-                f"{self._plan.name}: the stored results come from another version of {changed}. "
-                "Add --rerun-changed to run those trials afresh (the old results stay in the "
-                "store, apart), or choose another --out."
-            )
+        stored = self._versions(identity)
+        with_results = [old for _, old, has_results in stored if has_results]
+        if not with_results or any(old == version for _, old, _ in stored):
+            return
+        before, after = (each.get(SERVERS, {}) for each in (with_results[0], version))
+        has_moved = any(before[m] != after.get(m) for m in before if m.startswith("openai:"))
+        raise InputError(
+            f"{self._plan.name}: the stored results come from another version of "
+            f"{differences(with_results[0], version)}. Add --rerun-changed to run those trials "
+            "afresh (the old results stay in the store, apart), or choose another --out."
+            + " If the same server has only moved, set ACCORD_SERVER to its old address."
+            * has_moved
+        )
 
 
 def _from_store(source: Path, store: Path) -> str:

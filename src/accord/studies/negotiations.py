@@ -10,14 +10,13 @@ from accord.api.negotiation import negotiate, play_out, set_up
 from accord.core.domain import Domain
 from accord.core.errors import InputError
 from accord.core.play import Game, Player
-from accord.core.registry import Registry
 from accord.core.specs import parse_spec
 from accord.core.trial import ColumnType, Record, Trial
 from accord.language.spans import USAGE_COLUMNS
 from accord.protocols.argumentation import Argumentation
 from accord.studies import metrics
 from accord.studies.plan import game_seed
-from accord.studies.sources import digest, digests
+from accord.studies.sources import Sources, digest, digests
 
 VERSION = 1
 """Raise it with any change to a built-in's rules or to a metric, but not for a speed-up."""
@@ -35,22 +34,26 @@ class Negotiations(Trial):
         return list(self.config["agents"])
 
     def version(self) -> dict[str, Any]:
-        """Users' classes may have a `version` attribute. Files count by their content."""
-        classes, possible_files = self._sources
-        return {"Accord's rules": VERSION, **classes, **digests(possible_files)}
+        """Files and users' code count by their content, and a class may have a `version`."""
+        factories, domain = self._sources.factories, self.config["domain"]
+        return {
+            "Accord's rules": VERSION,
+            **{name: str(getattr(each, "version", 1)) for name, each in factories.items()},
+            **digests([domain] if self._is_file else []),
+            **self._sources.version(),
+        }
+
+    def edited_at(self) -> float:
+        return self._sources.code.edited_at()
 
     @cached_property
-    def _sources(self) -> tuple[dict[str, str], list[str]]:
-        domain = self.config["domain"]
-        named: list[tuple[Registry[Any], str]] = [
-            (NEGOTIATORS, agent) for agent in self.negotiators
-        ]
-        classes, files = {}, [domain] if is_path(domain) else []
-        for registry, text in named if files else [(DOMAINS, domain), *named]:
-            spec = parse_spec(text)
-            classes[spec.name] = str(getattr(registry.factory(spec.name), "version", 1))
-            files += spec.parameters.values()
-        return classes, files
+    def _is_file(self) -> bool:
+        return is_path(self.config["domain"])
+
+    @cached_property
+    def _sources(self) -> Sources:
+        agents = [(NEGOTIATORS, agent) for agent in self.negotiators]
+        return Sources(agents if self._is_file else [(DOMAINS, self.config["domain"]), *agents])
 
     def columns(self) -> dict[str, ColumnType]:
         kinds = (NEGOTIATORS.factory(parse_spec(agent).name) for agent in self.negotiators)

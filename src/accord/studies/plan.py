@@ -41,6 +41,7 @@ class Description:
 
     version: dict[str, Any]
     columns: dict[str, ColumnType]
+    edited_at: float = 0
 
 
 def trial_seed(study_seed: int, repetition: int) -> int:
@@ -51,8 +52,3 @@ def trial_seed(study_seed: int, repetition: int) -> int:
 def game_seed(seed: int, game: int) -> int:
     """Of one game in the series that a trial plays."""
     return derive_seed(seed, "game", game) if game else seed
-
-
-def differences(old: dict[str, Any], new: dict[str, Any]) -> str:
-    """The parts in which two versions of a trial differ."""
-    return ", ".join(part for part in {**old, **new} if old.get(part) != new.get(part))

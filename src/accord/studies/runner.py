@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +16,9 @@ from accord.core.workers import usable_cores
 from accord.language.errors import ModelError
 from accord.language.policy import in_force
 from accord.studies import database
-from accord.studies.allowance import Allowance, cache_of
+from accord.studies.adoption import adopt
+from accord.studies.allowance import Allowance, cache_of, most_calls_at_once
+from accord.studies.collection import check_no_collection
 from accord.studies.execution import executors
 from accord.studies.execution.executors import Collect, Executor
 from accord.studies.execution.messages import Batch, Task
@@ -86,6 +89,8 @@ class _Queue:
     description: Description
     pending: Iterator[int]
     left: int
+    most_calls: int | None
+    """To a model at once, from all workers together."""
     ran: int = 0
     seconds: float = 0.0
 
@@ -118,7 +123,7 @@ def _run(
     # Each process holds its own copy of an embedded model, so one is the safe default.
     jobs = options.jobs or (1 if plan.uses_models else cores)
     jobs = min(jobs, policy.concurrency or jobs, sum(cell.repetitions for cell in plan.cells))
-    allowance, folders = Allowance(folder, cache, jobs), [str(plan.folder), str(Path.cwd())]
+    allowance, folders = Allowance(folder, cache), [str(plan.folder), str(Path.cwd())]
     terms = (folders, plan.timeout_seconds, plan.events, allowance.for_workers)
     tasks = [Task(cell.trial, cell.config, *terms) for cell in plan.cells]
     threads = max(cores // jobs, 1) if plan.uses_models else 1
@@ -131,6 +136,9 @@ def _run(
             else executors.local(sandbox, jobs)
         )
         with where as executor, database.writing(folder) as connection:
+            database.patiently(lambda: database.check_whole(connection))
+            check_no_collection(connection, folder)
+            allowance.open()
             ledger = Ledger(
                 connection,
                 plan,
@@ -138,15 +146,14 @@ def _run(
                 retry_failed=options.retry_failed,
                 rerun_changed=options.rerun_changed,
             )
+            for each in zip(plan.cells, descriptions, tasks, strict=True):
+                database.patiently(partial(adopt, ledger, *each, sandbox.run, cache))
             queues = []
             for index, cell in enumerate(database.patiently(lambda: ledger.begin(descriptions))):
-                count = plan.cells[index].repetitions
-                left = count - ledger.count_done(cell, count)
-                queues.append(
-                    _Queue(
-                        cell, tasks[index], descriptions[index], ledger.pending(cell, count), left
-                    )
-                )
+                count, description = plan.cells[index].repetitions, descriptions[index]
+                pending, left = ledger.pending(cell, count), count - ledger.count_done(cell, count)
+                most_calls = most_calls_at_once(description.version)
+                queues.append(_Queue(cell, tasks[index], description, pending, left, most_calls))
             dispatch = _Dispatch(plan, queues, executor, ledger, show or (lambda progress: None))
             try:
                 dispatch.run()
@@ -182,7 +189,8 @@ class _Dispatch:
         self._finished: queue.SimpleQueue[tuple[_Queue, list[int], Batch, Collect]] = (
             queue.SimpleQueue()
         )
-        self._under_way = 0
+        self._under_way = self._calls_granted = 0
+        self._unsent = sum(each.left for each in queues)
         self._stopped: ModelError | None = None
 
     def run(self) -> None:
@@ -202,18 +210,27 @@ class _Dispatch:
 
     def _submit(self, slots: int) -> None:
         while self._waiting and self._under_way < 2 * slots:
-            source = self._waiting.popleft()
+            source, share = self._waiting[0], None
+            if source.most_calls:
+                # Granted batch by batch, since a cluster's workers come and go.
+                sharing = min(slots, self._under_way + self._unsent)
+                share = max(source.most_calls // max(sharing, 1), 1)
+                if self._calls_granted + share > source.most_calls:
+                    return
+            self._waiting.popleft()
             if repetitions := source.take(slots):
                 self._waiting.append(source)
-                self._send(source, repetitions)
+                self._send(source, repetitions, share)
 
-    def _send(self, source: _Queue, repetitions: list[int]) -> None:
+    def _send(self, source: _Queue, repetitions: list[int], share: int | None) -> None:
         seeds = [trial_seed(self._seed, repetition) for repetition in repetitions]
-        batch = Batch(source.task, source.description.version, seeds)
+        batch = Batch(source.task, source.description.version, seeds, share)
         self._executor.submit(
             batch, lambda collect: self._finished.put((source, repetitions, batch, collect))
         )
         self._under_way += 1
+        self._unsent -= len(seeds)
+        self._calls_granted += share or 0
 
     def _receive(self, wait: float) -> None:
         try:
@@ -221,6 +238,7 @@ class _Dispatch:
         except queue.Empty:
             return
         self._under_way -= 1
+        self._calls_granted -= batch.concurrency or 0
         try:
             results = collect()
         except ModelError as error:  # Other workers finish first, so no paid reply is lost.

@@ -4,17 +4,16 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from accord.api.names import GAMES
+from accord.api.names import GAMES, PLAYERS
 from accord.api.societies import play_side_by_side, seated
 from accord.core.errors import InputError
-from accord.core.specs import parse_spec
 from accord.core.trial import ColumnType, Record, Trial
 from accord.language.spans import USAGE_COLUMNS
 from accord.society.games import PublicGoods, SocialGame
 from accord.society.outcome import SocietyResult
 from accord.society.table import check_seats
 from accord.studies.plan import game_seed
-from accord.studies.sources import digests
+from accord.studies.sources import Sources
 
 VERSION = 1
 """Raise it with any change to the games' rules, a scripted player or Accord's own prompts."""
@@ -24,9 +23,10 @@ _SIDE_BY_SIDE = 4
 
 class Societies(Trial):
     def version(self) -> dict[str, Any]:
-        specs = map(parse_spec, self.config["players"])
-        named = [value for spec in specs for value in spec.parameters.values()]
-        return {"Accord's societies": VERSION, **digests(named)}
+        return {"Accord's societies": VERSION, **self._sources.version()}
+
+    def edited_at(self) -> float:
+        return self._sources.code.edited_at()
 
     def columns(self) -> dict[str, ColumnType]:
         game, seats = self._game, range(len(self.config["players"]))
@@ -54,6 +54,10 @@ class Societies(Trial):
             results = play_side_by_side(self._game, players, seeds[start : start + _SIDE_BY_SIDE])
             for number, result in enumerate(results, start):
                 yield Record({"game": number, **_measured(result)}, result.events)
+
+    @cached_property
+    def _sources(self) -> Sources:
+        return Sources([(PLAYERS, player) for player in self.config["players"]])
 
     @cached_property
     def _game(self) -> SocialGame:

@@ -1,10 +1,57 @@
-"""Digests of the files that a trial reads, so that an edit is never mixed with old results."""
+"""The files, code and servers that a trial depends on, so that no change mixes with old results."""
 
 import hashlib
-import stat
-from collections.abc import Iterable
-from functools import cache
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+from accord.api.names import uses_model
+from accord.core.digests import file_digest
+from accord.core.registry import Registry
+from accord.core.specs import parse_spec
+from accord.language.backends.base import checked_name
+from accord.language.defaults import DEFAULT_MODEL
+from accord.language.wrappers.cache import server_in_force
+from accord.studies.user_code import user_code
+from accord.studies.versions import CODE, SERVERS
+
+_MODEL_NAME = re.compile(r"(?:^|=)((?:hf|openai):[^\s,]+)")
+
+
+class Sources:
+    """What some specs draw on, each given with the registry that builds it."""
+
+    def __init__(self, named: Sequence[tuple[Registry[Any], str]]) -> None:
+        specs = [(registry, parse_spec(text)) for registry, text in named]
+        self._values = [value for _, spec in specs for value in spec.parameters.values()]
+        modules = [name for registry, spec in specs if (name := registry.module_of(spec.name))]
+        user_code(modules)  # Before the import too, so that an edit during a slow one shows.
+        self.factories = {spec.name: registry.factory(spec.name) for registry, spec in specs}
+        self.code = user_code(modules, self._values if modules else ())
+        given = [
+            parse_spec(text).parameters.get("model", DEFAULT_MODEL)
+            for _, text in named
+            if uses_model(text)
+        ]
+        # A user's class can ask a model too.
+        texts = [*self._values, *self.code.strings] if modules else []
+        given += [name for text in texts for name in _MODEL_NAME.findall(text)]
+        servers = {model: server_in_force(model) for model in _valid(given)}
+        self._servers = {model: server for model, server in sorted(servers.items()) if server}
+
+    def version(self) -> dict[str, Any]:
+        parts = {CODE: self.code.digests(), SERVERS: self._servers}
+        return digests(self._values) | {name: part for name, part in parts.items() if part}
+
+
+def _valid(models: Iterable[str]) -> set[str]:
+    names = set()
+    for model in models:
+        with suppress(ValueError):  # The trial's check says what is wrong with it.
+            names.add(checked_name(model))
+    return names
 
 
 def digests(possible_files: Iterable[str]) -> dict[str, str]:
@@ -17,26 +64,6 @@ def digest(path: str) -> str | None:
     try:
         files = sorted(file for file in folder.iterdir() if file.suffix.lower() == ".xml")
     except (OSError, ValueError):
-        return _file_digest(path)
-    contents = repr([(file.name, _file_digest(str(file))) for file in files])
+        return file_digest(path)
+    contents = repr([(file.name, file_digest(file)) for file in files])
     return hashlib.sha256(contents.encode()).hexdigest()[:16] if files else None
-
-
-def _file_digest(file: str) -> str | None:
-    try:
-        status = Path(file).stat()
-        is_file = stat.S_ISREG(status.st_mode)
-        return (
-            _content_digest(file, status.st_ino, status.st_mtime_ns, status.st_size)
-            if is_file
-            else None
-        )
-    except (OSError, ValueError):
-        return None
-
-
-@cache
-def _content_digest(file: str, *state: int) -> str:
-    """It is asked after every game, so a file is read again only when its state has changed."""
-    with Path(file).open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()[:16]

@@ -16,14 +16,17 @@ import threading
 import time
 import traceback
 from contextlib import AbstractContextManager, nullcontext, suppress
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
+from accord.core import user_modules
 from accord.core.errors import InputError
+from accord.core.registry import registered_only
 from accord.core.trial import ColumnType, Trial
 from accord.language.errors import ModelError
-from accord.language.policy import Meter, Policy, applied
+from accord.language.policy import Meter, Policy, applied, in_force
 from accord.studies.execution.messages import Finished, Task
 from accord.studies.execution.values import compact, error_line, row_of, storable
 
@@ -56,31 +59,41 @@ class _Alarm:
 
 class _Server:
     def __init__(self, pipe: IO[str]) -> None:
-        self._pipe, self._alarm = pipe, _Alarm(pipe)
+        self._pipe, self._alarm, self._home = pipe, _Alarm(pipe), str(Path.cwd())
 
     def serve(self, request: dict[str, Any]) -> None:
         task = Task(**request["task"])
+        with suppress(OSError):  # A node needs the folder only if the study names files in it.
+            os.chdir(task.folders[0])
+        with (
+            user_modules.looked_for_in([*task.folders, self._home]),
+            nullcontext() if task.own_code else registered_only(),
+            _allowed(task, request),
+        ):
+            self._serve(task, request)
+        self._alarm.cancel()
+
+    def _serve(self, task: Task, request: dict[str, Any]) -> None:
         send = self._send if "silently" not in request else lambda *message: None
         try:
             self._alarm.allow(max(_START_UP_SECONDS, task.timeout_seconds))
             trial = _load(task)
-            version, columns = trial.version(), trial.columns()
+            version, columns, edited_at = trial.version(), trial.columns(), trial.edited_at()
             trial.warm_up()
         except BaseException as error:
             send("refused", error_line(error) + _origin(error))
-        else:
-            send("ready", version, columns)
-            if "check" in request:
-                self._check(trial, task, request["check"])
-            try:
-                with _allowed(task):
-                    for seed in request.get("seeds", ()):
-                        send("finished", *self._run(trial, task, version, columns, seed))
-            except _ChangedError:
-                send("changed", trial.version())
-            except ModelError as error:
-                send("stopped", storable(str(error)), isinstance(error, InputError))
-        self._alarm.cancel()
+            return
+        send("ready", version, columns, edited_at)
+        if "check" in request:
+            self._check(trial, task, request["check"])
+        try:
+            for seed in request.get("seeds", ()):
+                _check_budget(task)
+                send("finished", *self._run(trial, task, version, columns, seed))
+        except _ChangedError:
+            send("changed", trial.version())
+        except ModelError as error:
+            send("stopped", storable(str(error)), isinstance(error, InputError))
 
     def _check(self, trial: Trial, task: Task, seed: int) -> None:
         self._alarm.allow(task.timeout_seconds)
@@ -135,17 +148,26 @@ class _Server:
 
 
 def _load(task: Task) -> Trial:
-    with suppress(OSError):  # A node needs the folder only if the study names files in it.
-        os.chdir(task.folders[0])
-    sys.path += [folder for folder in task.folders if folder not in sys.path]
     trial: Trial = pkgutil.resolve_name(task.trial)(task.config)
     return trial
 
 
-def _allowed(task: Task) -> AbstractContextManager[object]:
+def _allowed(task: Task, request: dict[str, Any]) -> AbstractContextManager[object]:
     if task.allowance is None:
         return nullcontext()
-    return applied(Policy(**task.allowance["policy"]), Meter(task.allowance["meter"]))
+    terms = task.allowance["policy"] | request.get("terms", {})
+    return applied(Policy(**terms), Meter(task.allowance["meter"]))
+
+
+def _check_budget(task: Task) -> None:
+    """A worker that counted its calls in a file of its own would spend the whole budget again."""
+    if task.allowance and in_force()[0].has_budget:
+        meter = Path(task.allowance["meter"])
+        if not meter.exists():
+            raise ModelError(
+                f"A worker cannot see {meter.parent}, where the budget is counted. "
+                "Give --out a folder that every worker shares."
+            )
 
 
 def _origin(error: BaseException) -> str:

@@ -16,6 +16,12 @@ class Task:
     events: bool
     allowance: dict[str, Any] | None = None
     """The policy on model calls, and the file in which workers count them."""
+    own_code: bool = True
+    """Whether its specs may name code. Those of a store from someone else may not."""
+
+    @property
+    def is_offline(self) -> bool:
+        return bool(self.allowance and self.allowance["policy"]["offline"])
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,8 @@ class Batch:
     task: Task
     version: dict[str, Any]
     seeds: list[int]
+    concurrency: int | None = None
+    """Its share of the calls to a model that may be under way."""
 
 
 class Finished(NamedTuple):

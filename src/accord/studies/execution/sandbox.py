@@ -9,22 +9,33 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from accord.core.errors import InputError, StoppedError
 from accord.language.errors import ModelError, ModelSetupError
 from accord.studies.execution.messages import Batch, Finished, Task
-from accord.studies.plan import Description, differences
+from accord.studies.plan import Description
+from accord.studies.versions import SERVERS, completes, differences
 
 _ATTEMPTS = 3
 """A process may be killed from outside, so only this many deaths in a row blame the trial."""
 
 _THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+_ACCORDS_FOLDER = str(Path(__file__).parents[3])
 
 
 class _DiedError(Exception):
     def __init__(self, status: int, dump: str) -> None:
         self.status, self.dump, self.hung = status, dump, dump.startswith("Timeout (")
+
+
+def _import_path() -> list[str]:
+    """Ours, without the working folder that Python adds for a script or a prompt."""
+    asked = [*filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep)), _ACCORDS_FOLDER]
+    unasked = {Path.cwd()} - {Path(path).resolve() for path in asked}
+    folders = (Path(path).absolute() for path in sys.path)
+    return [str(folder) for folder in folders if folder.resolve() not in unasked]
 
 
 class _Child:
@@ -36,7 +47,7 @@ class _Child:
             env={
                 **dict.fromkeys(_THREAD_COUNTS, str(threads)),
                 **os.environ,
-                "PYTHONPATH": os.pathsep.join(os.path.abspath(path) for path in sys.path),  # noqa: PTH100
+                "PYTHONPATH": os.pathsep.join(_import_path()),
                 "PYTHONHASHSEED": "0",  # Or the order of a set would differ between processes.
             },
             start_new_session=True,  # Ctrl-C is for the runner, which then stops its children.
@@ -117,7 +128,7 @@ class Sandbox:
             started = None
             try:
                 with self._child() as child:
-                    child.ask(batch.task, seeds=batch.seeds[len(results) :])
+                    child.ask(batch.task, seeds=batch.seeds[len(results) :], terms=_terms(batch))
                     _check_ready(child.answer(), batch)
                     while len(results) < len(batch.seeds):
                         started = time.perf_counter()
@@ -167,20 +178,30 @@ class Sandbox:
                     child.close()
 
 
+def _terms(batch: Batch) -> dict[str, Any]:
+    """What this batch changes in its task's policy."""
+    terms: dict[str, Any] = {"concurrency": batch.concurrency} if batch.concurrency else {}
+    if batch.task.is_offline:
+        terms["servers"] = batch.version.get(SERVERS, {})
+    return terms
+
+
 def _check_ready(answer: list[Any], batch: Batch) -> None:
     kind, detail, *_ = answer
     if kind == "refused":
         raise StoppedError(
             f"A worker cannot load a trial: {detail} Give every worker the same packages and files."
         )
-    if detail != batch.version:
+    # A stored trial may have no record of its code. Its replay is checked against its rows.
+    if detail != batch.version and not (batch.task.is_offline and completes(detail, batch.version)):
         raise _changed(detail, batch)
 
 
 def _changed(version: dict[str, Any], batch: Batch) -> StoppedError:
     return StoppedError(
         f"{differences(batch.version, version) or 'A file'} changed during the run, or is missing "
-        "or different on a worker. Put it back, and give every worker the same packages and files."
+        "or different on a worker. Put it back, and give every worker the same packages, files "
+        "and OPENAI_BASE_URL."
     )
 
 

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from accord.api.asking import events_of
-from accord.api.names import uses_model
+from accord.api.names import NEGOTIATORS, uses_model
 from accord.core.errors import InputError, quote
 from accord.core.seeds import derive_seed, generator
 from accord.core.specs import parse_spec
@@ -18,7 +18,7 @@ from accord.language.session import Session, consult
 from accord.language.spans import USAGE_COLUMNS, Span, usage
 from accord.studies.questions import sets
 from accord.studies.questions.question import Question, sample
-from accord.studies.sources import digest, digests
+from accord.studies.sources import Sources, digest
 
 VERSION = 1
 """Raise it with any change to the readers, the sampling or Accord's own prompts."""
@@ -30,8 +30,7 @@ class Evaluation(Trial):
     def version(self) -> dict[str, Any]:
         file = sets.file_of(self.config["questions"])
         files = {self.config["questions"]: digest(str(file))} if file else {}
-        named = parse_spec(self.config["agent"]).parameters.values()
-        return {"Accord's questions": VERSION, **files, **digests(named)}
+        return {"Accord's questions": VERSION, **files, **self._sources.version()}
 
     def columns(self) -> dict[str, ColumnType]:
         texts: dict[str, ColumnType] = dict.fromkeys(
@@ -56,12 +55,20 @@ class Evaluation(Trial):
                 partial(self._put_all, numbered[start : start + _SIDE_BY_SIDE], seed)
             )
 
-    @cached_property
-    def _mind(self) -> Mind:
-        text = self.config["agent"]
+    @property
+    def _agent(self) -> str:
+        text: str = self.config["agent"]
         if not uses_model(text):
             raise InputError(f"{quote(text)} cannot answer questions. Write llm:model=...")
-        return Mind(validate(MindSettings, parse_spec(text).parameters, text))
+        return text
+
+    @cached_property
+    def _sources(self) -> Sources:
+        return Sources([(NEGOTIATORS, self._agent)])
+
+    @cached_property
+    def _mind(self) -> Mind:
+        return Mind(validate(MindSettings, parse_spec(self._agent).parameters, self._agent))
 
     async def _put_all(
         self, questions: list[tuple[int, Question]], seed: int, session: Session

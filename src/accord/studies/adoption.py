@@ -1,0 +1,43 @@
+"""Stored results that have no record of their code or server, as release 0.1 left them."""
+
+import json
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from accord.language.wrappers.cache import ReplyStore
+from accord.studies.execution.messages import Batch, Finished, Task
+from accord.studies.ledger import Ledger
+from accord.studies.plan import Cell, Description
+from accord.studies.versions import SERVERS
+
+_MOST_CHECKED = 20
+_CHECKING_SECONDS = 2
+
+
+def adopt(
+    ledger: Ledger,
+    cell: Cell,
+    description: Description,
+    task: Task,
+    run: Callable[[Batch], list[Finished]],
+    cache: bool | Path,
+) -> None:
+    """Give the cell's results today's version, unless the code now plays them differently."""
+    unrecorded = ledger.unrecorded(cell, description, _MOST_CHECKED)
+    if unrecorded is None:
+        return
+    if description.edited_at > unrecorded.since:
+        seconds = 0.0
+        for seed, rows in unrecorded.trials:
+            [again] = run(Batch(task, description.version, [seed]))
+            if json.loads(again.rows) != json.loads(rows):
+                return
+            if (seconds := seconds + again.seconds) > _CHECKING_SECONDS:
+                break
+    if isinstance(cache, Path) and cache.exists():
+        # Now, since a finished study asks for no reply, and another server might come first.
+        with closing(ReplyStore(cache, read_only=False)) as replies:
+            for model, server in description.version.get(SERVERS, {}).items():
+                replies.claim(model, server)
+    ledger.record(unrecorded, description)
