@@ -33,7 +33,7 @@ def server_of(model: str, cached: Collection[str] = (), offline: bool = False) -
     """
     kind, _, name = model.partition(":")
     if kind == "hf":
-        named, usual, can_ask = _weights(Path(name).expanduser()), _HUB, not offline
+        named, usual, can_ask = weights_in(name), _HUB, not offline
     else:
         url = _variable("ACCORD_SERVER") or _variable("OPENAI_BASE_URL")
         named, usual = url and canonical(url), _OPENAI
@@ -74,9 +74,11 @@ def identity(origin: str) -> str:
     return hashlib.sha256(origin.encode(errors="replace")).hexdigest()[:16]
 
 
-def _weights(folder: Path) -> str | None:
+def weights_in(folder: str) -> str | None:
+    """The digests of a model's files, or None if there is no such folder."""
     try:
-        files = sorted(file for file in folder.iterdir() if file.suffix in _MODEL_FILES)
+        entries = Path(folder).expanduser().iterdir()
+        files = sorted(file for file in entries if file.suffix in _MODEL_FILES)
     except (OSError, ValueError):
         return None
     return repr([(file.name, file_digest(file)) for file in files])
