@@ -11,8 +11,11 @@ import accord
 from accord import studies
 from accord.language.policy import Policy
 from accord.studies import database, stored
-from accord.studies.execution.messages import Batch, Task
+from accord.studies.collection import collect
+from accord.studies.execution.messages import Batch, Finished, Task
 from accord.studies.execution.sandbox import Sandbox
+from accord.studies.plan import Cell, Description
+from accord.web.person import Played
 from tests.language.server import ChatServer
 from tests.studies import released
 
@@ -81,6 +84,25 @@ def test_a_finished_study_claims_its_replies_without_asking_for_any(run, server,
     assert json.loads(run(*ASK)[1])["ran"] == 0
     monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/other")
     assert (run(*ASK, "--rerun-changed")[0], len(server.received)) == (0, 2)
+
+
+def test_played_games_open_whole_and_grow():
+    games = Path("games")
+    released.restore("games.sql", games / "study.sqlite")
+    assert studies.events(games, 0, 0)[-1].payload["outcome"] == "withdrawal"
+    with database.reading(games) as store:
+        [old] = stored.current_cells(store)
+        result = Finished(1.0, json.dumps(stored.one_trial(store, old, 0).rows))
+    trial, cell = Played(old.config), Cell(old.trial, old.config, old.labels, 1)
+    about = Description(trial.version(), trial.columns())
+    assert collect(games, Path.cwd(), cell, about, 2, result) == (0, 1)
+    assert studies.read(games)["seed"].to_list() == [1, 2]
+
+
+def test_an_infinite_parameter_is_no_damage():
+    labels = json.dumps({"param_floor": float("inf")})
+    released.execute(STORE, f"UPDATE cells SET labels = '{labels}'")
+    assert studies.read("playing")["param_floor"].is_infinite().all()
 
 
 @pytest.mark.parametrize("lost", [1, 100, 5000])

@@ -1,5 +1,6 @@
 """The SQLite file of a study: its format, and the errors of opening and writing it."""
 
+import json
 import sqlite3
 import time
 import zlib
@@ -60,11 +61,10 @@ COMMIT;
 
 
 _UNREADABLE = """
-SELECT 1 FROM runs
-WHERE NOT json_valid(spec) OR julianday(started) IS NULL OR typeof(package_version) != 'text'
+SELECT 1 FROM runs WHERE julianday(started) IS NULL OR typeof(package_version) != 'text'
 UNION ALL SELECT 1 FROM cells
 WHERE json_type(identity, '$.config') IS NOT 'object' OR json_type(identity, '$.trial') IS NULL
-    OR NOT (json_valid(version) AND json_valid(labels)) OR typeof(repetitions) != 'integer'
+    OR NOT json_valid(version) OR typeof(repetitions) != 'integer'
     OR typeof(position) NOT IN ('integer', 'null')
     OR EXISTS (SELECT 1 FROM json_each(columns) WHERE value NOT IN ('int', 'float', 'text'))
 UNION ALL SELECT 1 FROM trials
@@ -89,6 +89,11 @@ def check_whole(connection: sqlite3.Connection) -> None:
             raise DamageError("its tables do not hold together")
         if connection.execute(_UNREADABLE).fetchone():
             raise DamageError("a record cannot be read")
+        # These may hold a parameter that is infinite, which SQLite does not take for JSON.
+        for (text,) in connection.execute("SELECT spec FROM runs UNION SELECT labels FROM cells"):
+            json.loads(text)
+    except (TypeError, ValueError):
+        raise DamageError("a record cannot be read") from None
     except sqlite3.OperationalError as error:
         if getattr(error, "sqlite_errorname", "SQLITE_ERROR") != "SQLITE_ERROR":
             raise
