@@ -19,13 +19,15 @@ from torch.nn.functional import scaled_dot_product_attention
 from transformers import AttentionInterface
 
 from accord.core.arrays import Ints
-from accord.language.backends.runner import PlainRunner, Runner, Tokens
+from accord.language.backends.runner import PlainRunner, Runner, Tokens, window_of
 
 _NAME = "accord_packed"
 _MEMORY_BYTES = 2 * 10**9
 """For the keys and values of a batch, and as much again for those kept from earlier batches."""
 _PASS_TOKENS = 1024
 _WORTH_KEEPING = 48
+_UNDERSTOOD = {"packed_steps", "scaling", "is_causal", "dropout", "position_ids", "use_cache"}
+"""The options of attention that `_attend` follows, or that change nothing in inference."""
 
 
 @dataclass(eq=False)
@@ -91,9 +93,15 @@ class PackedRunner:
         while sum(row.capacity for row in self._kept) > self.capacity:
             del self._kept[0]
 
-    def _forward(self, steps: list[_Step]) -> Any:
+    def keys(self, rows: Sequence[Tokens], places: Sequence[int]) -> Any:
+        """The first row's keys and values in every layer, with the tokens at these positions."""
+        steps = [_Step(_Row(np.array(tokens), len(tokens)), 0, tokens) for tokens in rows]
+        self._forward(steps, places)
+        return torch.cat([layer.flatten() for layer in steps[0].row.layers.values()])
+
+    def _forward(self, steps: list[_Step], places: Sequence[int] = ()) -> Any:
         tokens = [token for step in steps for token in step.tokens]
-        places = [step.start + index for step in steps for index in range(len(step.tokens))]
+        places = places or [step.start + n for step in steps for n in range(len(step.tokens))]
         last = [end - 1 for end in accumulate(len(step.tokens) for step in steps)]
         output = self._model(
             torch.tensor([tokens]),
@@ -123,6 +131,13 @@ def _attend(
     module: Any, query: Any, key: Any, value: Any, mask: Any, **options: Any
 ) -> tuple[Any, None]:
     """Each argument is indexed [1, head, token, feature]."""
+    asked = {name for name, option in options.items() if option is not None} - _UNDERSTOOD
+    if (
+        asked
+        or mask is not None
+        or not options.get("is_causal", getattr(module, "is_causal", True))
+    ):
+        raise NotImplementedError(f"Only plain causal attention is packed, without {asked}")
     layer, scale, outputs, offset = module.layer_idx, options.get("scaling"), [], 0
     fresh = torch.cat([key, value])
     _, heads, _, features = key.shape
@@ -147,13 +162,13 @@ def _attend(
 
 
 def fastest_runner(model: Any) -> Runner:
-    """The packed one, if it gives this model's own logits on a sample."""
-    plain, config = PlainRunner(model), model.config
+    """The packed one, if the model asks for plain causal attention alone and passes both checks."""
+    plain, config = PlainRunner(model), model.config.get_text_config()
     kinds = set(getattr(config, "layer_types", None) or ())
     if kinds - {"full_attention"} or (not kinds and getattr(config, "sliding_window", None)):
         return plain
     rows, never = [((5, 6, 7, 8), 1), ((5, 6, 9), 1), ((10,), 1)], threading.Event()
-    own, packed = config._attn_implementation, PackedRunner(model, 0)
+    own, packed = model.config._attn_implementation, PackedRunner(model, 0)
     AttentionInterface.register(_NAME, _attend)
     with torch.inference_mode():
         expected = torch.cat([plain.begin(rows, never), plain.extend({1: 11})])
@@ -162,9 +177,25 @@ def fastest_runner(model: Any) -> Runner:
             found = torch.cat([packed.begin(rows, never), packed.extend({1: 11})])
             row = packed.rows[0]
             token_bytes = sum(layer.nbytes for layer in row.layers.values()) // row.capacity
-            if torch.allclose(found, expected, atol=2e-3):
+            if _agree(found, expected) and _is_independent(packed, window_of(model)):
                 return PackedRunner(model, _MEMORY_BYTES // token_bytes)
         except Exception:  # Architectures differ in too many ways to list.
             pass
     model.set_attn_implementation(own)
     return plain
+
+
+def _is_independent(packed: PackedRunner, window: int) -> bool:
+    """Whether a row is unaffected by a neighbour that reaches the end of the window.
+
+    Sharing a pass and sharing a beginning both rest on this. It fails where positions are encoded
+    by the length of the whole pass, as with longrope.
+    """
+    tokens, places = (5, 6, 7, 8), [0, 1, min(7, window - 2), min(31, window - 2)]
+    alone = packed.keys([tokens], places)
+    return _agree(packed.keys([tokens, (9,)], [*places, window - 1]), alone)
+
+
+def _agree(found: Any, expected: Any) -> bool:
+    """To within rounding, on the scale of the numbers themselves."""
+    return bool((found - expected).abs().max() <= 1e-4 * expected.abs().max())

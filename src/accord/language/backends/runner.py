@@ -23,12 +23,23 @@ class Runner(Protocol):
         """Let go of the batch."""
 
 
+def window_of(model: Any) -> int:
+    return getattr(model.config.get_text_config(), "max_position_embeddings", None) or 10**9
+
+
 class PlainRunner:
     capacity = 1
 
     def __init__(self, model: Any) -> None:
         self._model = model
-        self._states: dict[int, Any] = {}
+        self._rows: dict[int, tuple[Tokens, Any]] = {}
+        """Each row's tokens, and the model's cache of them."""
+        rope = getattr(model.config.get_text_config(), "rope_parameters", None) or {}
+        self._trained_lengths = {
+            each.get("original_max_position_embeddings")
+            for each in (rope, *rope.values())
+            if isinstance(each, dict)
+        }
 
     def begin(self, rows: Sequence[tuple[Tokens, int]], closing: threading.Event) -> Any:
         self.end()
@@ -40,11 +51,13 @@ class PlainRunner:
         return torch.stack([self._step(row, (token,)) for row, token in tokens.items()])
 
     def end(self) -> None:
-        self._states = {}
+        self._rows = {}
 
     def _step(self, row: int, tokens: Tokens) -> Any:
-        output = self._model(
-            torch.tensor([tokens]), cache=self._states.get(row), use_cache=True, logits_to_keep=1
-        )
-        self._states[row] = output.cache
+        seen, cache = self._rows.get(row, ((), None))
+        # Past the length that it was first trained on, a model may encode every position anew.
+        if cache is None or len(seen) in self._trained_lengths:
+            seen, tokens, cache = (), seen + tokens, None
+        output = self._model(torch.tensor([tokens]), cache=cache, use_cache=True, logits_to_keep=1)
+        self._rows[row] = (seen + tokens, output.get("cache"))
         return output.logits[0, -1]
