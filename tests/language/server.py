@@ -4,6 +4,7 @@ import json
 import re
 import threading
 import time
+import uuid
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -89,7 +90,8 @@ class ChatServer(ThreadingHTTPServer):
 
     def __init__(self, latency=0.0):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        # Ports are used again, and a process remembers what it has learnt of an address.
+        self.url = f"http://127.0.0.1:{self.server_port}/{uuid.uuid4().hex}/v1"
         self.latency, self.respond, self.faults = latency, sensible, []
         self.received, self.answered, self.times = [], [], []
         self.under_way = self.most_under_way = 0

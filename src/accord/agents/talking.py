@@ -107,11 +107,15 @@ class Talking(Negotiator):
         task = self._words("negotiation.write", format=form, examples="\n".join(examples))
         prompt = replace(prompt, task="", listing=task, form=self._words("negotiation.write_form"))
         reply = await voice.write(prompt, span, self._objection, _as_json(shown[0]))
-        return Propose(_deal_in(reply.text))
+        return Propose(_deals_in(reply.text)[0])
 
     def _objection(self, text: str) -> str | None:
-        deal = _deal_in(text)
-        return self._words("negotiation.not_json") if deal is None else self._refusal(deal)
+        deals = _deals_in(text)
+        if not deals:
+            return self._words("negotiation.not_json")
+        # It may repeat the offer that it got, before its own.
+        others = [deal for deal in deals if deal != deals[0] and self._refusal(deal) is None]
+        return self._refusal(deals[0]) or (self._words("negotiation.several") if others else None)
 
     def _refusal(self, deal: Any) -> str | None:
         try:
@@ -172,8 +176,11 @@ class Talking(Negotiator):
         return _number(self.view.utility(deal))
 
 
-def _deal_in(text: str) -> Any:
-    value = next(json_values(text), None)
+def _deals_in(text: str) -> list[Any]:
+    return list(map(_unwrapped, json_values(text)))
+
+
+def _unwrapped(value: Any) -> Any:
     if isinstance(value, dict) and list(value) in (["deal"], ["offer"]):
         (inner,) = value.values()
         return inner if isinstance(inner, dict | list) else value

@@ -13,7 +13,9 @@ MAX_OPTIONS = 200
 
 _SHORT = re.compile(r"[^\s,]{1,24}(?: [^\s,]{1,24})?")
 _LONGEST_READ = 20_000
-_THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+_TAGGED = re.compile(
+    r"<answer>([^<]*)</answer>|\\boxed\s*\{(?:\s*\\[a-z]+\s*\{)?([^{}]*)\}", re.IGNORECASE
+)
 _FENCE = re.compile(r"```(?:\w*\n|json\b)?(.*?)```", re.DOTALL)
 _DECORATION = " \t\n*`\"'\u201c\u201d\u2018\u2019()[]."
 _ANSWER_KEYS = ("answer", "final_answer", "choice", "option", "decision", "vote", "response")
@@ -31,6 +33,12 @@ _NEGATED = re.compile(
 _CLAUSE_ENDS = r"(?=[*`\"')\]]*(?:[,;:!]|\.(?!\w)|\s+[-\u2013(]|\u2014| *\n|\s*\Z))"
 _ALSO_WORDS = frozenset(("a", "i", "no"))
 _IS_PICKED = re.compile(rf"{_CLAUSE_ENDS}| is (?:the |my )?(?:best|right|correct|answer|choice)\b")
+_CONCLUDES = re.compile(
+    r"(?:[.,;:!?\n\u2013\u2014\u2026]|\b(?:so|thus|hence|therefore|then|but|actually|say))\W*\Z",
+    re.IGNORECASE,
+)
+_SAYS_WHO = re.compile(r" (?:I|you|he|she|it|we|they|because|since|as)\b")
+_COUNTERFACTUAL = re.compile(r"(?<=[.!?] )(?:Had|Were|Otherwise)\b[^.!?\n]*")
 _AMOUNT_IS = re.compile(
     r"(?:\b(?:put(?:ting)?(?: in)?|contribut\w+|giv\w+|invest\w*|choose|say|is|be)|=)"
     r"(?: all| only| just)?[ *]*\Z",
@@ -69,9 +77,26 @@ def options_of(choices: Sequence[str]) -> Options:
     return Options(texts, texts if are_short else tuple(ascii_uppercase[: len(texts)]))
 
 
-def without_thinking(text: str) -> str:
-    """Some reasoning models put their working before the reply."""
-    return _THINKING.sub("", text).strip()
+def schema_of(options: Options) -> dict[str, Any]:
+    """The JSON Schema of a reply that is one of the options."""
+    return {
+        "type": "object",
+        "properties": {"answer": {"type": "string", "enum": list(options.labels)}},
+        "required": ["answer"],
+        "additionalProperties": False,
+    }
+
+
+def is_structured(text: str, options: Options) -> bool:
+    """Whether a reply follows `schema_of` the options."""
+    answers = [{"answer": label} for label in options.labels]
+    return text.startswith("{") and next(json_values(text), None) in answers
+
+
+def is_loose(text: str, options: Options, cut_off: bool) -> bool:
+    """Whether a reply seems to name an option, but among other words that could undo it."""
+    is_plain = _exact(text, options) is not None or _declared(text[-_LONGEST_READ:])
+    return not is_plain and read_choice(text, options, cut_off) is not None
 
 
 def json_values(text: str) -> Iterator[Any]:
@@ -91,9 +116,12 @@ def json_values(text: str) -> Iterator[Any]:
 def read_choice(text: str, options: Options, cut_off: bool = False) -> int | None:
     """None unless the reply clearly names one option. One that is cut off must open with it."""
     text = text[-_LONGEST_READ:].strip()
-    for value in json_values(text):
-        if (stated := _stated(value)) is not None:
-            return _exact(stated, options) if stated[:1] in "{[" else read_choice(stated, options)
+    if declared := _declared(text):
+        meant = {
+            _exact(each, options) if each[:1] in "{[" else read_choice(each, options)
+            for each in declared
+        }
+        return meant.pop() if len(meant) == 1 else None
     if fence := _FENCE.search(text):
         text = fence[1].strip()
     if cut_off:  # Its last word may be half of another.
@@ -102,12 +130,41 @@ def read_choice(text: str, options: Options, cut_off: bool = False) -> int | Non
         return found
     for marker in reversed(list(_ANSWER_IS.finditer(text))[-5:]):
         if (found := _opening(text[marker.end() :], options)) is not None:
-            return found
+            return _unless_revised(found, text[marker.end() :], options)
     if len({_opening(line, options) for line in text.splitlines()[:50]} - {None}) > 1:
         return None  # It goes through the options, a line for each.
-    if (found := _opening(text, options)) is not None or cut_off:
-        return found
-    return _only_mention(text, options)
+    if (found := _opening(text, options)) is not None:
+        return _unless_revised(found, text, options)
+    return None if cut_off else _only_mention(text, options)
+
+
+def _declared(text: str) -> list[str]:
+    """The answers that a reply sets apart, in JSON or in a tag."""
+    stated = [each for each in map(_stated, json_values(text)) if each is not None]
+    return stated or [tag or box for tag, box in _TAGGED.findall(text)]
+
+
+def _unless_revised(opening: int, text: str, options: Options) -> int | None:
+    """An opening may be a figure of speech, as in "Yes, good question. He never read it, so no."
+
+    One that stands alone falls to another option that is drawn as a conclusion. One that runs on
+    into a sentence falls to any other option that ends a clause.
+    """
+    text = _COUNTERFACTUAL.sub("", text)
+    runs_on = bool(re.match(r"[^.!:)\n,]*,", text))
+    for name, index in _names(options):
+        pattern = _mention(name)
+        for found in pattern.finditer(text) if index != opening else ():
+            before, after = text[max(0, found.start() - 60) : found.start()], text[found.end() :]
+            if not found.start() or _NEGATED.search(before):
+                continue
+            concluded, ends = _CONCLUDES.search(before), _IS_PICKED.match(after)
+            if name.isdigit() and not (concluded or _AMOUNT_IS.search(before)):
+                continue
+            if (ends and (concluded or runs_on)) or (concluded and _SAYS_WHO.match(after)):
+                return None
+        text = pattern.sub("_", text)
+    return opening
 
 
 def _stated(value: Any) -> str | None:
@@ -131,6 +188,11 @@ def _names(options: Options) -> list[tuple[str, int]]:
 def _pattern(name: str) -> str:
     words = re.split(r"[ _]", name.rstrip(".") or name)
     return "[ _]".join(map(re.escape, words)) + r"(?![\w/]|[.,-]\d|['\u2019]\w)"
+
+
+def _mention(name: str, ending: str = "") -> re.Pattern[str]:
+    flags = re.IGNORECASE if len(name) > 1 else re.NOFLAG
+    return re.compile(rf"(?<![\w/'\u2019-])(?<!\d[.,]){_pattern(name)}{ending}", flags)
 
 
 def _exact(text: str, options: Options) -> int | None:
@@ -176,8 +238,7 @@ def _only_mention(text: str, options: Options) -> int | None:
     mentioned, picked = set(), set()
     for name, index in _names(options):
         ending = rf"(?:{_CLAUSE_ENDS}|(?= (?:or|and) ))" if name.casefold() in _ALSO_WORDS else ""
-        flags = re.IGNORECASE if len(name) > 1 else re.NOFLAG
-        pattern = re.compile(rf"(?<![\w/'\u2019-])(?<!\d[.,]){_pattern(name)}{ending}", flags)
+        pattern = _mention(name, ending)
         for found in pattern.finditer(text):
             before, after = text[max(0, found.start() - 60) : found.start()], text[found.end() :]
             if name.isdigit() and not _AMOUNT_IS.search(before):

@@ -28,13 +28,15 @@ class TransientError(Exception):
 
 
 class RefusedFieldError(Exception):
-    """A server turned down an optional field. The same request will now go without it."""
+    """A server turned down a field. The same request will now go without it, or within bounds."""
 
 
 class TooLongError(Exception):
-    """The prompt is past the context window."""
+    """The prompt and the room for its reply are past the context window."""
 
-    def __init__(self, fits: float, was_sent: bool = False) -> None:
+    def __init__(self, fits: float, was_sent: bool = False, max_tokens: int | None = None) -> None:
         self.was_sent = was_sent
+        self.max_tokens = max_tokens
+        """A lower limit on the reply, with which the whole prompt may fit."""
         self.fits = fits
         """The share of it that is thought to fit."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -62,7 +63,9 @@ class Mind:
 
     def seated(self, session: Session, seed: int, seat: int = 0, insists: bool = False) -> "Voice":
         settings = self.settings
-        model: Model = Answering(session.model(settings.model), settings.model, self.words)
+        name = settings.model
+        thinks = partial(session.thinks_unmarked, name, self.words("answer.probe"))
+        model: Model = Answering(session.model(name), name, self.words, thinks)
         for number, level in reversed(list(enumerate(self._levels, 1))):
             model = KINDS[level.kind](model, level.size, self.words, settings.advice_tokens, number)
         blank = Request(

@@ -41,6 +41,11 @@ class Prompt:
         system = {"role": "system", "content": self.instructions}
         return [system, user] if self.instructions else [user]
 
+    def one_turn(self) -> list[dict[str, str]]:
+        """The messages for a template that may have no system role."""
+        joined = "\n\n".join(message["content"] for message in self.messages())
+        return [{"role": "user", "content": joined}]
+
     @property
     def characters(self) -> int:
         return sum(len(message["content"]) for message in self.messages())
@@ -65,6 +70,10 @@ class Request:
     temperature: float = 0.7
     draws: bool = False
     """Whether a choice is drawn by its likelihood, rather than the likeliest taken."""
+    structured: bool = False
+    """Whether a server is asked to hold the reply to the options, with structured output."""
+    draft: str = ""
+    """The model's own reply in prose, which it is to restate as an option."""
     window: int | None = None
     objection: Callable[[str], str | None] | None = None
     """Why a free text cannot be used, or None if it can."""
@@ -87,6 +96,7 @@ class Reply:
     likelihoods: list[float] | None = None
     """Of each option, summing to 1, where the back end can score them."""
     trimmed: dict[str, int] | None = None
+    """What was dropped from the prompt. Empty if a server was checked, and read all of it."""
     choice: int | None = None
     cached: bool = False
 

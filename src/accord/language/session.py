@@ -8,14 +8,20 @@ from pathlib import Path
 from typing import TypeVar
 
 from accord.language.backends import base
-from accord.language.model import Model, Reply, Request
+from accord.language.errors import NotCachedError
+from accord.language.model import Model, Prompt, Reply, Request
 from accord.language.policy import Meter, Policy, in_force
+from accord.language.spans import Span
+from accord.language.thinking import shows_thinking
+from accord.language.wrappers.adapting import Confirming, ThinkingRoom, WholePrompt
 from accord.language.wrappers.budget import Budgeted
 from accord.language.wrappers.cache import Cached, ReplyStore, default_path
 from accord.language.wrappers.retrying import Retrying, Timed
 from accord.language.wrappers.trimming import Trimming
+from accord.language.wrappers.vetting import Vetting, shows_no_thinking
 
 _Result = TypeVar("_Result")
+_PROBE_TOKENS = 2048
 
 
 class _Opening:
@@ -42,6 +48,8 @@ class Session:
     def __init__(self, policy: Policy, meter: Meter, exits: AsyncExitStack) -> None:
         self._policy, self._meter, self._exits = policy, meter, exits
         self._models: dict[str, Model] = {}
+        self._backends: dict[str, base.Backend] = {}
+        self._probes: dict[str, asyncio.Task[bool]] = {}
 
     def model(self, name: str) -> Model:
         """Every seat and node that names a model shares its batches and its cap."""
@@ -49,23 +57,55 @@ class Session:
             self._models[name] = self._stacked(name)
         return self._models[name]
 
+    async def thinks_unmarked(self, name: str, probe: str) -> bool:
+        """Whether a server's template opens the model's thinking, so that no reply marks its start.
+
+        Only a finished reply can tell, so the model is given one short task, once for each cache.
+        """
+        if self._backends[name].quirks is None:
+            return False
+        if name not in self._probes:
+            self._probes[name] = asyncio.create_task(self._probe(name, probe))
+        return await self._probes[name]
+
+    async def _probe(self, name: str, task: str) -> bool:
+        request = Request(Prompt("", task=task), Span("probe"), 0, max_tokens=_PROBE_TOKENS)
+        try:
+            reply = await self.model(name).reply(request)
+        except NotCachedError:
+            if shows_no_thinking(path := self._cache_of(self._backends[name])):
+                return False
+            raise NotCachedError(
+                f"{path} holds a reply of {name} that was cut off, and may be thinking. "
+                "Drop --offline once, to ask the model."
+            ) from None
+        return reply.cut_off or not reply.text.strip() or shows_thinking(reply.text)
+
+    def _cache_of(self, backend: base.Backend) -> Path:
+        cache = self._policy.cache
+        return cache if isinstance(cache, Path) else default_path(backend.origin)
+
     def _stacked(self, name: str) -> Model:
         policy, backend = self._policy, base.backend_for(name)
+        self._backends[name] = backend
         self._exits.push_async_callback(backend.close)
         model: Model
         if policy.dry_run:
             model = Budgeted(base.DryRun(), Policy(), self._meter)
         else:
             model = Timed(backend, policy.timeout or backend.timeout)
-            model = Trimming(Budgeted(model, policy, self._meter))
+            model, quirks = Budgeted(model, policy, self._meter), backend.quirks
+            if quirks:
+                model = ThinkingRoom(Trimming(WholePrompt(model, quirks)), quirks)
+            else:
+                model = Trimming(model)
             model = Retrying(model, name, policy.retries, policy.concurrency or backend.concurrency)
-            model = _Opening(model, backend)
+            model = _Opening(Confirming(model, quirks) if quirks else model, backend)
         if policy.cache is False:
             return model
-        path = policy.cache if isinstance(policy.cache, Path) else default_path(backend.origin)
-        store = ReplyStore(path, read_only=policy.dry_run or policy.offline)
+        store = ReplyStore(self._cache_of(backend), read_only=policy.dry_run or policy.offline)
         self._exits.callback(store.close)
-        return Cached(None if policy.offline else model, name, store, self._meter)
+        return Vetting(Cached(None if policy.offline else model, name, store, self._meter), backend)
 
 
 def consult(work: Callable[[Session], Awaitable[_Result]]) -> _Result:

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from accord.core.errors import quote
 from accord.language.defaults import DEFAULT_MODEL
 from accord.language.model import Reply, Request
+from accord.language.quirks import Quirks
 
 
 class Backend(ABC):
@@ -14,12 +15,18 @@ class Backend(ABC):
     """Where the model lives. It chooses the default cache, and is never stored or shown."""
     concurrency: int
     timeout: float | None
+    quirks: Quirks | None = None
+    """Of a model on a server, whose template, tokenizer and window cannot be looked at."""
 
     def open(self) -> None:  # noqa: B027 - optional to override
         """Get ready for a first call. It may take long, and is not timed."""
 
     @abstractmethod
     async def reply(self, request: Request) -> Reply: ...
+
+    def disowns(self, request: Request, reply: Reply) -> bool:
+        """Whether a cached reply comes from a fault that calls no longer have."""
+        return False
 
     async def close(self) -> None:  # noqa: B027 - optional to override
         """Let go of connections."""

@@ -2,6 +2,8 @@
 
 import asyncio
 import threading
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +12,7 @@ from accord.core.extras import require
 from accord.language.backends.base import Backend
 from accord.language.errors import ModelError, ModelSetupError
 from accord.language.model import Reply, Request
+from accord.language.thinking import THOUGHT_APART
 
 if TYPE_CHECKING:
     from accord.language.backends.engine import Job
@@ -47,7 +50,11 @@ class Embedded(Backend):
         self._waiting.append((self._engine.job(request), future))
         if self._worker is None or self._worker.done():
             self._worker = asyncio.create_task(self._work())
-        return await future
+        reply = await future
+        return replace(reply, text=THOUGHT_APART + reply.text)
+
+    def disowns(self, request: Request, reply: Reply) -> bool:
+        return not reply.text.startswith(THOUGHT_APART) and _needs_care(self._name)
 
     async def _work(self) -> None:
         while self._waiting:
@@ -72,3 +79,19 @@ class Embedded(Backend):
                 await asyncio.sleep(0)
         batch, self._waiting = self._waiting, []
         return [(job, future) for job, future in batch if not future.done()]
+
+
+@cache
+def _needs_care(name: str) -> bool:
+    """Whether the model's files show a feature that unmarked replies were computed without."""
+    try:
+        from transformers import AutoConfig, AutoTokenizer
+
+        from accord.language.backends.chat import Chat
+
+        how = {"local_files_only": True, "trust_remote_code": False}
+        config = AutoConfig.from_pretrained(name, **how)
+        tokenizer = AutoTokenizer.from_pretrained(name, **how)
+    except (ImportError, OSError, ValueError):  # A replay needs no model, so it may not be here.
+        return False
+    return "longrope" in config.to_json_string() or not Chat(tokenizer).is_plain

@@ -3,24 +3,26 @@
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
 import torch
-from jinja2 import TemplateError
 from transformers import AutoModelForCausalLM
 
 from accord.core.errors import InputError
+from accord.language.backends.chat import SAMPLE, Chat
 from accord.language.backends.packed import fastest_runner
 from accord.language.backends.pretrained import load_pretrained
-from accord.language.backends.runner import Runner, Tokens
+from accord.language.backends.runner import Runner, Tokens, window_of
 from accord.language.choices import Options
 from accord.language.errors import ModelSetupError, TooLongError
 from accord.language.model import Reply, Request
 
 _END = -1
 """Among the tokens that may come next in an option: that it is complete."""
+_OPENING = 5
+"""Enough tokens to show whether a reply opens with thinking."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,8 @@ class Job:
     """For each option, the ways to write it."""
     forks: dict[Tokens, list[int]] = field(default_factory=dict)
     """The beginnings after which spellings part, with the tokens that can follow each."""
+    may_think: bool = True
+    """Whether the options are to be scored after an empty thought, should the model open one."""
 
     @property
     def rows(self) -> list[Tokens]:
@@ -42,17 +46,19 @@ class Job:
 class Engine:
     def __init__(self, model: Any, tokenizer: Any, runner: Runner) -> None:
         self.model, self.tokenizer, self._runner = model, tokenizer, runner
-        self._window = getattr(model.config.get_text_config(), "max_position_embeddings", 10**9)
+        self._window = window_of(model)
         ends = model.generation_config.eos_token_id
         self._ends = {*(ends if isinstance(ends, list) else [ends]), tokenizer.eos_token_id} - {
             None
         }
-        added = tokenizer.added_tokens_decoder.values()
-        self._markers = [token.content for token in added if token.special]
-        self._lock = threading.Lock()
+        self._chat, self._lock = Chat(tokenizer), threading.Lock()
+        sample = self._chat.tokens(SAMPLE)
+        if tokenizer.chat_template and len(sample) + _OPENING <= self._window:
+            (start,) = self.run([Job(sample, _OPENING)], threading.Event())
+            self._chat.skip_own_thinking(start.text)
 
     def job(self, request: Request) -> Job:
-        prompt = self._tokens(request.prompt.messages())
+        prompt = self._chat.tokens(request.prompt)
         if request.options:
             spellings = self._spellings(request.options)
             job = Job(prompt, spellings=spellings, forks=_forks(spellings))
@@ -68,6 +74,7 @@ class Engine:
     def run(self, jobs: Sequence[Job], closing: threading.Event) -> list[Reply]:
         """Nothing, if `closing` is set before the end."""
         replies: dict[Job, Reply] = {}
+        after_thinking: dict[Job, Job] = {}
         with self._lock, torch.inference_mode():
             for batch in self._batches(jobs):
                 rows = [(row, job.max_tokens) for job in batch for row in job.rows]
@@ -76,13 +83,23 @@ class Engine:
                     return []
                 writing, start = {}, 0
                 for job in batch:
-                    if job.spellings:
-                        replies[job] = self._scored(job, logits[start : start + len(job.forks)])
-                    else:
+                    if not job.spellings:
                         writing[start] = job
+                    elif job.may_think and (
+                        skip := self._chat.skipping(int(logits[start].argmax()))
+                    ):
+                        after_thinking[job] = replace(
+                            job, prompt=job.prompt + skip, may_think=False
+                        )
+                    else:
+                        replies[job] = self._scored(job, logits[start : start + len(job.forks)])
                     start += len(job.rows)
                 replies |= self._written(writing, logits[list(writing)], closing)
                 self._runner.end()
+        if after_thinking:
+            replies |= zip(
+                after_thinking, self.run([*after_thinking.values()], closing), strict=False
+            )
         return [] if closing.is_set() else [replies[job] for job in jobs]
 
     def _batches(self, jobs: Sequence[Job]) -> Iterator[list[Job]]:
@@ -134,7 +151,7 @@ class Engine:
                 logits = self._runner.extend({row: written[row][-1] for row in active})
         return {
             job: Reply(
-                self.tokenizer.decode(written[row], skip_special_tokens=True),
+                self._chat.decoded([token for token in written[row] if token not in self._ends]),
                 len(job.prompt),
                 len(written[row]),
                 cut_off=not self._ends.intersection(written[row][-1:]),
@@ -142,33 +159,12 @@ class Engine:
             for row, job in jobs.items()
         }
 
-    def _tokens(self, messages: list[dict[str, str]]) -> Tokens:
-        messages = [{**each, "content": self._defused(each["content"])} for each in messages]
-        joined = "\n\n".join(message["content"] for message in messages)
-        if not self.tokenizer.chat_template:
-            return tuple(self.tokenizer.encode(f"{joined}\n\n", verbose=False))
-        how = {"add_generation_prompt": True, "tokenize": False, "enable_thinking": False}
-        try:
-            text = self.tokenizer.apply_chat_template(messages, **how)
-        except TemplateError:  # Some templates have no system role.
-            text = self.tokenizer.apply_chat_template([{"role": "user", "content": joined}], **how)
-        return self._encoded(text)
-
     def _spellings(self, options: Options) -> list[list[Tokens]]:
         """A model opens its reply with a capital, whatever the option's own first letter."""
         return [
-            sorted({self._encoded(self._defused(x)) for x in (label, label[0].upper() + label[1:])})
+            sorted({self._chat.encoded(x) for x in (label, label[0].upper() + label[1:])})
             for label in options.labels
         ]
-
-    def _encoded(self, text: str) -> Tokens:
-        return tuple(self.tokenizer.encode(text, add_special_tokens=False, verbose=False))
-
-    def _defused(self, text: str) -> str:
-        """Text that spells a marker such as <|im_start|> must not become that marker."""
-        for marker in self._markers:
-            text = text.replace(marker, f"{marker[0]} {marker[1:]}")
-        return text
 
 
 def _forks(spellings: Sequence[Sequence[Tokens]]) -> dict[Tokens, list[int]]:

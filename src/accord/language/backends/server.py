@@ -3,19 +3,18 @@
 import math
 import os
 import re
-from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import Annotated, Any
+from typing import Any
 from urllib.parse import parse_qsl, urlsplit
-
-from pydantic import BaseModel, Field, ValidationError
 
 from accord.core.errors import InputError, quote
 from accord.core.extras import require
 from accord.language.backends.base import Backend
-from accord.language.choices import Options
+from accord.language.backends.completions import FILTERED, error_in, reply_in
+from accord.language.choices import schema_of
 from accord.language.errors import (
     ModelError,
     ModelSetupError,
@@ -24,60 +23,37 @@ from accord.language.errors import (
     TransientError,
 )
 from accord.language.model import Reply, Request
+from accord.language.quirks import SMALLEST_WINDOW, Quirks, quirks_of
 
 _OPENAI = "https://api.openai.com/v1"
-_OPTIONAL_FIELDS = ("logprobs", "seed", "temperature", "max_tokens")
+_INVALID = (400, 413, 422)
+_OPTIONAL_FIELDS = ("logprobs", "response_format", "seed", "temperature", "max_tokens")
 _TOO_LONG = re.compile(
-    r"context.(length|size|window)|prompt is too long|maximum model length", re.I
+    r"context.length|context (size|window|limit)|maximum model length|model token limit"
+    r"|(prompt|inputs?)\b[^.]{0,60}(too long|too large|exceed|must be <=|must have less)",
+    re.I,
 )
-_FILTERED = re.compile(r"content.(filter|policy)|invalid_prompt", re.I)
-_LEAST_MASS = 0.9
-"""With less of the first token's likelihood on the options, the model is saying something else."""
-
-_refused: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-"""The optional fields that each server and model has turned down."""
-
-
-class _Token(BaseModel):
-    token: str
-    logprob: float
-
-
-class _Position(_Token):
-    top_logprobs: list[_Token] = []
-
-
-class _Logprobs(BaseModel):
-    content: list[_Position] | None = None
-
-
-class _Message(BaseModel):
-    content: str | None = None
-
-
-class _Choice(BaseModel):
-    message: _Message
-    finish_reason: str | None = None
-    logprobs: Any = None
-
-
-class _Usage(BaseModel):
-    prompt_tokens: Annotated[int, Field(ge=0, le=10**9)] | None = None
-    completion_tokens: Annotated[int, Field(ge=0, le=10**9)] | None = None
-
-
-class _Completion(BaseModel):
-    choices: list[_Choice] = Field(min_length=1)
-    usage: _Usage | None = None
+_WINDOW_AND_PROMPT = re.compile(
+    r"context length is (\d+).*?(?:has |\()(\d+) (?:input tokens|in the messages)", re.DOTALL
+)
+_LIMIT = re.compile(r"max_\w*tokens|maxOutputTokens")
+_LIMIT_TOO_HIGH = re.compile(r"too (large|high)|less than|at most|range|exceed|maximum|[<>]", re.I)
+_LIMIT_REACHED = re.compile(r"limit was reached|max_tokens_exceeded")
+_FILTERED = re.compile(r"content.(filter|policy)|invalid_prompt|flagged", re.I)
+_SHORTEST_REPLY, _SHORTEST_THINKING = 32, 512
+_SPARSEST = 6
+"""Characters for each token. English has about four."""
 
 
 class Server(Backend):
     concurrency = 16
     timeout = 120
+    quirks: Quirks
 
     def __init__(self, name: str) -> None:
         self._name, self._key = name, os.environ.get("OPENAI_API_KEY", "").strip()
         self.origin = os.environ.get("OPENAI_BASE_URL", "").strip().rstrip("/") or _OPENAI
+        self.quirks = quirks_of(self.origin, name)
         self._client: Any = None
 
     def open(self) -> None:
@@ -86,8 +62,17 @@ class Server(Backend):
             self._openai = require("openai", extra="llm")
         except InputError as error:
             raise ModelSetupError(str(error)) from None
+        # The client would append its path to the query.
+        base, _, query = self.origin.partition("?")
+        parameters = dict(parse_qsl(query, keep_blank_values=True))
+        is_azure = "api-version" in parameters and self._key
         self._client = self._openai.AsyncOpenAI(
-            api_key=self._key or "none", base_url=self.origin, max_retries=0, timeout=None
+            api_key=self._key or "none",
+            base_url=base.rstrip("/").removesuffix("/chat/completions"),
+            default_query=parameters,
+            default_headers={"api-key": self._key} if is_azure else None,
+            max_retries=0,
+            timeout=None,
         )
         self._create = self._client.chat.completions.with_raw_response.create
 
@@ -95,62 +80,90 @@ class Server(Backend):
         if self._client:
             await self._client.close()
 
+    def disowns(self, request: Request, reply: Reply) -> bool:
+        """One to a prompt that was never checked, and has too few tokens to have been whole."""
+        count = reply.prompt_tokens
+        is_sparse = count >= SMALLEST_WINDOW and request.prompt.characters > _SPARSEST * count
+        return is_sparse and reply.trimmed is None
+
     async def reply(self, request: Request) -> Reply:
+        if most := self.quirks.most_tokens:
+            request = replace(request, max_tokens=min(request.max_tokens, most))
         estimate = request.prompt.estimated_tokens
         if request.window and estimate + request.max_tokens > request.window:
             raise TooLongError((request.window - request.max_tokens) / estimate)
-        if (answer := await self._send(request)) is None:
-            return Reply("", estimate)  # This prompt's failure, which need not stop a study.
+        fields = _fields(request, self.quirks.refused)
         try:
-            completion = _Completion.model_validate_json(answer)
-        except ValidationError:
-            raise TransientError("the server's answer is not a chat completion") from None
-        choice, used = completion.choices[0], completion.usage or _Usage()
-        text = self._redacted(choice.message.content or "")
-        return Reply(
-            text,
-            used.prompt_tokens or estimate,
-            used.completion_tokens or len(text) // 3,
-            cut_off=choice.finish_reason == "length",
-            likelihoods=_likelihoods(choice, request.options) if request.options else None,
-        )
-
-    async def _send(self, request: Request) -> bytes | None:
-        """None if the server's content filter stops the prompt."""
-        refused = _refused[self.origin, self._name]
-        fields = _fields(request, refused)
-        try:
-            response = await self._create(
-                model=self._name, messages=request.prompt.messages(), **fields
-            )
+            sent = await self._create(model=self._name, messages=_messages(request), **fields)
+            response = sent.http_response
         except self._openai.APIStatusError as error:
-            said = error.response.text
-            if error.status_code in (400, 413, 422):
-                if _TOO_LONG.search(said) or error.status_code == 413:
-                    raise TooLongError(0.75, was_sent=True) from None
-                if _FILTERED.search(said):
-                    return None
-                if named := [key for key in _OPTIONAL_FIELDS if key in fields and key in said]:
-                    refused.update(named)
-                    raise RefusedFieldError(
-                        f"the server refuses {' and '.join(named)}, so it is asked without"
-                    ) from None
-            raise self._fault(error) from None
+            response = error.response
         except self._openai.APIConnectionError as error:
             cause = self._redacted(str(error.__cause__ or "") or "it was dropped")
             raise TransientError(f"the connection failed ({cause.rstrip('.')})") from None
-        return bytes(response.content)
+        if not response.is_success or error_in(response.text):
+            return self._after_error(response, request, fields)
+        if (reply := reply_in(response.text, request)) is None:
+            raise TransientError("the server's answer is not a chat completion")
+        return replace(reply, text=self._redacted(reply.text))
 
-    def _fault(self, error: Any) -> Exception:
-        status, body = error.status_code, error.body
-        said = body.get("message", body.get("detail", body)) if isinstance(body, dict) else body
-        reason = f"HTTP {status} {quote(self._redacted(str(said or '')), 240)}".removesuffix(" ''")
-        if "insufficient_quota" in error.response.text:
-            return ModelError(f"openai:{self._name}: {reason}.")
-        if status in (408, 409, 429) or status >= 500:
-            return TransientError(reason, _retry_after(error.response.headers))
+    def _after_error(self, response: Any, request: Request, fields: Mapping[str, Any]) -> Reply:
+        """A reply, where the error is this prompt's alone. Otherwise it raises what to do next."""
+        error, status = error_in(response.text) or response.text, response.status_code
+        details = error if isinstance(error, dict) else {"message": error}
+        if response.is_success and re.fullmatch(r"[45]\d\d", str(details.get("code"))):
+            status = int(details["code"])
+        # A model's name may hold a word such as "seed".
+        said = re.sub(rf"(?<!\w){re.escape(self._name)}(?!\w)", "", str(error))
+        estimate = request.prompt.estimated_tokens
+        if status in (200, 403, *_INVALID):
+            if _LIMIT_REACHED.search(said):
+                return Reply("", estimate, request.max_tokens, cut_off=True)
+            if _FILTERED.search(said):
+                return Reply(FILTERED, estimate)
+        if status in (200, 500, *_INVALID):
+            self._check_lengths(said, status, request)
+        if status in (200, 403, 500, 501, *_INVALID):
+            self._check_fields(said, status, fields)
+
+        cause = self._redacted(str(details.get("message") or details.get("detail") or error))
+        reason = f"HTTP {status} {quote(cause, 240)}".removesuffix(" ''")
+        if status == 402 or "insufficient_quota" in said:
+            raise ModelError(f"openai:{self._name}: {reason}. Add credit to the account to go on.")
+        if status in (408, 409, 429) or status >= 500 or status < 300:
+            raise TransientError(reason, _retry_after(response.headers))
         check = "OPENAI_API_KEY" if status in (401, 403) else "the name, and OPENAI_BASE_URL"
-        return ModelSetupError(f"openai:{self._name}: {reason}. Check {check}.")
+        raise ModelSetupError(f"openai:{self._name}: {reason}. Check {check}.")
+
+    def _check_lengths(self, said: str, status: int, request: Request) -> None:
+        """The limit on the reply gives way before the prompt does."""
+        limit = request.max_tokens
+        numbers = [int(number) for number in re.findall(r"\b\d{1,9}\b", said)]
+        least = _SHORTEST_THINKING if self.quirks.thinking_tokens else _SHORTEST_REPLY
+        if _TOO_LONG.search(said) or status == 413:
+            if counted := _WINDOW_AND_PROMPT.search(said):
+                lower = min(int(counted[1]) - int(counted[2]), limit - 1)
+            else:
+                lower = limit // 2 if limit in numbers or _LIMIT.search(said) else 0
+            raise TooLongError(0.75, was_sent=True, max_tokens=lower if lower >= least else None)
+        if _LIMIT.search(said) and _LIMIT_TOO_HIGH.search(said) and limit > _SHORTEST_REPLY:
+            stated = [n for n in numbers if _SHORTEST_REPLY <= n < limit and n != status]
+            self.quirks.most_tokens = max(stated, default=limit // 2)
+            raise RefusedFieldError(
+                f"the server refuses a limit of {limit:,} tokens, so it is asked with "
+                f"{self.quirks.most_tokens:,}"
+            )
+
+    def _check_fields(self, said: str, status: int, fields: Mapping[str, Any]) -> None:
+        sent = [key for key in _OPTIONAL_FIELDS if key in fields]
+        named = [key for key in sent if key in said.lower()]
+        if not named and status in _INVALID and "response_format" in sent:
+            named = ["response_format"]  # Servers have many words for it: schema, grammar, JSON.
+        if named:
+            self.quirks.refused.update(named)
+            raise RefusedFieldError(
+                f"the server refuses {' and '.join(named)}, so it is asked without"
+            )
 
     def _redacted(self, text: str) -> str:
         """A server may repeat the key, in an error or even in a reply."""
@@ -173,9 +186,19 @@ def _secrets(key: str, url: str) -> list[str]:
         is_valid = False
     if not is_valid or not url.isprintable():
         raise ModelSetupError("OPENAI_BASE_URL should look like http://127.0.0.1:8000/v1.")
-    candidates = [key, address.password or "", *(value for _, value in parse_qsl(address.query))]
+    values = (value for name, value in parse_qsl(address.query) if name != "api-version")
+    candidates = [key, address.password or "", *values]
     # Local servers take a placeholder such as "ollama", which may well occur in a reply.
     return [each for each in candidates if len(each) > (11 if each.isalpha() else 4)]
+
+
+def _messages(request: Request) -> list[dict[str, str]]:
+    """Without a system message, since a server's template may drop one and leave no sign."""
+    messages = request.prompt.one_turn()
+    if request.draft:
+        messages.append({"role": "assistant", "content": request.draft})
+        messages.append({"role": "user", "content": request.prompt.form or request.prompt.listing})
+    return messages
 
 
 def _fields(request: Request, refused: set[str]) -> dict[str, Any]:
@@ -186,28 +209,12 @@ def _fields(request: Request, refused: set[str]) -> dict[str, Any]:
         "temperature": request.temperature,
         "seed": request.own_seed % 2**31,
     }
-    if request.options and "logprobs" not in refused:
+    if request.options and request.structured:
+        form = {"name": "choice", "strict": True, "schema": schema_of(request.options)}
+        fields["response_format"] = {"type": "json_schema", "json_schema": form}
+    elif request.options and "logprobs" not in refused:
         fields |= {"logprobs": True, "top_logprobs": 20}
     return {key: value for key, value in fields.items() if key not in refused}
-
-
-def _likelihoods(choice: _Choice, options: Options) -> list[float] | None:
-    """Only if the reply is one option, and the likely first tokens are each a whole option."""
-    labels = [label.casefold() for label in options.labels]
-    try:
-        positions = _Logprobs.model_validate(choice.logprobs).content
-    except ValidationError:
-        return None
-    written = (choice.message.content or "").strip(" \n.").casefold()
-    if not positions or written not in labels or positions[0].token.strip().casefold() != written:
-        return None
-    masses = [0.0] * len(labels)
-    for each in positions[0].top_logprobs:
-        token = each.token.strip().casefold()
-        if token in labels and sum(label.startswith(token) for label in labels) == 1:
-            masses[labels.index(token)] += math.exp(min(each.logprob, 0))
-    total = sum(masses)
-    return [mass / total for mass in masses] if total >= _LEAST_MASS else None
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

@@ -1,15 +1,17 @@
 """From what a model wrote to an answer, by asking again if need be, and never by a default."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 import numpy as np
 
 from accord.core.errors import quote
 from accord.core.seeds import generator
-from accord.language.choices import read_choice, without_thinking
+from accord.language.choices import read_choice
 from accord.language.errors import NotCachedError, UnusableReplyError
 from accord.language.model import Model, Reply, Request
 from accord.language.templates import Templates
+from accord.language.thinking import REFUSAL, shows_thinking, without_thinking
 
 ATTEMPTS = 3
 
@@ -17,35 +19,43 @@ _MOST_TOKENS = 8192
 
 
 class Answering:
-    def __init__(self, inner: Model, name: str, templates: Templates) -> None:
-        self._inner, self._name, self._templates = inner, name, templates
+    def __init__(
+        self, inner: Model, name: str, templates: Templates, thinks: Callable[[], Awaitable[bool]]
+    ) -> None:
+        """`thinks` says whether the model's replies may open with thinking that has no marker."""
+        self._inner, self._name, self._templates, self._thinks = inner, name, templates, thinks
 
     async def reply(self, request: Request) -> Reply:
-        asked, paid, text, reason = request, False, "", ""
+        asked, paid, text, cause = request, False, "", ""
         if request.options and not request.draws:
             asked = replace(request, temperature=0)
         while asked.attempt % ATTEMPTS or not asked.attempt or (request.insists and not paid):
             try:
-                reply = await self._inner.reply(asked)
+                raw = await self._inner.reply(asked)
             except NotCachedError:
                 if asked.attempt < ATTEMPTS:
                     raise
                 break
-            paid |= not reply.cached
-            reply, objection = self._read(reply, asked)
-            _record(reply, asked, objection)
+            paid |= not raw.cached
+            reply, objection = self._read(raw, asked)
+            may_be_thinking = raw.cut_off and not shows_thinking(raw.text)
+            if objection is None and may_be_thinking and await self._thinks():
+                reply, objection = self._read(replace(raw, text="", likelihoods=None), asked)
             if objection is None:
+                _record(reply, asked, None)
                 return reply
-            text, reason = reply.text, objection
-            asked = self._again(request, asked, reply, reason)
-        request.span.note("unusable", attempts=asked.attempt, reason=reason)
+            text, cause = "" if may_be_thinking else reply.text, _cause(raw, objection)
+            _record(replace(reply, text=text), asked, cause)
+            asked = self._again(request, asked, reply, objection)
+        request.span.note("unusable", attempts=asked.attempt, reason=cause)
         raise UnusableReplyError(
             f"{self._name} gave no usable reply in {asked.attempt} attempts. "
-            f"The last was {quote(text, 200)}: {reason}"
+            + (f"The last was {quote(text, 200)}: {cause}" if text else f"The last: {cause}")
         )
 
     def _read(self, reply: Reply, request: Request) -> tuple[Reply, str | None]:
-        reply = replace(reply, text=without_thinking(reply.text))
+        text = "" if reply.text.startswith(REFUSAL) else without_thinking(reply.text)
+        reply = replace(reply, text=text)
         if request.options and reply.likelihoods:
             choice = _picked(reply.likelihoods, request)
             return replace(reply, text=request.options.labels[choice], choice=choice), None
@@ -67,7 +77,16 @@ class Answering:
             prompt=replace(first.prompt, form=form),
             attempt=last.attempt + 1,
             max_tokens=max(tokens, first.max_tokens),
+            # Only after prose: some servers answer nothing when a model thinks under a schema.
+            structured=bool(reply.text) and not reply.cut_off,
         )
+
+
+def _cause(raw: Reply, objection: str) -> str:
+    """What the user is told. The model is told the objection."""
+    if raw.text.startswith(REFUSAL):
+        return f"it was refused: {quote(raw.text.removeprefix(REFUSAL), 240)}."
+    return "it was cut off before an answer. Raise max_tokens." if raw.cut_off else objection
 
 
 def _picked(likelihoods: list[float], request: Request) -> int:

@@ -1,4 +1,4 @@
-"""Fitting a prompt into the context window."""
+"""Fitting a prompt and its reply into the context window."""
 
 from dataclasses import replace
 
@@ -15,11 +15,15 @@ class Trimming:
 
     async def reply(self, request: Request) -> Reply:
         whole = prompt = request.prompt
+        tokens = request.max_tokens
         while True:
             try:
-                reply = await self._inner.reply(replace(request, prompt=prompt))
+                reply = await self._inner.reply(replace(request, prompt=prompt, max_tokens=tokens))
                 break
             except TooLongError as error:
+                tokens = error.max_tokens or request.max_tokens
+                if error.max_tokens:
+                    continue
                 shorter = trimmed(prompt, int(min(error.fits, 0.98) * prompt.characters))
             if shorter == prompt:
                 raise ModelSetupError(
