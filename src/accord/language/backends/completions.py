@@ -103,13 +103,13 @@ def reply_in(body: str, request: Request) -> Reply | None:
         return None
     choice, used = completion.choices[0], completion.usage or _Usage()
     text, ending = _text(choice, used), (choice.finish_reason or "").lower()
-    tokens = used.completion_tokens or len(text) // 3
+    tokens, options = used.completion_tokens or len(text) // 3, request.options
     return Reply(
         text,
         used.prompt_tokens or request.prompt.estimated_tokens,
         tokens,
         cut_off=ending in _CUT_OFF or (not ending and tokens >= request.max_tokens),
-        likelihoods=request.options and _likelihoods(text, choice.logprobs, request.options),
+        likelihoods=_likelihoods(text, choice.logprobs, options) if options else None,
     )
 
 
