@@ -1,10 +1,8 @@
 """`accord serve`."""
 
 import sys
-import webbrowser
 from contextlib import suppress
 from pathlib import Path
-from threading import Thread
 from typing import Annotated
 
 import typer
@@ -57,12 +55,9 @@ def serve(
         else:
             print(f"Accord is at {url}\nPress Ctrl-C to stop it.")
         sys.stdout.flush()
-        if sys.stdout.isatty() and not no_browser:
-            # Some browsers' commands return only when the window closes.
-            Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
     site = app.Site(
         study and study.absolute(), games.absolute(), domain or (), agent or (), own_code, seed
     )
     with suppress(KeyboardInterrupt):
-        server.serve(site, port, announce)
+        server.serve(site, port, announce, opens_browser=sys.stdout.isatty() and not no_browser)

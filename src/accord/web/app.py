@@ -6,6 +6,7 @@ import threading
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -16,7 +17,7 @@ from pydantic import BaseModel, Field
 
 from accord.core.errors import AccordError, InputError
 from accord.studies import database
-from accord.web.guard import guard
+from accord.web.guard import STATIC, guard
 from accord.web.shelf import Shelf
 
 if TYPE_CHECKING:
@@ -89,7 +90,7 @@ class _Move(_Draft):
     act: Literal["propose", "accept", "withdraw"]
 
 
-def build_app(site: Site) -> FastAPI:
+def build_app(site: Site, token: str) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
@@ -97,13 +98,13 @@ def build_app(site: Site) -> FastAPI:
 
     # FastAPI's pages of documentation would load scripts from another host.
     app = FastAPI(openapi_url=None, lifespan=lifespan)
-    app.middleware("http")(guard)
+    app.middleware("http")(partial(guard, token))
     app.add_exception_handler(AccordError, _refused)
     app.add_exception_handler(RequestValidationError, _refused)
     app.include_router(_playing(site), prefix="/api/play")
     app.include_router(_browsing(site), prefix="/api/stores")
     mimetypes.add_type("text/javascript", ".js")  # Windows's registry may say otherwise.
-    app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
+    app.mount("/", StaticFiles(directory=STATIC, html=True))
     return app
 
 

@@ -1,13 +1,18 @@
-"""Keeps other sites out. Any page that the user visits can send requests to a loopback port."""
+"""Keeps others out. Any local user, and any page that this one visits, can reach a loopback port."""
 
+import secrets
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse
 
 MAX_BODY_BYTES = 65_536
+STATIC = Path(__file__).parent / "static"
 
+# The same in every installation. The page must load before it can present the token that it keeps.
+_PAGE_FILES = {"/", *(f"/{file.relative_to(STATIC).as_posix()}" for file in STATIC.rglob("*.*"))}
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _HEADERS = {
     # With trusted types and no policy, the browser refuses to turn any string into markup.
@@ -18,29 +23,35 @@ _HEADERS = {
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
 }
 
 
-async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
-    if refusal := _refusal(request):
+async def guard(
+    token: str, request: Request, answer: Callable[[Request], Awaitable[Response]]
+) -> Response:
+    if refusal := _refusal(request, token):
         response: Response = JSONResponse({"error": refusal[1]}, refusal[0])
+        if refusal[0] == 401:
+            response.headers["WWW-Authenticate"] = "Bearer"
     else:
         response = await answer(request)
     response.headers.update(_HEADERS)
     return response
 
 
-def _refusal(request: Request) -> tuple[int, str] | None:
-    headers, host = request.headers, request.headers.get("host", "")
+def _refusal(request: Request, token: str) -> tuple[int, str] | None:
+    headers, host, path = request.headers, request.headers.get("host", ""), request.scope["path"]
     if not _is_loopback(host):
         return 403, "Open this server as 127.0.0.1 or localhost."
     is_foreign = headers.get("sec-fetch-site", "none") not in ("same-origin", "none")
     if headers.get("origin", f"http://{host}") != f"http://{host}" or (
-        is_foreign and request.url.path != "/"  # A link from elsewhere may open the page.
+        is_foreign and path != "/"  # A link from elsewhere may open the page.
     ):
         return 403, "Only this server's own page may ask it."
+    if path not in _PAGE_FILES and not _has_token(request, token):
+        return 401, "The token is missing or wrong. Open the address that accord serve printed."
     if request.method != "POST":
         return None
     if headers.get("content-type", "").partition(";")[0].strip() != "application/json":
@@ -49,6 +60,12 @@ def _refusal(request: Request) -> tuple[int, str] | None:
     if "transfer-encoding" in headers or not length.isdecimal() or int(length) > MAX_BODY_BYTES:
         return 413, f"State the body's length, of at most {MAX_BODY_BYTES:,} bytes."
     return None
+
+
+def _has_token(request: Request, token: str) -> bool:
+    in_header = request.headers.get("authorization", "").partition(" ")[2]
+    given = request.query_params.get("token", in_header)
+    return secrets.compare_digest(given.encode(), token.encode())
 
 
 def _is_loopback(host: str) -> bool:

@@ -1,7 +1,9 @@
 """Runs the routes on a loopback port."""
 
+import secrets
 import socket
 from collections.abc import Callable
+from contextlib import nullcontext
 
 import uvicorn
 
@@ -9,11 +11,12 @@ from accord.core.errors import InputError
 from accord.studies import database
 from accord.studies.collection import check_collection
 from accord.web.app import Site, build_app
+from accord.web.launcher import browser_at
 
 DEFAULT_PORT = 8750
 
 
-def serve(site: Site, port: int | None, announce: Callable[[str], None]) -> None:
+def serve(site: Site, port: int | None, announce: Callable[[str], None], opens_browser: bool) -> None:
     """Until it is interrupted. Mistakes in the site's terms are refused first."""
     if site.study:
         with database.reading(site.study):
@@ -21,12 +24,20 @@ def serve(site: Site, port: int | None, announce: Callable[[str], None]) -> None
     check_collection(site.games)
     if site.domains or site.agents:
         site.lobby()
+    token = secrets.token_hex(24)
     config = uvicorn.Config(
-        build_app(site), log_level="warning", proxy_headers=False, timeout_graceful_shutdown=2
+        build_app(site, token),
+        log_level="warning",
+        access_log=False,  # The first request's address holds the token.
+        proxy_headers=False,
+        ws="none",  # The guard sees only HTTP.
+        timeout_graceful_shutdown=2,
     )
     with _listening(port) as listener:
-        announce(f"http://127.0.0.1:{listener.getsockname()[1]}/")
-        uvicorn.Server(config).run([listener])
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}"
+        announce(url)
+        with browser_at(url) if opens_browser else nullcontext():
+            uvicorn.Server(config).run([listener])
 
 
 def _listening(port: int | None) -> socket.socket:

@@ -1,16 +1,18 @@
+import { token } from "./token.js";
+
 export function query(values) {
   const given = Object.entries(values).filter(([, value]) => value != null && value !== "" && value !== false);
   return given.length ? `?${new URLSearchParams(given)}` : "";
 }
 
 export async function ask(path, body) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`api/${path}`, body ? post : {}).catch(() => {
+  const headers = { Authorization: `Bearer ${encodeURIComponent(token())}`, "Content-Type": "application/json" };
+  const response = await fetch(`api/${path}`, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body) }).catch(() => {
     throw new Error("The server does not answer. Is accord serve still running?");
   });
   if (response.ok) return response.json();
   const answer = await response.json().catch(() => ({}));
-  throw new Error(answer.error ?? `The server failed with status ${response.status}. Its terminal says why.`);
+  throw new Error(answer.error ?? `The server failed with status ${response.status}. Its terminal says why.`, { cause: response.status });
 }
 
 // Answers may overtake each other, so only that of the latest request is used.

@@ -6,6 +6,7 @@ import { fill, h, quiet } from "./dom.js";
 import { lobbyPage } from "./lobby.js";
 import { playPage } from "./play.js";
 import { replayPage } from "./replay.js";
+import { takeToken, tokenPage } from "./token.js";
 
 const main = document.querySelector("main");
 const latest = latestOnly();
@@ -28,7 +29,7 @@ function route() {
   const slow = setTimeout(() => fill(main, quiet("Working on it. The first game or replay compiles some code.")), 600);
   warn("");
   main.setAttribute("aria-busy", "true");
-  const refusal = (error) => [h("h1", {}, "That cannot be shown"), h("p", {}, error.message)];
+  const refusal = (error) => (error.cause === 401 ? tokenPage(route) : [h("h1", {}, "That cannot be shown"), h("p", {}, error.message)]);
   const coming = pageAt(location.hash).catch(refusal).finally(() => clearTimeout(slow));
   latest(coming, (page) => {
     fill(main, page).removeAttribute("aria-busy");
@@ -44,4 +45,5 @@ function route() {
 
 addEventListener("hashchange", route);
 addEventListener("unhandledrejection", (event) => warn(event.reason.message));
+takeToken();
 route();
