@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 from accord.studies.plan import Cell
 from accord.studies.runner import RunOptions, run_plan
@@ -35,6 +36,25 @@ _GAMES = {
     "failure": ("linear:issues=2", "tests.scripted:Broken", "boulware"),
 }
 KINDS = [*_GAMES, "questions", "production", "mediated", "scene", "needs"]
+
+
+PICNIC = """\
+kind = "issues"
+name = "picnic"
+issues = { food = ["pie", "salad", "soup"], place = ["beach", "park"] }
+forbidden = [{ food = "soup", place = "beach" }]
+
+[profiles.ann]
+reservation = 30
+discount = 0.3
+points = { food = [40, 10, 60], place = [40, 0] }
+
+[profiles.bob]
+reservation = 10
+discount = 0.8
+points = { food = [20, 60, 0], place = [10, 40] }
+"""
+"""Ann's best deal is forbidden, and Bob's is worse for her than none."""
 
 
 def run_every_kind(folder, encoder):
@@ -88,16 +108,16 @@ def _campers():
 
 
 class Server:
-    def __init__(self, url, folder):
-        self.url, self.folder = url, folder
+    def __init__(self, printed, folder):
+        self.printed, self.url, self.folder = printed, printed.partition("?")[0], folder
+        [self.token] = parse_qs(urlsplit(printed).query).get("token", [""])
 
     def fetch(self, path, body=None, **headers):
         """The status, the headers and the bytes of the answer."""
         headers = {name.replace("_", "-"): value for name, value in headers.items()}
         data = None if body is None else json.dumps(body).encode()
-        request = urllib.request.Request(
-            self.url + path, data, {"Content-Type": "application/json", **headers}
-        )
+        usual = {"Content-Type": "application/json", "Authorization": f"Bearer {self.token}"}
+        request = urllib.request.Request(self.url + path, data, usual | headers)
         try:
             answer = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
         except urllib.error.HTTPError as error:

@@ -1,5 +1,6 @@
 """Real headless Chromium against the real command. ACCORD_SCREENSHOTS names a folder for them."""
 
+import json
 import os
 import re
 import shutil
@@ -11,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 import accord
 from tests.dialogue.material import save_small_bert
 from tests.language.server import KEY, ChatServer
-from tests.web.material import KINDS, MARKUP, run_every_kind, serving
+from tests.web.material import KINDS, MARKUP, PICNIC, run_every_kind, serving
 
 LAPTOP, PHONE = 1280, 390
 PATIENCE_MS = 120_000
@@ -40,7 +41,9 @@ def site(tmp_path_factory):
         study = run_every_kind(folder, save_small_bert(tmp_path_factory.mktemp("bert")))
     accord.write_genius(accord.load("linear:issues=3,values=3"), folder / "genius")
     elsewhere = tmp_path_factory.mktemp("elsewhere")
-    with serving(elsewhere, study, "--seed", 1, "--domain", folder / "genius") as server:
+    (folder / "picnic.toml").write_text(PICNIC)
+    offered = ("--domain", folder / "genius", "--domain", folder / "picnic.toml")
+    with serving(elsewhere, study, "--seed", 1, *offered) as server:
         yield server
 
 
@@ -49,8 +52,12 @@ def page(browser, site):
     page, faults = browser.new_page(viewport={"width": LAPTOP, "height": 800}), []
     page.set_default_timeout(PATIENCE_MS)
     page.on("pageerror", faults.append)
-    page.on("console", lambda line: "status of 400" in line.text or faults.append(line.text))
+    page.on(
+        "console", lambda line: re.search("status of 40[01]", line.text) or faults.append(line.text)
+    )
     page.on("request", lambda sent: sent.url.startswith(site.url) or faults.append(sent.url))
+    page.goto(site.printed)
+    page.wait_for_selector("h1")
     yield page
     assert page.locator("#injected").count() == 0
     page.close()
@@ -68,7 +75,7 @@ def look(page, name):
 
 def replay(page, site, kind):
     page.goto(f"{site.url}#/study/{KINDS.index(kind)}/0/0")
-    page.wait_for_selector("h1")
+    page.wait_for_selector(".crumbs")
 
 
 def region(page, name):
@@ -113,6 +120,22 @@ def test_each_kind_of_trial_replays(page, site, kind):
     for _ in range(4):
         page.keyboard.press("ArrowDown")
     expect(events.get_by_role("option", selected=True)).to_have_id("event-4")
+    assert_no_seat_is_sent_what_is_anothers(page, site, kind)
+
+
+def assert_no_seat_is_sent_what_is_anothers(page, site, kind):
+    path = f"study/{KINDS.index(kind)}/0/0"
+    whole = site.ask(f"stores/{path}")
+    for seat in range(len(whole["seats"])):
+        seen = site.ask(f"stores/{path}?seat={seat}")
+        assert str(whole["seed"]) not in json.dumps(seen)
+        assert not {"truths", "space", "verdict", "error", "traceback"} & set(seen)
+        assert all(seat in (event["audience"] or [seat]) for event in seen["events"])
+        for name in seen["metrics"]:
+            assert re.findall(r"(?<!round)_(\d+)", name) in ([], [str(seat)])
+            assert not re.search("mediator|belief|frontier|worlds|right|messages|calls", name)
+    page.goto(f"{site.url}#/{path}?seat={seat}")
+    expect(page.locator("main")).to_contain_text(f"as seat {seat} saw it")
 
 
 @pytest.mark.parametrize(
@@ -133,7 +156,70 @@ def test_a_seat_sees_only_its_own_side(page, site):
     expect(region(page, "Boards and trails")).to_contain_text("Its goal and trails are private")
     assert private.filter(has_text="Seat 1").count() == 0 < private.count()
     assert "true" not in region(page, "Beliefs").inner_text()
+    expect(page.locator("h1")).to_have_text("tom:order=1 on energy-trails")
     look(page, "one seat")
+
+
+def test_the_token_leaves_the_address_and_stays_with_its_port(page, site):
+    assert page.url == site.url
+    assert page.context.cookies() == []
+    page.evaluate("localStorage.clear()")
+    page.goto(f"{site.url}#/study/0/1/1")
+    expect(page.locator("h1")).to_have_text("This page needs its token")
+    look(page, "token")
+    page.get_by_label("Address or token").fill(site.printed)
+    page.keyboard.press("Enter")
+    expect(page.locator("main")).to_contain_text("Trial 1, game 1")
+    page.reload()
+    expect(page.locator("main")).to_contain_text("Trial 1, game 1")
+
+
+def picnic(page, site):
+    terms = {"domain": site.ask("play")["domains"][1]["name"], "agent": "hardliner", "rounds": 10}
+    path = f"play/{site.ask('play', terms)['token']}"
+    page.goto(f"{site.url}#/{path}")
+    return path
+
+
+def test_a_double_press_plays_one_turn(page, site):
+    path = picnic(page, site)
+    page.get_by_label("food").select_option("0")
+    table, offer = (
+        region(page, "On the table"),
+        page.get_by_role("button", name="Offer", exact=True),
+    )
+    offer.click()
+    expect(table).to_contain_text("8 offers left")
+    offer.click(trial=True)
+    # However slow a double click is, the browser counts its second press.
+    offer.hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    expect(table).to_contain_text("8 offers left")
+    offer.focus()
+    page.keyboard.down("Enter")
+    expect(table).to_contain_text("6 offers left")
+    page.keyboard.down("Enter")  # It is still held.
+    page.keyboard.up("Enter")
+    expect(table).to_contain_text("6 offers left")
+    assert site.ask(path)["move"] == 2
+
+
+def test_a_loss_is_shown_as_it_is_stored(page, site):
+    picnic(page, site)
+    draft = region(page, "Your offer")
+    expect(draft).to_contain_text("That is no deal: a hard constraint forbids")
+    look(page, "forbidden")
+    page.get_by_label("food").select_option("0")
+    expect(draft).to_contain_text(f"You would gain {50 * 0.3**0.1:.3g}.")
+    page.get_by_role("button", name="Offer", exact=True).click()
+    expect(draft).to_contain_text(f"You would gain {50 * 0.3**0.3:.3g}.")
+    expect(region(page, "On the table")).to_contain_text(f"You would lose {20 * 0.3**0.2:.3g}.")
+    look(page, "discounted")
+    page.get_by_role("button", name="Accept").click()
+    expect(region(page, "Result")).to_contain_text(f"You gain \u2212{20 * 0.3**0.2:.3g}")
+    expect(region(page, "Result")).to_contain_text("Walking away")
+    look(page, "loss")
 
 
 def test_panels_follow_the_timeline(page, site):

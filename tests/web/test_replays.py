@@ -90,7 +90,7 @@ def test_the_missed_deal_is_the_persons_best_at_no_ones_cost(seed):
     replay.events[0].payload["agents"][1] = "person"
     verdict = replay.to_dict(None)["verdict"]
     harmless = (d for d in domain.deals if domain.utility(0, d) >= result.utilities[0] - 1e-9)
-    best = max(domain.utility(1, deal) for deal in harmless) - domain.reservation(1)
+    best = max(0, max(domain.utility(1, deal) for deal in harmless) - domain.reservation(1))
     assert (verdict["better"] or verdict["made"])["gains"][1] == pytest.approx(best)
 
 
@@ -124,12 +124,12 @@ def test_a_study_replays_where_it_is_moved_and_says_when_its_files_have_changed(
 
     def replay():
         with closing(Recovery(new / "results", ROOT, own_code=False)) as recovery:
-            return recovery.replay(0, 0, 0)
+            return recovery.replay("0", 0, 0)
 
     assert replay().domain.name == "mobile-phone"
     with (new / "phone.toml").open("a") as file:
         file.write("discount = 0.5\n")
     changed = replay()
     assert changed.domain is None
-    assert "phone.toml is missing, or has changed" in changed.notes[0]
+    assert "phone.toml is missing, or has changed" in changed.notes[0].cause
     assert changed.to_dict(None)["events"][-1]["text"].startswith("Agreement")

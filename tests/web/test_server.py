@@ -1,14 +1,19 @@
 """The real command's routes: what they refuse, and what they store."""
 
 import json
+import os
 import re
+import signal
 import socket
+import subprocess
+import sys
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 
 import accord
-from tests.web.material import ROOT, serving
+from tests.web.material import ROOT, Server, serving
 
 OWN = "tests.scripted:Dice"
 BROKEN = "tests.scripted:Broken"
@@ -47,6 +52,61 @@ def table(site, **terms):
 def test_only_its_own_page_is_answered(site, headers, status):
     assert site.fetch("api/stores", **headers)[0] == status
     assert site.fetch("api/play", GAME, **headers)[0] == status
+
+
+def test_every_route_needs_the_token(site):
+    path = table(site)
+    stores = ["stores", "stores/study", "stores/study/0", "stores/study/0/0", "stores/study/0/0/0"]
+    requests = [(f"api/{each}", None) for each in (*stores, f"{stores[-1]}/walks", "play", path)]
+    requests += [("api/play", GAME), (f"api/{path}/appraisal", {"codes": [0, 0, 0]})]
+    requests += [(f"api/{path}/moves", {"move": 0, "act": "propose", "codes": [3, 3, 3]})]
+    for given in ("", "Bearer ", f"Bearer {site.token[:-1]}", "Bearer \xe9"):
+        for route, body in [*requests, ("a/route/added/later", None)]:
+            status, _, content = site.fetch(route, body, Authorization=given)
+            assert (status, list(json.loads(content))) == (401, ["error"]), route
+    assert {site.fetch(route, body)[0] for route, body in requests} == {200}
+    assert site.fetch(f"api/stores?token={site.token}", Authorization="")[0] == 200
+
+
+def test_the_page_is_sent_no_token_and_passes_none_on(site):
+    status, headers, content = site.fetch(f"?token={site.token}", Authorization="")
+    assert (status, headers["Referrer-Policy"], headers["Set-Cookie"]) == (200, "no-referrer", None)
+    assert content == site.fetch("", Authorization="")[2]
+
+
+def test_the_token_is_in_no_command_line_and_no_log(site, tmp_path):
+    pty = pytest.importorskip("pty")
+    os.mkfifo(tmp_path / "arguments")
+    (tmp_path / "browser").write_text('#!/bin/sh\necho "$@" > arguments\n')
+    (tmp_path / "browser").chmod(0o700)
+    ours, terminal = pty.openpty()
+    with (
+        open(ours) as screen,  # noqa: PTH123
+        subprocess.Popen(
+            [sys.executable, "-m", "accord", "serve", "--port", "0", "--json", "--seed", "1"],
+            cwd=tmp_path,
+            env=os.environ | {"BROWSER": str(tmp_path / "browser")},
+            stdout=terminal,
+            stderr=terminal,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+        ) as process,
+    ):
+        try:
+            server = Server(json.loads(screen.readline())["url"], tmp_path)
+            opened = urlsplit((tmp_path / "arguments").read_text().strip())
+            assert (opened.scheme, opened.query) == ("file", "")
+            assert server.printed in Path(opened.path).read_text()
+            assert Path(opened.path).stat().st_mode & 0o077 == 0
+            assert server.fetch(f"?token={server.token}")[0] == 200
+        finally:
+            process.send_signal(signal.SIGINT)
+        process.wait(30)
+        os.write(terminal, b"nothing else\n")
+        os.close(terminal)
+        assert screen.readline() == "nothing else\n"
+    assert len(server.token) >= 32
+    assert server.token != site.token
+    assert not Path(opened.path).exists()
 
 
 def test_a_body_must_be_small_json(site):
@@ -106,7 +166,8 @@ def test_games_are_stored_like_any_trial(site):
         play(first, "withdraw"),
         play(table(site, agent=BROKEN), "propose"),
     ]
-    assert stored == [[0, 0], [1, 0], [0, 1], [2, 0]]
+    cells = [row["address"] for row in site.ask("stores/games")["rows"]]
+    assert stored == [[cells[0], 0], [cells[1], 0], [cells[0], 1], [cells[2], 0]]
     games = site.folder / "accord-games"
     rows = accord.studies.read(games)
     assert rows["outcome"].to_list() == ["timeout", "withdrawal", "agreement", None]

@@ -120,23 +120,23 @@ def _browsing(site: Site) -> APIRouter:
         return _json(Shelf(site.folder(store)).cells(search, offset))
 
     @router.get("/{store}/{cell}")
-    def trials(store: _Store, cell: int, offset: _Offset = 0, failed: bool = False) -> Response:
+    def trials(store: _Store, cell: str, offset: _Offset = 0, failed: bool = False) -> Response:
         return _json(Shelf(site.folder(store)).trials(cell, offset, failed))
 
     @router.get("/{store}/{cell}/{repetition}")
-    def games(store: _Store, cell: int, repetition: int, offset: _Offset = 0) -> Response:
+    def games(store: _Store, cell: str, repetition: int, offset: _Offset = 0) -> Response:
         return _json(Shelf(site.folder(store)).games(cell, repetition, offset))
 
     @router.get("/{store}/{cell}/{repetition}/{game}")
     def replay(
-        store: _Store, cell: int, repetition: int, game: int, seat: int | None = None
+        store: _Store, cell: str, repetition: int, game: int, seat: int | None = None
     ) -> Response:
         return _json(site.recovery(store).replay(cell, repetition, game).to_dict(seat))
 
     @router.get("/{store}/{cell}/{repetition}/{game}/walks")
     def walks(
         store: _Store,
-        cell: int,
+        cell: str,
         repetition: int,
         game: int,
         seat: int | None = None,

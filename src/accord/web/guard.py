@@ -1,4 +1,4 @@
-"""Keeps others out. Any local user, and any page that this one visits, can reach a loopback port."""
+"""Keeps others out. Any local user, and any page that they visit, can reach a loopback port."""
 
 import secrets
 from collections.abc import Awaitable, Callable

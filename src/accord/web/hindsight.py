@@ -17,6 +17,7 @@ from accord.domains.issues.utility import Linear
 from accord.protocols.mediation import mediate, settle
 from accord.rendering.moves import described
 from accord.web.person import PERSON
+from accord.web.sight import fault_of
 
 _MOST_POINTS = 600
 
@@ -44,37 +45,42 @@ def space(domain: Domain[Any]) -> dict[str, Any] | None:
     return {"deals": points(sample), "frontier": points(frontier.utilities)}
 
 
-def verdict(
-    domain: Domain[Any], events: Sequence[Event], seats: Sequence[str]
-) -> dict[str, Any] | None:
-    """The deal made, the mediator's, and the best that a person could have had at no one's cost."""
-    if events[-1].kind != "end":
+def verdict(domain: Domain[Any], events: Sequence[Event], time: float) -> dict[str, Any] | None:
+    """The deal made at that time, the mediator's, and the best that a person missed."""
+    start, ending = events[0].payload, events[-1].payload
+    if events[-1].kind != "end" or (
+        ending["deal"] is not None and fault_of(domain, ending["deal"])
+    ):
         return None
-    ending = events[-1].payload
     deal = None if ending["deal"] is None else domain.parse_deal(ending["deal"])
-    mediator = mediate(domain)
-    better = _better(domain, deal, seats.index(PERSON)) if PERSON in seats else None
+    seats, mediator = start["agents"], mediate(domain)
     return {
         "outcome": ending["outcome"],
         "discounted": any(domain.discount(seat) < 1 for seat in range(domain.seats)),
-        "made": _shown(domain, deal),
-        "mediator": mediator and _shown(domain, mediator.deal),
-        "better": None if better is None else _shown(domain, better),
+        "cost": start["offer_cost"] * sum(event.kind == "propose" for event in events),
+        "made": _shown(domain, deal, time),
+        "mediator": mediator and _shown(domain, mediator.deal, 0.0),
+        **(_missed(domain, deal, seats.index(PERSON), time) if PERSON in seats else {}),
     }
 
 
-def _better(domain: Domain[Any], deal: Any, seat: int) -> Any:
+def _missed(domain: Domain[Any], deal: Any, seat: int, time: float) -> dict[str, Any]:
+    """The seat's best choice at that time: a deal that costs no one else anything, or to leave."""
     frontier, got = frontier_of(domain), np.array(settle(domain, deal).utilities)
-    if frontier is None:
-        return None
-    surplus = frontier.utilities - got[:, None]
-    own = np.where((surplus >= -TOLERANCE).all(axis=0), surplus[seat], 0)
-    return frontier.deals[int(own.argmax())] if own.max(initial=0) > TOLERANCE else None
+    best, better = max(got[seat], domain.reservation(seat)), None
+    if best > got[seat] + TOLERANCE:
+        better = _shown(domain, None, time)
+    if frontier is not None:
+        is_harmless = (frontier.utilities >= got[:, None] - TOLERANCE).all(axis=0)
+        own = np.where(is_harmless, frontier.utilities[seat], -np.inf)
+        if own.max(initial=-np.inf) > best + TOLERANCE:
+            better = _shown(domain, frontier.deals[int(own.argmax())], time)
+    return {"better": better, "exact": frontier is not None and frontier.exact}
 
 
-def _shown(domain: Domain[Any], deal: Any) -> dict[str, Any]:
+def _shown(domain: Domain[Any], deal: Any, time: float) -> dict[str, Any]:
     text = "no deal" if deal is None else described(domain, deal)
-    return {"text": text, "gains": settle(domain, deal).gains}
+    return {"text": text, "gains": settle(domain, deal, time).gains, "is_deal": deal is not None}
 
 
 def _of_profile(domain: IssueDomain, seat: int) -> dict[str, Any]:

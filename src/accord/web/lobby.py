@@ -18,6 +18,7 @@ from accord.domains.trails.game import TrailsGame
 from accord.protocols.mediation import mediate
 from accord.studies.plan import trial_seed
 from accord.web.folders import within
+from accord.web.redaction import public_name
 from accord.web.table import Seating, Table
 
 MOST_OPEN_GAMES = 32
@@ -79,7 +80,7 @@ class Lobby:
     def open(self, domain: str, agent: str, seat: int, rounds: int) -> str:
         check_choice("domain", domain, list(self._titles))
         check_choice("agent", agent, self._agents)
-        seating = Seating(domain, self._titles[domain], agent, seat, rounds)
+        seating = Seating(domain, _DOMAINS.get(domain) or public_name(domain), agent, seat, rounds)
         table = Table(seating, self._worth_playing(domain), self._games, self._home)
         token = secrets.token_urlsafe(12)
         with self._lock:

@@ -8,6 +8,7 @@ from typing import Any
 from accord.core.domain import Domain
 from accord.core.events import Event, goal_beliefs
 from accord.rendering.moves import described, guess_in_words
+from accord.web.sight import fault_of
 
 _ENDINGS = {"agreement": "Agreement", "withdrawal": "No deal", "timeout": "Out of offers: no deal"}
 _WITH_DEAL = {"propose": "offers", "accept": "accepts", "distrust": "catches a lie, at"}
@@ -20,7 +21,6 @@ _TEMPLATES = {
     "speech": "says: {text}",
     "action": "acts: {text}",
     "emote": "reacts: {text}",
-    "failure": "fails: {error}: {message}",
     "worlds": "holds {count:,} deals possible",
     "graph": "updates its graph",
     "step": "Round {round}: {step}",
@@ -40,14 +40,18 @@ _TEMPLATES = {
 def sentence(event: Event, domain: Domain[Any] | None) -> str:
     try:
         return _sentence(event, domain)
-    except (KeyError, TypeError, ValueError):  # Users' negotiators may emit anything.
+    except (LookupError, TypeError, ValueError):  # Users' negotiators may emit anything.
         fields = json.dumps(event.payload, ensure_ascii=False)
         return f"{event.kind}: {shorten(fields, 160)}"
 
 
 def _sentence(event: Event, domain: Domain[Any] | None) -> str:
     def deal(given: Any) -> str:
-        return described(domain, domain.parse_deal(given)) if domain else json.dumps(given)
+        if domain is None:
+            return json.dumps(given)
+        if fault := fault_of(domain, given):
+            return f"{json.dumps(given)}, which is no deal: {fault}"
+        return described(domain, domain.parse_deal(given))
 
     kind, fields = event.kind, event.payload
     if kind in _WITH_DEAL:
@@ -80,6 +84,10 @@ def _payoffs(fields: dict[str, Any]) -> str:
     )
 
 
+def _failure(fields: dict[str, Any]) -> str:
+    return "fails: {error}: {message}".format(**fields) if fields else "fails"
+
+
 def _plan(fields: dict[str, Any]) -> str:
     if "target" in fields:
         return f"aims at {fields['target']:.3g}, among {fields['deals']:,} deals"
@@ -98,6 +106,7 @@ def _tally(fields: dict[str, Any]) -> str:
 _OWN_WORDS: dict[str, Callable[[dict[str, Any]], str]] = {
     "start": _start,
     "end": _payoffs,
+    "failure": _failure,
     "plan": _plan,
     "reply": _reply,
     "tally": _tally,

@@ -1,6 +1,7 @@
 """From a stored trial to its replay: the events, kept or made again, and the domain behind them."""
 
 import json
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -24,9 +25,10 @@ from accord.studies.execution.sandbox import Sandbox
 from accord.studies.plan import game_seed
 from accord.studies.sources import digest
 from accord.studies.stored import StoredCell, StoredTrial
+from accord.web.addresses import cell_at
 from accord.web.folders import within
-from accord.web.replay import Replay
-from accord.web.shelf import cell_at, metrics_of
+from accord.web.replay import Note, Replay
+from accord.web.shelf import metrics_of
 
 _ON_ONE_DOMAIN = (
     "accord.studies.negotiations:Negotiations",
@@ -46,6 +48,8 @@ _MOST_SECONDS = 600
 @dataclass(frozen=True)
 class _Found:
     cell: StoredCell
+    address: str
+    position: int | None
     trial: StoredTrial
     events: str | None
     source: Path
@@ -59,36 +63,38 @@ class Recovery:
         self, folder: Path, home: Path, own_code: bool, trusted: Sequence[str] = ()
     ) -> None:
         self._folder, self._home, self._own_code, self._trusted = folder, home, own_code, trusted
-        self._sandbox = Sandbox()
+        self._sandbox, self._one_at_a_time = Sandbox(), threading.Lock()
         # Keyed by what is stored, so that a trial which a run has replaced is read afresh.
         self._kept: dict[str, Any] = {}
 
     def close(self) -> None:
         self._sandbox.close()
 
-    def replay(self, position: int, repetition: int, game: int) -> Replay:
-        found = self._find(position, repetition)
+    def replay(self, address: str, repetition: int, game: int) -> Replay:
+        found = self._find(address, repetition)
         if game not in range(len(found.trial.rows) or 1):
             raise InputError(f"That trial has no game {game}.")
-        key = repr((found.cell.id, found.trial, found.events is None))
+        key = repr((found.address, found.position, found.cell, found.trial, found.events is None))
         kept = self._kept = self._kept if self._kept.get("key") == key else {"key": key}
         if kept.get("game", (None,))[0] != game:
             kept["game"] = game, self._replay(found, game, kept)
         replay: Replay = kept["game"][1]
         return replay
 
-    def _find(self, position: int, repetition: int) -> _Found:
+    def _find(self, address: str, repetition: int) -> _Found:
         with database.reading(self._folder) as connection:
-            cell = cell_at(stored.current_cells(connection), position)
-            trial = stored.one_trial(connection, cell, repetition)
-            events = stored.kept_events(connection, cell, repetition)
+            at = cell_at(connection, address)
+            trial = at.trial(connection, repetition)
+            events = stored.kept_events(connection, at.cell, repetition)
             written_in = stored.current_spec(connection)[1]
         source = self._folder.resolve() / written_in if written_in else self._home
-        return _Found(cell, trial, events, source if source.is_dir() else self._home)
+        source = source if source.is_dir() else self._home
+        return _Found(at.cell, at.address, at.position, trial, events, source)
 
     def _replay(self, found: _Found, game: int, kept: dict[str, Any]) -> Replay:
         cell, trial = found.cell, found.trial
         facts = {
+            "position": found.position,
             "labels": cell.labels,
             "seed": trial.seed,
             "games": len(trial.rows),
@@ -97,6 +103,8 @@ class Recovery:
             "traceback": trial.traceback,
         }
         replay = Replay(facts)
+        if found.position is None or trial.repetition >= cell.repetitions:
+            replay.notes.append(Note("The study has changed, and no longer counts this trial"))
         with _noted(replay, "Its events cannot be made again"):
             if cell.trial == _DIALOGUES and not trial.error:
                 _add_dialogue(replay, found)
@@ -108,7 +116,7 @@ class Recovery:
                 replay.events = stored.events_of_game(kept["events"], game)
         if replay.events and cell.trial in _ON_ONE_DOMAIN:
             with _noted(replay, "Only the timeline is shown"):
-                replay.domain = self._domain(found, game)
+                replay.use_domain(self._domain(found, game))
         return replay
 
     def _run_again(self, found: _Found) -> str:
@@ -121,7 +129,8 @@ class Recovery:
         folders = [str(found.source), str(self._home)]
         allowance = {"policy": policy, "meter": None}
         task = Task(found.cell.trial, config, folders, _MOST_SECONDS, True, allowance)
-        [result] = self._sandbox.run(Batch(task, found.cell.version, [found.trial.seed]))
+        with self._one_at_a_time:
+            [result] = self._sandbox.run(Batch(task, found.cell.version, [found.trial.seed]))
         if result.events is None or json.loads(result.rows) != found.trial.rows:
             raise InputError(
                 f"{result.error or 'From the same seed, it ended differently.'} "
@@ -182,4 +191,4 @@ def _noted(replay: Replay, consequence: str) -> Iterator[None]:
     try:
         yield
     except AccordError as error:
-        replay.notes.append(f"{consequence}: {error}")
+        replay.notes.append(Note(consequence, str(error)))

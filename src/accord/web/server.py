@@ -16,7 +16,9 @@ from accord.web.launcher import browser_at
 DEFAULT_PORT = 8750
 
 
-def serve(site: Site, port: int | None, announce: Callable[[str], None], opens_browser: bool) -> None:
+def serve(
+    site: Site, port: int | None, announce: Callable[[str], None], opens_browser: bool
+) -> None:
     """Until it is interrupted. Mistakes in the site's terms are refused first."""
     if site.study:
         with database.reading(site.study):

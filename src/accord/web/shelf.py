@@ -1,12 +1,11 @@
 """One store, a page at a time. It imports nothing heavy, so that the first page comes at once."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from accord.core.errors import InputError
 from accord.studies import database, stored
 from accord.studies.stored import StoredCell, StoredTrial
+from accord.web.addresses import AddressedCell, cell_at, current_cells
 
 PAGE = 50
 
@@ -17,12 +16,14 @@ class Shelf:
 
     def cells(self, search: str, offset: int) -> dict[str, Any]:
         with database.reading(self.folder) as connection:
-            cells = stored.current_cells(connection)
+            addressed = current_cells(connection)
+            cells = [each.cell for each in addressed]
             counts = [stored.count_trials(connection, cell) for cell in cells]
             words = search.casefold().split()
             matching = [n for n, cell in enumerate(cells) if _matches(cell, words)]
             rows = [
-                {"cell": n, "labels": cells[n].labels, "trials": counts[n]}
+                _heading(addressed[n])
+                | {"trials": counts[n]}
                 | {"failed": stored.count_trials(connection, cells[n], failed=True)}
                 for n in matching[offset : offset + PAGE]
             ]
@@ -33,30 +34,33 @@ class Shelf:
                 **_page(rows, len(matching)),
             }
 
-    def trials(self, position: int, offset: int, failed: bool) -> dict[str, Any]:
+    def trials(self, address: str, offset: int, failed: bool) -> dict[str, Any]:
         with database.reading(self.folder) as connection:
-            cell = cell_at(stored.current_cells(connection), position)
+            found = cell_at(connection, address)
+            cell = found.cell
             trials = stored.some_trials(connection, cell, offset, PAGE, failed)
             total = stored.count_trials(connection, cell, failed)
-        return {"labels": cell.labels, **_page([_row(cell, each, 0) for each in trials], total)}
+        return _heading(found) | _page([_row(cell, each, 0) for each in trials], total)
 
-    def games(self, position: int, repetition: int, offset: int) -> dict[str, Any]:
+    def games(self, address: str, repetition: int, offset: int) -> dict[str, Any]:
         with database.reading(self.folder) as connection:
-            cell = cell_at(stored.current_cells(connection), position)
-            trial = stored.one_trial(connection, cell, repetition)
+            found = cell_at(connection, address)
+            trial = found.trial(connection, repetition)
         games = range(len(trial.rows))
-        rows = [_row(cell, trial, game) for game in games[offset : offset + PAGE]]
-        return {"labels": cell.labels, **_page(rows, len(games))}
+        rows = [_row(found.cell, trial, game) for game in games[offset : offset + PAGE]]
+        return _heading(found) | _page(rows, len(games))
 
-
-def cell_at(cells: Sequence[StoredCell], position: int) -> StoredCell:
-    if position not in range(len(cells)):
-        raise InputError(f"The study has no cell {position}.")
-    return cells[position]
+    def address(self, position: int) -> str:
+        with database.reading(self.folder) as connection:
+            return current_cells(connection)[position].address
 
 
 def metrics_of(cell: StoredCell, trial: StoredTrial, game: int) -> dict[str, Any]:
     return dict(zip(cell.columns, trial.rows[game], strict=True)) if trial.rows else {}
+
+
+def _heading(found: AddressedCell) -> dict[str, Any]:
+    return {"address": found.address, "position": found.position, "labels": found.cell.labels}
 
 
 def _matches(cell: StoredCell, words: list[str]) -> bool:

@@ -3,7 +3,7 @@
 import threading
 import time
 import traceback
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,6 +11,7 @@ from accord.api.names import as_player, load
 from accord.api.negotiation import play_out, set_up
 from accord.core.acts import Accept, Act, Propose, Withdraw
 from accord.core.errors import InputError
+from accord.core.events import to_json
 from accord.core.negotiator import Turn
 from accord.core.play import Player
 from accord.rendering.moves import described
@@ -23,6 +24,7 @@ from accord.web import sight
 from accord.web.folders import within
 from accord.web.person import PERSON, LeftError, Person, Played
 from accord.web.replay import Replay
+from accord.web.shelf import Shelf
 
 Verb = Literal["propose", "accept", "withdraw"]
 
@@ -33,7 +35,6 @@ _ONE_WRITER = threading.Lock()
 class Seating:
     domain: str
     title: str
-    """It stands for the domain's own name, which may tell both goals."""
     agent: str
     """It takes every seat but the person's."""
     seat: int
@@ -61,7 +62,7 @@ class Table:
         self._view: Any = self._domain.view(seating.seat)
         self._game = set_up(self._domain, players, seed, seating.rounds, None)
         self._lock = threading.Lock()
-        self._stored_at: tuple[int, int] | None = None
+        self._stored_at: tuple[str, int] | None = None
         self._result: Finished | None = None
         self._moves = 0
         threading.Thread(target=self._play, daemon=True).start()
@@ -73,9 +74,8 @@ class Table:
                 self._stored_at = self._stored_at or self._store()
                 return {"stored": self._stored_at}
             seat, turn, view = self._seating.seat, self._turn, self._view
-            start, *rest = self._game.log
-            start = replace(start, payload=start.payload | {"domain": self._seating.title})
-            return Replay(events=[start, *rest], domain=self._domain).seen_by(seat) | {
+            so_far = Replay(events=list(self._game.log), domain=self._domain)
+            return so_far.seen_by(seat) | {
                 "title": self._seating.title,
                 "role": view.profile.name if hasattr(view, "profile") else None,
                 "reservation": view.reservation,
@@ -83,12 +83,15 @@ class Table:
                 "offer_cost": self._game.protocol.offer_cost,
                 "issues": sight.issues(self._domain, seat),
                 "offers_left": turn.rounds - turn.offers_made,
-                "offer": None if turn.offer is None else self._appraised(turn.offer),
+                "offer": None if turn.offer is None else self._appraised(turn.offer, turn),
                 "move": self._moves,
             }
 
     def appraise(self, codes: list[int]) -> dict[str, Any]:
-        return self._appraised(self._deal(codes))
+        if (turn := self._turn) is None:
+            raise InputError("The game is over. Reload the page.")
+        # The answer comes once the draft has been counted among the offers.
+        return self._appraised(self._deal(codes), turn._replace(offers_made=turn.offers_made + 1))
 
     def move(self, number: int, verb: Verb, codes: list[int]) -> dict[str, Any]:
         """`number` is the state's `move`, so that a second click or an old tab plays nothing."""
@@ -112,14 +115,22 @@ class Table:
         ranges = [range(len(part.values)) for part in self._view.parts]
         if len(codes) != len(ranges) or not all(map(range.__contains__, ranges, codes)):
             raise InputError("That is not a deal of this game.")
-        return self._domain.parse_deal(self._view.decode(codes))
+        # As plain values, since a decoded deal is trusted to break no hard constraint.
+        deal = to_json(self._view.decode(codes))
+        if fault := sight.fault_of(self._domain, deal):
+            raise InputError(f"That is no deal: {fault}")
+        return self._domain.parse_deal(deal)
 
-    def _appraised(self, deal: Any) -> dict[str, Any]:
-        seat = self._seating.seat
+    def _appraised(self, deal: Any, turn: Turn) -> dict[str, Any]:
+        """With what the store would hold if the deal were accepted in that turn."""
+        seat, is_answered = self._seating.seat, turn.offers_made < turn.rounds
+        gain = sight.gains(self._domain, seat, deal, turn.time)[seat]
         return {
             "codes": self._view.encode(deal),
             "text": described(self._domain, deal),
-            "gain": sight.gains(self._domain, seat, deal)[seat],
+            "gain": gain if is_answered else None,
+            "range": sight.gain_range(self._domain, seat, deal),
+            "cost": self._game.protocol.offer_cost * turn.offers_made,
             "walks": sight.walks(self._domain, seat, deal),
         }
 
@@ -138,13 +149,14 @@ class Table:
         self._result = Finished(time.perf_counter() - started, compact(rows), events, *failure)
         self._person.turns.put(None)
 
-    def _store(self) -> tuple[int, int]:
+    def _store(self) -> tuple[str, int]:
         assert self._result
         config = dict(self._trial.config)
         labels = {f"agent_{seat}": agent for seat, agent in enumerate(config["agents"])}
         labels = {"domain": config["domain"], **labels, "round_limit": config["rounds"]}
         cell = Cell(f"{Played.__module__}:{Played.__name__}", config, labels, 1)
         with _ONE_WRITER:
-            return collect(
+            position, repetition = collect(
                 self._games, self._home, cell, self._description, self._seed, self._result
             )
+        return Shelf(self._games).address(position), repetition

@@ -15,8 +15,8 @@ export function titleOf(labels) {
   return `${agents.map((key) => labels[key]).join(agents.length > 2 ? ", " : " and ")} on ${labels.domain}`;
 }
 
-export function crumbs(store, cell, repetition) {
-  const steps = [[STORES[store], store], [`Cell ${cell}`, cell], [`Trial ${repetition}`, repetition]];
+export function crumbs(store, cell, position, repetition) {
+  const steps = [[STORES[store], store], [position === null ? "A former cell" : `Cell ${position}`, cell], [`Trial ${repetition}`, repetition]];
   const known = steps.filter(([, part]) => part !== undefined);
   const link = ([name], n) => h("a", { href: `#/${known.slice(0, n + 1).map(([, part]) => part).join("/")}` }, name);
   return h("nav", { class: "crumbs", "aria-label": "Back to" }, known.map(link));
@@ -47,11 +47,11 @@ export async function cellsPage(store, options) {
   const found = await ask(`stores/${store}${query({ search, offset })}`);
   const keys = [...new Set(found.rows.flatMap((row) => Object.keys(row.labels)))];
   const anyFailed = found.rows.some((row) => row.failed);
-  const rows = found.rows.map(({ cell, labels, trials, failed }) => [
-    h("a", { href: `#/${store}/${cell}` }, `Cell ${cell}`),
+  const rows = found.rows.map(({ address, position, labels, trials, failed }) => [
+    h("a", { href: `#/${store}/${address}` }, `Cell ${position}`),
     ...keys.map((key) => labels[key]),
     trials,
-    ...(anyFailed ? [failed ? h("a", { href: `#/${store}/${cell}?failed=true` }, `${shown(failed)} failed`) : ""] : []),
+    ...(anyFailed ? [failed ? h("a", { href: `#/${store}/${address}?failed=true` }, `${shown(failed)} failed`) : ""] : []),
   ]);
   return [
     h("h1", {}, found.title),
@@ -81,6 +81,7 @@ export async function trialsPage(store, cell, options) {
     crumbs(store),
     h("h1", {}, titleOf(found.labels)),
     quiet(counted(found.total, failed ? "failed trial" : "trial"), ".", found.rows.some((row) => row.games > 1) && " Each row shows a trial's first game."),
+    found.position === null && h("p", { class: "note" }, "The study has changed, and no longer counts this cell."),
     found.total > found.page && finder("Trial number", { type: "number", min: 0, required: true }, (number) => `#/${path}/${number}/0`),
     results(found, "trial", link),
     pager(path, { failed }, offset, found),
@@ -91,7 +92,7 @@ export async function gamesPage(store, cell, repetition, options) {
   const [path, offset] = [`${store}/${cell}/${repetition}`, Number(options.get("offset"))];
   const found = await ask(`stores/${path}${query({ offset })}`);
   return [
-    crumbs(store, cell),
+    crumbs(store, cell, found.position),
     h("h1", {}, titleOf(found.labels)),
     quiet(`Trial ${repetition} has ${counted(found.total, "game")}.`),
     results(found, "game", ({ game }) => h("a", { href: `#/${path}/${game}` }, `Game ${game}`)),

@@ -45,7 +45,19 @@ export const counted = (count, noun) => `${shown(count)} ${noun}${count === 1 ? 
 // A seat has a shape as well as a colour.
 export const seatMark = (seat) => h("span", { class: `mark seat-${seat % 4}`, "aria-hidden": "true" }, "●■▲◆"[seat % 4]);
 
-export const seatName = (seats, seat) => (seats.length > 1 ? `Seat ${seat}, ${seats[seat]}` : seats[seat]);
+export const seatName = (seats, seat) => (seats.length > 1 ? [`Seat ${seat}`, seats[seat]].filter(Boolean).join(", ") : seats[seat]);
+
+// Within the element, the second click of a double click, and a key that is held down, press no button.
+export function pressOnce(element) {
+  const ignore = (isRepeat) => (event) => {
+    if (!isRepeat(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  element.addEventListener("click", ignore(({ detail, target }) => detail > 1 && target.closest("button")), true);
+  element.addEventListener("keydown", ignore(({ repeat, key }) => repeat && key === "Enter"), true);
+  return element;
+}
 
 export function bar(share, kind = "") {
   const filled = h("span", { class: kind });

@@ -1,7 +1,7 @@
 // The form that starts a game.
 
 import { ask, warn } from "./api.js";
-import { fill, h, quiet } from "./dom.js";
+import { fill, h, pressOnce, quiet } from "./dom.js";
 
 export async function lobbyPage() {
   const { domains, summaries } = await ask("play");
@@ -32,8 +32,9 @@ export async function lobbyPage() {
     try {
       const terms = { domain: domains[domain.value].name, agent: agent.value, seat: Number(seat.value), rounds: rounds.valueAsNumber };
       location.hash = `#/play/${(await ask("play", terms)).token}`;
-    } finally {
+    } catch (error) {
       fill(button, "Start").ariaDisabled = null;
+      warn(error.message);
     }
   }
 
@@ -41,8 +42,8 @@ export async function lobbyPage() {
   return [
     h("h1", {}, "Negotiate with an agent"),
     quiet("Neither of you sees the other's goal. Afterwards you see what it believed about you, and the deal that you missed."),
-    h("form", { class: "lobby", onsubmit: start },
+    pressOnce(h("form", { class: "lobby", onsubmit: start },
       h("label", {}, "Game", domain), h("label", {}, "Opponent", agent), about,
-      h("label", {}, "Your seat", seat), h("label", {}, "Most offers, by both sides", rounds), button),
+      h("label", {}, "Your seat", seat), h("label", {}, "Most offers, by both sides", rounds), button)),
   ];
 }

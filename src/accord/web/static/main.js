@@ -21,7 +21,7 @@ async function pageAt(hash) {
   if (first === "play") return rest.length ? playPage(encodeURIComponent(rest[0])) : lobbyPage();
   const page = [cellsPage, trialsPage, gamesPage, replayPage][rest.length];
   if (!Object.hasOwn(STORES, first) || !page) throw new Error("There is no such page.");
-  return page(first, ...rest.map(Number), new URLSearchParams(search));
+  return page(first, ...rest.map(encodeURIComponent), new URLSearchParams(search));
 }
 
 function route() {

@@ -28,13 +28,13 @@ function stage(replay, path) {
   const fields = h("pre", { tabindex: 0 });
   const isDialogue = "scene" in replay.events[0].payload;
   const who = (seat) => (isDialogue ? replay.seats[seat] : `Seat ${seat}`);
-  const { element, go } = timeline(replay.events, who, (number) => {
+  const { element, go } = timeline(replay, who, (number) => {
     for (const each of panels) each.show(number);
     const { kind, payload } = replay.events[number];
     fill(fields, JSON.stringify({ kind, ...payload }, null, 2));
   });
   go(replay.events.length - 1);
-  const raw = h("details", {}, h("summary", {}, "The chosen event, as it is stored"), fields);
+  const raw = h("details", {}, h("summary", {}, "The chosen event's fields"), fields);
   return h("div", { class: "stage" }, element, h("div", { class: "panels" }, panels.map((each) => each.element), raw));
 }
 
@@ -45,9 +45,9 @@ export async function replayPage(store, cell, repetition, game, options) {
   const measures = table(["measure", "value"], metrics.map(([key, value]) => [heading(key), value]));
   const hasEvents = replay.events.length > 0;
   return [
-    crumbs(store, cell, replay.games > 1 ? repetition : undefined),
+    crumbs(store, cell, replay.position, replay.games > 1 ? repetition : undefined),
     h("h1", {}, titleOf(replay.labels)),
-    quiet(`Trial ${repetition}`, replay.games > 1 && `, game ${game}`, `, seed ${replay.seed}.`),
+    quiet(`Trial ${repetition}`, replay.games > 1 && `, game ${game}`, replay.seat === null ? `, seed ${replay.seed}.` : `, as seat ${replay.seat} saw it.`),
     replay.notes.map((note) => h("p", { class: "note" }, note)),
     replay.error && panel("This trial failed", h("p", {}, replay.error), h("pre", { tabindex: 0 }, replay.traceback)),
     seatFilter(path, replay),

@@ -11,7 +11,7 @@ export function societyPanel({ events, seats }) {
     const moves = past.filter(({ kind }) => kind === "contribution" || kind === "vote");
     const rounds = [...new Set(moves.map(({ payload }) => payload.round))];
     const move = (seat, round) => moves.find(({ actor, payload }) => actor === seat && payload.round === round)?.payload;
-    const row = (name, seat) => [[seatMark(seat), `${seat}, ${name}`], ...rounds.map((round) => move(seat, round)?.amount ?? move(seat, round)?.text)];
+    const row = (name, seat) => [[seatMark(seat), name ? `${seat}, ${name}` : `${seat}`], ...rounds.map((round) => move(seat, round)?.amount ?? move(seat, round)?.text)];
     const posts = past.filter(({ kind }) => kind === "post" || kind === "introduction").slice(-seats.length);
     fill(body,
       table(["seat", ...rounds.map((round) => (moves[0].kind === "vote" ? "vote" : `round ${round}`))], seats.map(row)),

@@ -24,7 +24,7 @@ function mark(seat, x, y, size) {
 function frame(x, y, xTitle, yTitle, ...layers) {
   const floor = HEIGHT - BOTTOM;
   const rule = (tick) => (tick === 0 ? "zero" : "grid");
-  return svg("svg", { class: "plot", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${yTitle} against ${xTitle}. The timeline lists the same gains.` },
+  return svg("svg", { class: "plot", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `${yTitle} against ${xTitle}. The timeline lists the same offers.` },
     x.ticks.map((tick) => [svg("line", { x1: x(tick), x2: x(tick), y1: EDGE, y2: floor, class: rule(tick) }),
       svg("text", { x: x(tick), y: floor + 14, "text-anchor": "middle" }, shown(tick))]),
     y.ticks.map((tick) => [svg("line", { x1: LEFT, x2: WIDTH - EDGE, y1: y(tick), y2: y(tick), class: rule(tick) }),
@@ -43,31 +43,32 @@ function paths(seats, offers, place) {
 }
 
 export function spacePanel({ events, seats, seat, space, verdict }) {
-  const isFinite = (event) => event.gains?.some((gain) => gain !== null);
-  const offers = events.map((event, at) => ({ ...event, at })).filter((event) => event.kind === "propose" && isFinite(event));
-  offers.forEach((offer, n) => (offer.count = n + 1));
+  // The frontier has no time, so beside it the offers are undiscounted too.
+  const placed = events.map((event, at) => ({ ...event, at, gains: space ? event.undiscounted : event.gains }));
+  const isPossible = ({ gains }) => gains && (seat === null ? gains : [gains[seat]]).every((gain) => gain !== null);
+  const offers = placed.filter(({ kind }) => kind === "propose").map((offer, n) => ({ ...offer, count: n + 1 })).filter(isPossible);
   if (!offers.length && !space) return null;
   const moving = svg("g");
   const own = seat ?? 0;
   let plot, place;
   if (space) {
     // Deals that lose far more than any offer would squeeze the path into a corner.
-    const floors = [0, 1].map((axis) => offers.reduce((low, { gains }) => Math.min(low, gains[axis] ?? 0),
+    const floors = [0, 1].map((axis) => offers.reduce((low, { gains }) => Math.min(low, gains[axis]),
       -0.6 * Math.max(0, ...space.frontier.map((gains) => gains[axis]))));
     const [deals, frontier] = [space.deals, space.frontier].map((points) => points.filter(([a, b]) => a >= floors[0] && b >= floors[1]));
     const all = [...deals, ...frontier, ...offers.map((offer) => offer.gains)];
     const x = scale(all.map((point) => point[0]), LEFT, WIDTH - EDGE);
     const y = scale(all.map((point) => point[1]), HEIGHT - BOTTOM, EDGE);
     const best = verdict?.mediator?.gains;
-    place = ({ gains }) => [x(gains[0] ?? 0), y(gains[1] ?? 0)];
-    plot = frame(x, y, "Gain of seat 0", "Gain of seat 1",
+    place = ({ gains }) => [x(gains[0]), y(gains[1])];
+    plot = frame(x, y, ...[0, 1].map((each) => `${verdict?.discounted ? "Undiscounted gain" : "Gain"} of seat ${each}`),
       deals.map(([a, b]) => svg("circle", { cx: x(a), cy: y(b), r: deals.length > 100 ? 1.3 : 2.2, class: "deal" })),
       svg("polyline", { points: frontier.map((gains) => place({ gains })).join(" "), class: "frontier" }),
       best && svg("text", { x: x(best[0]), y: y(best[1]) + 7, class: "star" }, "☆"), moving);
   } else {
-    const x = scale([offers.length], LEFT, WIDTH - EDGE, 1);
-    const y = scale(offers.map((offer) => offer.gains[own] ?? 0), HEIGHT - BOTTOM, EDGE);
-    place = ({ count, gains }) => [x(count), y(gains[own] ?? 0)];
+    const x = scale([offers.at(-1).count], LEFT, WIDTH - EDGE, 1);
+    const y = scale(offers.map((offer) => offer.gains[own]), HEIGHT - BOTTOM, EDGE);
+    place = ({ count, gains }) => [x(count), y(gains[own])];
     plot = frame(x, y, "Offer", `Gain of seat ${own}`, moving);
   }
   const key = (...children) => h("span", { class: "key" }, children);
@@ -76,7 +77,7 @@ export function spacePanel({ events, seats, seat, space, verdict }) {
 
   function show(number) {
     const made = offers.filter((offer) => offer.at <= number);
-    const agreed = space && events[number].kind === "end" && events[number].gains && events[number];
+    const agreed = space && placed[number].kind === "end" && placed[number].gains && placed[number];
     const ring = made.length > 0 && place(agreed || made.at(-1));
     fill(moving, paths(seats, made, place), ring && svg("circle", { cx: ring[0], cy: ring[1], r: 9, class: "ring" }));
   }

@@ -1,16 +1,25 @@
 // How it ended, beside what full information would have reached.
 
-import { h, signed } from "../dom.js";
+import { h, shown, signed } from "../dom.js";
 
 const OUTCOMES = { agreement: "The deal", withdrawal: "A seat walked away", timeout: "The offers ran out" };
 
-export function verdict({ verdict: { outcome, made, mediator, better, discounted }, seats }) {
+export function verdict({ verdict: { outcome, made, mediator, better, exact, discounted, cost }, seats }) {
   const person = seats.indexOf("person");
   const gain = (value, seat) => h("span", { class: "gain" }, seat === person ? "You gain " : `Seat ${seat} gains `, h("b", {}, signed(value)), " ");
-  const card = (title, deal, remark) => h("div", {}, h("h2", {}, title), deal.gains.map(gain), h("p", {}, deal.text), remark && h("p", { class: "quiet" }, remark));
-  const none = h("div", {}, h("h2", {}, "The deal you missed"), h("b", {}, "None"), h("p", { class: "quiet" }, "You could not gain more unless another seat gained less."));
+  const remark = (...sentences) => sentences.some(Boolean) && h("p", { class: "quiet" }, sentences.filter(Boolean).join(" "));
+  const card = (title, deal, ...sentences) => h("div", {}, h("h2", {}, title), deal.gains.map(gain), h("p", {}, deal.text), remark(...sentences));
+
+  function missed() {
+    const title = "The deal you missed";
+    if (better?.is_deal) return card(title, better, `${exact ? "Your best" : "The best found"} at that moment, at no cost to anyone else.`);
+    if (better) return card(title, { ...better, text: "Walking away" }, "The deal left you worse off than no deal.");
+    return h("div", {}, h("h2", {}, title), h("b", {}, exact ? "None" : "None found"),
+      remark(exact ? "You could not gain more unless another seat gained less." : "Not every deal of this game can be tried."));
+  }
+
   return h("section", { class: "cards", "aria-label": "Result" },
-    card(OUTCOMES[outcome], made, discounted && "All gains are shown before the discount for time."),
-    person >= 0 && (better ? card("The deal you missed", better, "Your best, at no cost to anyone else.") : none),
-    mediator && card("The mediator's deal", mediator, "The Nash deal, with every goal known."));
+    card(OUTCOMES[outcome], made, discounted && "After the discount for time.", cost > 0 && `The offers also cost each seat ${shown(cost)}.`),
+    person >= 0 && missed(),
+    mediator && card("The mediator's deal", mediator, `The Nash deal, with every goal known${discounted ? " and no time lost" : ""}.`));
 }
