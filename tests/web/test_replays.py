@@ -1,5 +1,6 @@
 import json
 import shutil
+import sqlite3
 from contextlib import closing
 
 import pytest
@@ -133,3 +134,13 @@ def test_a_study_replays_where_it_is_moved_and_says_when_its_files_have_changed(
     assert changed.domain is None
     assert "phone.toml is missing, or has changed" in changed.notes[0].cause
     assert changed.to_dict(None)["events"][-1]["text"].startswith("Agreement")
+
+
+def test_a_family_of_agents_is_not_trusted_as_a_domain(tmp_path):
+    study = {"domains": "linear", "pairings": [["linear", "linear"]]}
+    accord.studies.run(study, tmp_path, jobs=1, progress=False)
+    with closing(sqlite3.connect(tmp_path / "study.sqlite")) as connection, connection:
+        edit = "json_set(identity, '$.config.domain', 'negmas:own')"
+        connection.execute(f"UPDATE cells SET identity = {edit}")
+    with closing(Recovery(tmp_path, tmp_path, own_code=False)) as recovery:
+        assert "--own-code" in str(recovery.replay("0", 0, 0).notes)

@@ -62,7 +62,8 @@ class Lobby:
         negotiators, summaries = {}, {}
         for agent in self._agents:
             try:
-                negotiators[agent] = NEGOTIATORS.build(agent)
+                with within(self._home):
+                    negotiators[agent] = NEGOTIATORS.build(agent)
             except InputError:  # A plug-in that needs parameters can be given with --agent.
                 continue
             if name_of(agent) in NEGOTIATORS.built_in:

@@ -12,6 +12,7 @@ from typing import Any
 from accord.api.names import DOMAINS, GAMES, NEGOTIATORS, PLAYERS, is_path, load
 from accord.core.domain import Domain
 from accord.core.errors import AccordError, InputError
+from accord.core.registry import Registry
 from accord.core.specs import parse_spec
 from accord.dialogue import loading
 from accord.dialogue.data.corpora import read_corpus
@@ -43,6 +44,15 @@ _REPEATABLE = (
 )
 _DIALOGUES = "accord.studies.papers.mental_state_trials:Ablation"
 _MOST_SECONDS = 600
+_SPEC_KEYS: dict[str, Registry[Any]] = {
+    "domain": DOMAINS,
+    "agent": NEGOTIATORS,
+    "agents": NEGOTIATORS,
+    "seats": NEGOTIATORS,
+    "society": GAMES,
+    "players": PLAYERS,
+}
+"""The keys of a trial's config that hold specs, each with the registry that builds them."""
 
 
 @dataclass(frozen=True)
@@ -122,9 +132,8 @@ class Recovery:
     def _run_again(self, found: _Found) -> str:
         """Offline, so that a click never pays for a model's reply."""
         config = found.cell.config
-        seated = (config.get(key) or () for key in ("agents", "seats", "players"))
-        others = (config[key] for key in ("domain", "society", "agent") if key in config)
-        self._check_code(found, *(spec for specs in seated for spec in specs), *others)
+        for key in _SPEC_KEYS:
+            self._check_code(found, key)
         policy = Policy(offline=True, cache=self._folder / CACHE_NAME).model_dump(mode="json")
         folders = [str(found.source), str(self._home)]
         allowance = {"policy": policy, "meter": None}
@@ -140,23 +149,20 @@ class Recovery:
 
     def _domain(self, found: _Found, game: int) -> Domain[Any]:
         text = found.cell.config["domain"]
-        self._check_code(found, text)
+        self._check_code(found, "domain")
         with within(found.source):
             for file in [text] if is_path(text) else parse_spec(text).parameters.values():
                 if digest(file) != found.cell.version.get(file, digest(file)):
                     raise InputError(f"{file} is missing, or has changed since the trial.")
             return load(text, game_seed(found.trial.seed, game))
 
-    def _check_code(self, found: _Found, *specs: str) -> None:
-        for spec in () if self._own_code else specs:
+    def _check_code(self, found: _Found, key: str) -> None:
+        """A name counts only in its own registry: as a domain, `negmas:own` imports negmas.py."""
+        specs = () if self._own_code else found.cell.config.get(key) or ()
+        for spec in [specs] if isinstance(specs, str) else specs:
             with within(found.source):
-                is_file = spec == found.cell.config.get("domain") and is_path(spec)
-            registries = (DOMAINS, NEGOTIATORS, GAMES, PLAYERS)
-            if not (
-                is_file
-                or spec in self._trusted
-                or any(registry.knows(spec) for registry in registries)
-            ):
+                is_file = key == "domain" and is_path(spec)
+            if not (is_file or spec in self._trusted or _SPEC_KEYS[key].knows(spec)):
                 raise InputError(
                     f"{spec} is code outside Accord. If you trust this study, serve it with "
                     "--own-code."
