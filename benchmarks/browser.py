@@ -42,7 +42,8 @@ def visit(browser: Browser, folder: Path) -> Iterator[tuple[str, float]]:
         steps = {"The first page, once it listens": ("", "100,000 trials"), **LATER_PAGES}
         for name, (path, text) in steps.items():
             started = time.perf_counter()
-            page.goto(f"{url}#/{path}", wait_until="commit")
+            # Once the page has the token, a link changes only the address's fragment.
+            page.goto(f"{url.partition('?')[0]}#/{path}" if path else url, wait_until="commit")
             page.wait_for_function("text => document.body?.innerText.includes(text)", arg=text)
             if not path:
                 yield "From the command to the first page", time.perf_counter() - launched

@@ -109,8 +109,14 @@ class Replay:
 
     def _told(self, event: Event, time: float, seat: int | None) -> dict[str, Any]:
         """Without its sequence number, whose gaps would count the events that are hidden."""
-        told = {"actor": event.actor, "audience": event.audience, "kind": event.kind}
-        told |= {"text": sentence(event, self.domain), "payload": event.payload, "gains": None}
+        told = {
+            "actor": event.actor,
+            "audience": event.audience,
+            "kind": event.kind,
+            "text": sentence(event, self.domain),
+            "payload": event.payload,
+            "gains": None,
+        }
         deal = event.payload.get("deal") if event.audience is None else None
         if self.domain is None or deal is None or sight.fault_of(self.domain, deal):
             return told
