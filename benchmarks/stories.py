@@ -40,7 +40,8 @@ def cases_in(file: Path) -> Iterator[Case]:
 
 
 def main() -> None:
-    print("| Set | Stories | Questions | Left open | Right | Refused | Wrong |\n" + "|---" * 7 + "|")
+    print("| Set | Stories | Questions | Left open | Right | Refused | Wrong |")
+    print("|---" * 7 + "|")
     for file in [*map(Path, sys.argv[1:])] or FILES:
         cases = [*cases_in(file)]
         counts = Counter(case.verdict() for case in cases)

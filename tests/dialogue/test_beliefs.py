@@ -9,12 +9,14 @@ from pathlib import Path
 
 import pytest
 
+from accord import InputError
 from accord.dialogue import infer_belief
 from benchmarks.beliefs import outcomes_of
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/sally-anne.txt"
 PEOPLE = ("Ann", "Bob", "Cy")
+OPEN = "The speaker may be lying or mistaken."
 HIDDEN = (
     "Ann, Bob and Cy are in the hall. The key is in the jar. Bob leaves. Cy leaves. "
     "Ann moves the key to the box."
@@ -39,12 +41,19 @@ def question(chain):
         ),
         ('Ann says to Bob, "The key is in the tin."', {"Bob Ann": "tin", "Cy": "jar"}),
         ("Ann says that the key is in the tin.", {"Bob": "jar"}),
-        ("Ann announces that the key is in the tin.", {"Bob Cy": "tin", "Cy Ann Bob": "tin"}),
-        ("Ann claims that the key is in the tin.", {"Bob": "tin", "Cy": "tin", "Bob Cy": "jar"}),
+        (
+            "Ann publicly announces that the key is in the tin.",
+            {"Bob Cy": "tin", "Cy Ann Bob": "tin"},
+        ),
+        (
+            "Ann publicly claims that the key is in the tin.",
+            {"Bob": "tin", "Cy": "tin", "Bob Cy": "jar"},
+        ),
         (
             "Bob tells Ann that the key is in the tin.",
-            {"Ann": "box", "Bob Ann": "tin", "Ann Bob": "jar", "Ann Bob Ann": "tin"},
+            {"Ann": "box", "Bob Ann": "tin", "Ann Bob Ann": "tin"},
         ),
+        ("Bob tells Ann that the key is in the box.", {"Ann Bob": "box"}),
         ("Bob tells Cy that the key is in the tin.", {"Cy": "jar"}),
         ("Cy tells Bob and Ann that the key is in the tin.", {"Ann": "box", "Ann Bob": "tin"}),
         ("Ann tells Bob where the key is. Bob tells Cy where it is.", {"Bob": "box", "Cy": "box"}),
@@ -100,6 +109,7 @@ class Oracle:
         news = max(min(self.left[speaker], len(self.lines)), self.heard.get((speaker, place), 0))
         believers = [person for person in listeners if self.saw_until[person] <= news]
         self.heard |= {(person, place): news for person in believers}
+        thought = {person: self.table[person,] for person in PEOPLE}
         for chain in self.table:
             minds = [person for person, _ in groupby(chain)]
             others = set(minds) - {speaker}
@@ -109,7 +119,13 @@ class Oracle:
             watch_together = self.saw_until[speaker] == self.saw_until[last] == math.inf
             if not watch_together if speaker in outer else last in believers:
                 self.table[chain] = place
-        self.lines.append(f"{speaker} {verb} that the key is in the {place}.")
+            elif minds[-1] == speaker and verb != "claims":
+                if thought[last] == place:
+                    self.table[chain] = place
+                elif not watch_together and self.table[chain] != place:
+                    self.table[chain] = OPEN
+        how = "privately" if "tells" in verb else "publicly"
+        self.lines.append(f"{speaker} {how} {verb} that the key is in the {place}.")
 
     def play(self, rng):
         person, other = rng.sample(PEOPLE, 2)
@@ -131,6 +147,10 @@ def test_random_stories_agree_with_a_table_of_every_chain(seed):
         oracle.play(rng)
     story, chains = "\n".join(oracle.lines), [*oracle.table]
     for chain in chains[:13] + rng.sample(chains[13:], 7):
+        if oracle.table[chain] == OPEN:
+            with pytest.raises(InputError, match="lying or to be mistaken"):
+                infer_belief(story, question(chain))
+            continue
         belief = infer_belief(story, question(chain))
         assert (belief.answer, belief.unread) == (oracle.table[chain], ()), (story, chain)
 
@@ -156,21 +176,29 @@ def test_the_command_shows_the_answer_its_graph_and_its_evidence(run):
 
 
 def test_json_and_unread_sentences(run):
-    Path("story.txt").write_text(f"{HIDDEN}\nCy juggles.\n")
+    Path("story.txt").write_text(f"{HIDDEN}\nPart Two\n")
     status, out, errors = run("beliefs", "story.txt", "--ask", question(["Ann", "Bob"]), "--json")
     result = json.loads(out)
     assert status == 0
-    assert re.fullmatch(r"story.txt, line 2: not read, as .*: Cy juggles.\n", errors)
+    assert re.fullmatch(r"story.txt, line 2: not read, as .*: Part Two\n", errors)
     assert set(result) == {"answer", "chain", "subject", "graph", "evidence", "unread"}
     assert (result["answer"], result["chain"], result["subject"]) == ("jar", ["Ann", "Bob"], "key")
     assert {"source": "key", "target": "jar", "relation": "is in"} in result["graph"]["edges"]
-    assert [each["text"] for each in result["unread"]] == ["Cy juggles."]
+    assert [each["text"] for each in result["unread"]] == ["Part Two"]
     assert result["evidence"][-1] == {
         "line": 1,
         "text": "Ann moves the key to the box.",
         "effect": "Bob did not see it",
         "operations": [],
     }
+
+
+@pytest.mark.parametrize("options", [(), ("--json",)])
+def test_the_command_gives_no_answer_that_an_unread_sentence_could_change(run, options):
+    Path("story.txt").write_text(f"{HIDDEN}\nCy juggles.\n")
+    status, out, errors = run("beliefs", "story.txt", "--ask", question(["Bob"]), *options)
+    assert (status, out) == (2, "")
+    assert re.search(r"story.txt: no answer.*\n  Line 2, 'Cy juggles.'", errors)
 
 
 @pytest.mark.parametrize(

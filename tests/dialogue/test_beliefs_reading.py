@@ -1,4 +1,6 @@
-"""Stories as people write them: each is read rightly, or its odd sentence is reported."""
+"""Stories as people write them: each is read rightly, or is refused for its odd sentence."""
+
+import re
 
 import pytest
 
@@ -52,7 +54,6 @@ def test_ways_to_write_a_false_belief(story):
         "Ann leaves the house.",
         "Ann leaves. Ann takes a shower.",
         "Ann leaves. Ann puts her coat on the hook.",
-        "Ann leaves. Ann checks her phone.",
         "Ann goes to the lounge and watches television.",
     ],
 )
@@ -88,7 +89,7 @@ def test_one_who_is_there_sees_the_move(staying):
         ("Bob takes the key to the garage.", "Where is Bob?", "garage"),
         ("Bob moves the coin from the bag to the box.", "Where was the coin at first?", "bag"),
         ("Bob puts his key in the box. Ann puts her key in the bag.", "Where's Bob's key?", "box"),
-        ("Bob puts the key in the red box. Bob puts it in the blue box.", REALLY, "blue box"),
+        ("Bob puts the key in the red box. Bob moves it to the blue box.", REALLY, "blue box"),
         (f"Ann leaves. {MOVE}", "where does bob believe that ann will look for it", "jar"),
         (f"Ann leaves. {MOVE}", "Where does Bob think he thinks the key is?", "box"),
         (MOVE, "Where was the key at the beginning?", "jar"),
@@ -125,10 +126,9 @@ def test_moves_and_questions(more, question, expected):
     ],
     ids=lambda sentence: sentence[:50],
 )
-def test_an_unread_sentence_is_reported_and_changes_nothing(sentence):
-    belief = infer_belief(f"{OPENING}\n{sentence}", ANN)
-    assert [(each.line, each.text) for each in belief.unread] == [(2, sentence)]
-    assert belief.graph == infer_belief(OPENING, ANN).graph
+def test_an_unread_sentence_is_named_and_there_is_no_answer(sentence):
+    with pytest.raises(InputError, match=f"Line 2, '{re.escape(sentence[:100])}"):
+        infer_belief(f"{OPENING}\n{sentence}\nBob moves the key to the tin.", ANN)
 
 
 def test_a_heading_is_no_part_of_the_name_below_it():
@@ -138,8 +138,8 @@ def test_a_heading_is_no_part_of_the_name_below_it():
 
 def test_an_unclear_pronoun_is_not_guessed():
     story = "Ann and Sally are in the hall. The key is in the jar. She leaves."
-    (unread,) = infer_belief(story, ANN).unread
-    assert unread.reason == "it is unclear who 'she' is"
+    with pytest.raises(InputError, match="'she' may be Ann or Sally"):
+        infer_belief(f"{story} {MOVE}", ANN)
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_an_unclear_pronoun_is_not_guessed():
             "Where is the pen?",
             "Say which",
         ),
-        ("It was a dark and stormy night.", REALLY, "nobody enters.*Line 1"),
+        ("It was a dark and stormy night.", REALLY, "(?s)nobody enters.*Line 1"),
         ("story.txt", REALLY, "its file as a Path"),
     ],
 )

@@ -46,7 +46,7 @@ def _show(belief: "Belief") -> None:
     nobody = f"{belief.chain[0]} does not know" if belief.chain else "the story does not say"
     out.print(printable(f"Answer: {belief.answer or nobody}"), style="bold")
     if belief.unread:
-        out.print(f"It leaves out the sentences that were not read ({len(belief.unread)}).")
+        out.print(f"The sentences that were not read ({len(belief.unread)}) cannot change it.")
     title = "".join(f"{person} thinks " for person in belief.chain).strip()
     out.print(f"\n{printable(f'What {title}' if title else 'What is so')}", style="bold")
     for edge in sorted(belief.graph.edges):

@@ -3,19 +3,33 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from accord.core.errors import InputError, quote
 from accord.core.files import StrPath, read_text
-from accord.dialogue.beliefs.events import Sentence, Story, Unread
+from accord.dialogue.beliefs.bearing import may_bear, unknown_start
+from accord.dialogue.beliefs.events import Doubt, Sentence, Story
 from accord.dialogue.beliefs.minds import Update, updates_of
 from accord.dialogue.beliefs.questions import Question, read_question
-from accord.dialogue.beliefs.reader import MAX_STORY_BYTES, read_story
-from accord.dialogue.beliefs.staging import Assumption, staged
+from accord.dialogue.beliefs.reader import MAX_STORY_BYTES, Text
+from accord.dialogue.beliefs.readings import Reading, readings
+from accord.dialogue.beliefs.staging import Staged, staged
+from accord.dialogue.beliefs.whereabouts import Assumption
 from accord.dialogue.beliefs.witnessing import Sight, located, observations_of
 from accord.dialogue.graph import Graph, Kind, Node, Operation
+
+MAX_READINGS = 1_000
+MAX_SENTENCES_READ = 10_000
+"""Over all the readings of one story."""
+_MAX_NAMED = 10
+
+
+class Unread(NamedTuple):
+    line: int
+    text: str
+    reason: str
 
 
 class Evidence(NamedTuple):
@@ -36,6 +50,7 @@ class Belief:
     graph: Graph
     evidence: tuple[Evidence, ...]
     unread: tuple[Unread, ...]
+    """Sentences that were left out, none of which can change the answer."""
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -54,7 +69,8 @@ class Belief:
 def infer_belief(story: StrPath, question: str) -> Belief:
     """Answer a question like "Where does Anne think Sally thinks the key is?".
 
-    `story` is the text itself as a string, or its file as a `Path`.
+    `story` is the text itself as a string, or its file as a `Path`. If a sentence that is not
+    understood could change the answer, an `InputError` names it.
     """
     if isinstance(story, os.PathLike):
         where, text = os.fspath(story), read_text(story, MAX_STORY_BYTES)
@@ -62,14 +78,110 @@ def infer_belief(story: StrPath, question: str) -> Belief:
         raise InputError(f"{quote(story)} is no story. Give its text, or its file as a Path.")
     else:
         where, text = "The story", re.sub(r"\r\n?", "\n", story.lstrip("\ufeff"))
-    read = read_story(text, where)
-    return belief_in(read, read_question(question, read, where))
+    return _agreed(_outcomes(Text(text, where), question), where)
 
 
-def belief_in(story: Story, question: Question) -> Belief:
+class _Outcome(NamedTuple):
+    reading: Reading
+    result: Belief | InputError
+    """An error if the question names nobody in this reading."""
+    doubts: list[Doubt]
+    """The unread sentences that could change the answer."""
+    is_coherent: bool
+
+
+def _outcomes(text: Text, question: str) -> list[_Outcome]:
+    outcomes: list[_Outcome] = []
+    for reading in readings():
+        if len(outcomes) >= min(MAX_READINGS, MAX_SENTENCES_READ // (len(text.sentences) or 1)):
+            forks = [Doubt(fork.sentence, fork.reason) for fork in outcomes[0].reading.taken]
+            raise _refusal(text.where, "too much is left open to try every reading", forks)
+        outcomes.append(_outcome(text, reading, question))
+        if outcomes[-1].doubts and outcomes[-1].is_coherent:
+            break
+    return outcomes
+
+
+def _outcome(text: Text, reading: Reading, words: str) -> _Outcome:
+    story = text.story(reading)
+    if not story.steps:
+        raise _refusal(
+            text.where,
+            "nobody enters, leaves, moves or tells anything in a way that Accord reads",
+            story.unread,
+        )
+    stage = staged(story, reading)
+    unread = sorted((*story.unread, *stage.unread), key=lambda each: each.sentence.position)
+    is_coherent = not any(each.is_contradiction for each in unread)
+    try:
+        question = read_question(words, story, text.where)
+    except InputError as error:
+        return _Outcome(reading, error, [], is_coherent)
+    told = [each for each in unread if not _tells_nothing(each.sentence, text, story)]
+    doubts = [each for each in told if may_bear(each.sentence, story, stage.steps, question)]
+    doubts += unknown_start(stage.steps, question)
+    belief = _belief(story, stage, question, unread, reading)
+    if told:  # They may have moved anything else.
+        edges = [edge for edge in belief.graph.edges if located(edge)[0] == question.subject]
+        belief = replace(belief, graph=replace(belief.graph, edges=frozenset(edges)))
+    return _Outcome(reading, belief, doubts, is_coherent)
+
+
+def _tells_nothing(sentence: Sentence, text: Text, story: Story) -> bool:
+    """True of a heading, and of a question such as Accord answers."""
+    if sentence in text.headings:
+        return True
+    try:
+        read_question(sentence.text, story, text.where)
+    except InputError:
+        return False
+    return sentence.text.endswith("?")
+
+
+def _agreed(outcomes: list[_Outcome], where: str) -> Belief:
+    """What every reading gives, leaving out those in which the story contradicts itself."""
+    outcomes = [each for each in outcomes if each.is_coherent] or outcomes
+    answered = [each for each in outcomes if isinstance(each.result, Belief)]
+    first = (answered or outcomes)[0]
+    if isinstance(first.result, InputError):
+        raise first.result
+    belief, headline = first.result, "no answer, since it may depend on what was not understood"
+    for other in outcomes:
+        forks = [
+            *other.reading.differences(first.reading),
+            *first.reading.differences(other.reading),
+        ]
+        choices = [Doubt(fork.sentence, fork.reason) for fork in forks]
+        if other.doubts:
+            raise _refusal(where, headline, [*choices, *other.doubts])
+        if isinstance(other.result, InputError) or other.result.answer != belief.answer:
+            raise _refusal(where, headline, choices)
+        edges = belief.graph.edges & other.result.graph.edges
+        belief = replace(belief, graph=replace(belief.graph, edges=edges))
+    return belief
+
+
+def _refusal(where: str, headline: str, doubts: Iterable[Doubt]) -> InputError:
+    ordered = sorted(dict.fromkeys(doubts), key=lambda each: each.sentence.position)
+    lines = [
+        f"  Line {sentence.line}, {quote(sentence.text, 200)}: {reason}."
+        for sentence, reason, _ in ordered[:_MAX_NAMED]
+    ]
+    more = [f"  And {len(ordered) - _MAX_NAMED:,} more."] if ordered[_MAX_NAMED:] else []
+    advice = (
+        ["Reword or remove what is named. docs/beliefs.md lists the forms that are read."]
+        if lines
+        else []
+    )
+    return InputError("\n".join([f"{where}: {headline}.", *lines, *more, *advice]))
+
+
+def _belief(
+    story: Story, stage: Staged, question: Question, unread: Iterable[Doubt], reading: Reading
+) -> Belief:
     people = frozenset(story.people)
-    steps, assumptions, misfits = staged(story)
-    updates = [*updates_of(question.chain, observations_of(steps, people), people)]
+    steps, assumptions, _ = stage
+    updates = [*updates_of(question.chain, observations_of(steps, people), people, reading)]
     if question.is_about_start:
         firsts = (n for n, update in enumerate(updates, 1) if _on(question.subject, [update]))
         updates = updates[: next(firsts, None)]
@@ -79,8 +191,8 @@ def belief_in(story: Story, question: Question) -> Belief:
     evidence = tuple(_evidence(updates, question))
     if question.chain or question.subject in people:
         evidence = tuple(_with_assumptions(evidence, assumptions))
-    unread = tuple(sorted((*story.unread, *misfits), key=lambda each: each.line))
-    return Belief(place, question.chain, question.subject, graph, evidence, unread)
+    left_out = tuple(Unread(line, text, reason) for (line, text, _), reason, _ in unread)
+    return Belief(place, question.chain, question.subject, graph, evidence, left_out)
 
 
 def _nodes(graph: Graph, story: Story, question: Question) -> Iterator[Node]:
@@ -99,7 +211,7 @@ def _on(subject: str, updates: Iterable[Update]) -> tuple[Operation, ...]:
 def _evidence(updates: list[Update], question: Question) -> Iterator[Evidence]:
     """The sentences about the subject, and the comings and goings that decided who saw them."""
     subject, minds = question.subject, set(question.chain)
-    for (line, text), group in groupby(updates, lambda update: update.observation.sentence):
+    for (line, text, _), group in groupby(updates, lambda update: update.observation.sentence):
         own = [*group]
         about = [update for update in own if _is_about(subject, update)]
         sights = [each.observation for each in own if isinstance(each.observation, Sight)]
@@ -117,11 +229,11 @@ def _evidence(updates: list[Update], question: Question) -> Iterator[Evidence]:
 def _with_assumptions(
     evidence: Iterable[Evidence], assumptions: Iterable[Assumption]
 ) -> Iterator[Evidence]:
-    unshown: dict[Sentence, dict[str, None]] = {}
+    unshown: dict[tuple[int, str], dict[str, None]] = {}
     for sentence, text in assumptions:
-        unshown.setdefault(sentence, {})[text] = None
+        unshown.setdefault(sentence[:2], {})[text] = None
     for each in evidence:
-        assumed = " and that ".join(unshown.pop(Sentence(each.line, each.text), ()))
+        assumed = " and that ".join(unshown.pop(each[:2], ()))
         yield each._replace(effect=f"{each.effect}, assuming that {assumed}") if assumed else each
 
 

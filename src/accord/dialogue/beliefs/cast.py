@@ -1,239 +1,231 @@
-"""Who and what a story's words refer to: articles, short forms, possessives and pronouns."""
+"""Whom a name, a description or a pronoun means. Where it could be several, each is a reading."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from typing import Literal
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 
 from accord.core.errors import quote
-from accord.dialogue.beliefs.events import UnreadableError
-from accord.dialogue.beliefs.words import DETERMINER, FEMALE, MALE, ROLES, TITLE, WITHIN
+from accord.dialogue.beliefs.events import Gender, People, Sentence, UnreadableError
+from accord.dialogue.beliefs.nouns import ANIMALS
+from accord.dialogue.beliefs.phrases import key_of, listed, matches, parts_of
+from accord.dialogue.beliefs.readings import Reading
+from accord.dialogue.beliefs.words import ADULTS, FEMALE, MALE, ROLES, TITLE
 
-Gender = Literal["she", "he"]
-
-_GENDERS: dict[str, Gender] = {"she": "she", "her": "she", "he": "he", "him": "he", "his": "he"}
+GENDERS: dict[str, Gender] = {"she": "she", "her": "she", "he": "he", "him": "he", "his": "he"}
 _GROUPS = ("they", "them", "everyone", "everybody", "the others")
-_PHRASE = re.compile(
-    rf"(?:(?P<determiner>{DETERMINER}) (?:own )?|(?P<owner>.+?)'s )?(?P<noun>.+)", re.IGNORECASE
-)
-_LIST = re.compile(r",? (?:and|&) |, ", re.IGNORECASE)
-_WHEREABOUTS = re.compile(rf" {WITHIN} .*")
-_PART = re.compile("(?:front|back|top|bottom|side|left|right|middle|edge|end|corner|lid) of ")
-_ADVERB = re.compile(r" (?!\w*fly|\w*[eo]lly|lily|family)\w+ly$")
 _EPITHET = re.compile(rf"(?:{TITLE}|miss|little|young|old|naughty|aunt|uncle)\b", re.IGNORECASE)
-
-
-@lru_cache(maxsize=4096)
-def key_of(name: str) -> str:
-    """What stays the same however a name is written."""
-    bare = re.sub(rf"^{DETERMINER} (?:own )?", "", name.casefold())
-    return " ".join(bare.replace("_", " ").replace(".", "").split())
-
-
-def noun_of(phrase: str) -> str:
-    return _parts(phrase)[2]
-
-
-def listed(phrase: str) -> list[str]:
-    return _LIST.split(re.sub(r"(?i)^both ", "", phrase))
+_PLURAL = re.compile(r"(?:[^su]s|children|people|men)$")
+_YOUNG: dict[str, Gender | None] = {"girls": "she", "boys": "he", "children": None, "kids": None}
+_WITHDRAWALS = ("leave", "go", "sleep")
+_ANYONE = ("boy", "girl", "man", "woman", "child")
+"""These tell only what someone is, so after "the" they mean someone who has been mentioned."""
 
 
 def is_pronoun(phrase: str) -> bool:
-    return phrase.lower() in (*_GENDERS, *_GROUPS)
+    return phrase.lower() in (*GENDERS, *_GROUPS)
 
 
-def matches(phrase: str, names: Collection[str]) -> list[str]:
-    """The name itself, or else the names of which it is the start or the end."""
+def called(phrase: str, people: Collection[str]) -> list[str]:
+    """The person of that very name, or else those whose name starts or ends with it."""
     key = key_of(phrase)
-    # An underscore binds a name into one word: a potato is no sweet_potato.
-    # Nor is a table "the box under the table".
-    return [name for name in names if key_of(name) == key] or [
-        name
-        for name in names
-        if (whole := name.casefold().replace(".", "")).startswith(f"{key} ")
-        or _WHEREABOUTS.sub("", whole).endswith(f" {key}")
+    return [name for name in people if key_of(name) == key] or [
+        name for name in people if matches(key, [name]) or key_of(name).startswith(f"{key} ")
     ]
-
-
-def _parts(phrase: str) -> tuple[str, str, str]:
-    found = _PHRASE.fullmatch(phrase)
-    assert found
-    return (found["determiner"] or "").lower(), found["owner"] or "", found["noun"]
 
 
 @dataclass
 class Cast:
-    shared_nouns: frozenset[str] = frozenset()
-    """Several people own one of each, so their names must say whose."""
-    sentence: str = ""
+    reading: Reading
     people: dict[str, Gender | None] = field(default_factory=dict)
-    things: dict[str, str] = field(default_factory=dict)
-    """From key to spelling, with the latest mention last. So are `containers` and `rooms`."""
-    containers: dict[str, str] = field(default_factory=dict)
-    rooms: dict[str, str] = field(default_factory=dict)
-    spots: dict[str, str] = field(default_factory=dict)
-    """From a place like "under the box" to the box."""
-    last_spot: str | None = None
-    """The latest place, if it is one of `spots`, for "there"."""
-    owners: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    mentions: tuple[tuple[str, ...], ...] = ()
-    """People as last mentioned, singly or together, with the likeliest antecedent first."""
-    topics: tuple[str, ...] = ()
-    last_listed: tuple[str, ...] = ()
-    """The latest list of several things, for "them"."""
-    places: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """By thing, where it is and where it was before, for "puts it back"."""
+    aliases: dict[str, str] = field(default_factory=dict)
+    """From the key of another name for someone to the first."""
+    introduced: dict[str, Sentence] = field(default_factory=dict)
+    nameless: frozenset[str] = frozenset()
+    """Those known by a description, whom a later name may therefore mean."""
+    away: frozenset[str] = frozenset()
+    act: str = ""
+    """The kind of the clause whose subject is being read, or "go" for going to another room."""
+    subject: People = ()
+    nearby: People = ()
+    """Everyone mentioned from the start of the sentence that has `subject`."""
+    together: People = ()
+    """The latest several to be mentioned at once."""
+    _position: int = -1
 
-    def copy(self) -> "Cast":
-        tables = {name: dict(value) for name, value in vars(self).items() if type(value) is dict}
-        return replace(self, **tables)  # type: ignore[arg-type]
-
-    def named(self, phrase: str, fits: Callable[[str], bool] = lambda _: True) -> tuple[str, ...]:
-        """The people of a list. A pronoun prefers someone who fits."""
+    def named(
+        self, phrase: str, fits: Callable[[str], bool] = lambda _: True, but: People = ()
+    ) -> People:
+        """The people of a list. No pronoun means one of `but`, and one who `fits` is likelier."""
         found: list[str] = []
         for one in listed(phrase):
-            if one.lower() in _GROUPS:
-                found += self._group(one.lower())
-            elif one.lower() in _GENDERS:
-                found.append(self._antecedent(one.lower(), fits))
+            word, taken = one.lower(), (*but, *found)
+            if word in _GROUPS:
+                found += self._group(word, but)
+            elif word in GENDERS:
+                found.append(self.antecedent(word, fits, taken))
+            elif parts_of(one).determiner and _PLURAL.search(word):
+                found += self._young(one)
             else:
-                found.append(self._person(one))
+                found.append(self._person(one, tuple(found), taken))
         return tuple(dict.fromkeys(found))
 
-    def mention(self, people: tuple[str, ...], *, is_subject: bool = True) -> None:
-        others = [group for group in self.mentions if group != people]
-        others.insert(0 if is_subject else 1, people)
-        self.mentions = tuple(others[:20])
+    def mention(self, people: People, *, is_subject: bool = True) -> None:
+        if is_subject:
+            position = self.reading.sentence.position
+            self.nearby = self.nearby if position == self._position else ()
+            self.subject, self._position = people, position
+        self.nearby = tuple(dict.fromkeys((*people, *self.nearby)))
+        self.together = people if len(people) > 1 else self.together
 
     def is_person(self, phrase: str) -> bool:
-        return any(key_of(name) == key_of(phrase) for name in self.people)
+        key = key_of(phrase)
+        return key in self.aliases or any(key_of(name) == key for name in self.people)
 
-    def things_of(
-        self, phrase: str, actor: str | None, *, is_own: bool = True, but: str = ""
-    ) -> tuple[str, ...]:
-        if phrase.lower() == "them" and self.topics and self.topics[0] in self.last_listed:
-            return self.last_listed
-        things = tuple(self.thing(one, actor, is_own=is_own, but=but) for one in listed(phrase))
-        self.last_listed = things if len(things) > 1 else ()
-        return things
+    def someone_here(self, but: People) -> str | None:
+        return next((each for each in self.able(None) if each not in (*but, *self.away)), None)
 
-    def settle(self, thing: str, place: str) -> None:
-        latest = self.places.get(thing, ())[:1]
-        if latest != (place,):
-            self.places[thing] = (place, *latest)
+    def able(self, gender: Gender | None) -> list[str]:
+        """Those who may be of the gender, with the likeliest antecedent first."""
+        everyone = dict.fromkeys((*self.subject, *self.nearby, *self.people))
+        return [each for each in everyone if not gender or self.people[each] in (gender, None)]
 
-    def thing(self, phrase: str, actor: str | None, *, is_own: bool = True, but: str = "") -> str:
-        if phrase.lower() in ("it", "them"):
-            phrase = next((topic for topic in self.topics if key_of(topic) != key_of(but)), "")
-            if not phrase:
-                raise UnreadableError('nothing comes before for "it" to mean')
-        if self.is_person(phrase):
-            raise UnreadableError(f"{phrase} is a person, and cannot be moved like a thing")
-        name = self._noun(phrase, self.things, actor, is_own)
-        self.bring_up(name)
-        return name
+    def antecedent(
+        self, pronoun: str, fits: Callable[[str], bool] = lambda _: True, but: People = ()
+    ) -> str:
+        gender = GENDERS[pronoun]
+        able = [person for person in self.able(gender) if person not in but]
+        if not able:
+            raise UnreadableError(f"it is unclear who {quote(pronoun)} is. Use the name")
+        rivals = [person for person in able if person in self.nearby and fits(person)]
+        if [*self.subject] == rivals and len(rivals) == 1 and self.people[rivals[0]]:
+            return rivals[0]
+        able.sort(key=lambda person: not fits(person))
+        person = self._one_of(pronoun, able)
+        self.people[person] = gender
+        return person
 
-    def bring_up(self, topic: str) -> None:
-        self.topics = (topic, *(other for other in self.topics[:2] if other != topic))
+    def _one_of(self, phrase: str, people: list[str]) -> str:
+        return self.reading.pick(people, f"{quote(phrase)} may be {' or '.join(people)}. Say who")
 
-    def spot(self, relation: str, container: str) -> str:
-        article = "" if "'s " in container else "the "
-        self.last_spot = f"{relation} {article}{container}"
-        self.spots[self.last_spot] = container
-        return self.last_spot
+    def _group(self, pronoun: str, but: People) -> People:
+        everyone = tuple(self.people)
+        present = tuple(person for person in everyone if person not in self.away)
+        if pronoun == "the others":
+            besides = but or self.subject
+            groups = [tuple(p for p in each if p not in besides) for each in (present, everyone)]
+        elif pronoun in ("everyone", "everybody"):
+            groups = [everyone, present]
+        elif len(self.subject) > 1 and not but:
+            groups = [self.subject]
+        else:
+            pools = (self.together, self.nearby, present, everyone, self.away)
+            groups = [tuple(p for p in everyone if p in each and p not in but) for each in pools]
+            groups = [group for group in groups if len(group) > 1]
+        if not any(groups):
+            raise UnreadableError(f"it is unclear who {quote(pronoun)} means. Name them")
+        reason = f"it leaves open who {quote(pronoun)} means. Name them"
+        return self.reading.pick(filter(None, groups), reason)
 
-    def container(self, phrase: str, actor: str | None) -> str:
-        self.last_spot = None
-        if phrase.lower() in ("it", "them"):
-            if not self.containers:
-                raise UnreadableError("it does not say in what")
-            return next(reversed(self.containers.values()))
-        return self._noun(phrase, self.containers, actor, is_own=True)
+    def _young(self, phrase: str) -> People:
+        """ "The girls" are known only if just two people can be girls."""
+        key = key_of(phrase)
+        able = self.able(_YOUNG[key]) if key in _YOUNG and phrase.lower()[:4] == "the " else []
+        young = tuple(person for person in able if not _is_adult(person))
+        if len(young) != 2:
+            raise UnreadableError(f"it is unclear who {quote(phrase)} are. Name them")
+        return young
 
-    def room(self, phrase: str, actor: str | None) -> str | None:
-        """None for "the room", which is wherever the story is."""
-        if key_of(phrase) in ("room", "same room", "scene"):
-            return None
-        return self._noun(phrase, self.rooms, actor, is_own=True)
-
-    def _person(self, phrase: str) -> str:
-        determiner, owner, noun = _parts(phrase)
+    def _person(self, phrase: str, listed_with: People, but: People) -> str:
+        parts = determiner, owner, noun = parts_of(phrase)
+        if owner:
+            owner = next(iter(called(owner, self.people)), owner)
+        elif determiner in ("his", "her"):
+            owner = self._relative_of(determiner, noun, listed_with or but)
         name = f"{owner}'s {noun}" if owner else noun
-        candidates = [
-            known
-            for known in matches(name, self.people)
-            if key_of(known) == key_of(name) or not known.startswith(f"{name}'s")
+        is_anyone = determiner == "the" and key_of(noun).split()[-1] in _ANYONE
+        if key_of(name) in self.aliases and not is_anyone:
+            return self.aliases[key_of(name)]
+        # A sentence that has both the long form and the short means two people by them.
+        known = [
+            each
+            for each in called(name, self.people)
+            if key_of(each) == key_of(name) or not self._is_in_sentence(each)
         ]
-        if known := self._only(name, candidates):
-            return known
+        if known and parts.is_indefinite:
+            raise UnreadableError(f"two people are both called {quote(noun)}. Name them")
+        if known:
+            return self._one_of(phrase, known)
         first, _, rest = name.partition(" ")
-        if self.is_person(rest) and not owner:
+        if self.is_person(rest) and not (owner or determiner):
             if _EPITHET.match(first):
-                return self._person(rest)
-            if self.sentence.startswith(name):
-                raise UnreadableError(f"{quote(first)} may or may not be part of a name")
-        is_common = name.islower() and not determiner and self.sentence[:1].isupper()
+                return self._person(rest, listed_with, but)
+            raise UnreadableError(f"{quote(first)} may or may not be part of a name")
+        is_common = name.islower() and not determiner and self.reading.sentence.text[:1].isupper()
         if name.lower() == "it" or (is_common and not re.fullmatch(ROLES, name)):
             raise UnreadableError(f"{quote(name)} is not a person's name")
-        self.people[name] = _likely_gender(noun)
-        return name
+        gender, is_description = _likely_gender(noun), bool(determiner or owner)
+        able = self.able(gender)
+        if parts.is_indefinite:  # "A woman leaves" may be said of one of those who are there.
+            is_walk = self.act in ("enter", *_WITHDRAWALS) and bool(self.together)
+            able = [person for person in able if is_walk and person not in self.away]
+        able = [p for p in able if p not in (owner, *but) and not self._is_in_sentence(p)]
+        same = self._described(noun, able) if is_description else self._renamed(name, able)
+        is_known = is_anyone and self.act != "enter" and any(map(self.people.get, same))
+        reason = f"{quote(phrase)} may be {' or '.join(same)}. Use one name for each person"
+        person = self.reading.pick(same if is_known else [name, *same], reason)
+        if person == name:
+            self.people[name], self.introduced[name] = gender, self.reading.sentence
+            self.nameless |= {name} if is_description else set()
+        else:
+            self.aliases[key_of(name)] = person
+        return person
 
-    def _antecedent(self, pronoun: str, fits: Callable[[str], bool]) -> str:
-        gender = _GENDERS[pronoun]
-        groups = [[p for p in group if self.people[p] in (gender, None)] for group in self.mentions]
-        fitting = ([person for person in group if fits(person)] for group in groups)
-        group = next(filter(None, (*fitting, *groups)), [])
-        group = [person for person in group if self.people[person]] or group
-        if len(group) != 1:
-            raise UnreadableError(f"it is unclear who {quote(pronoun)} is")
-        self.people[group[0]] = gender
-        return group[0]
+    def _relative_of(self, determiner: str, noun: str, beside: People) -> str:
+        """Whose sister "his sister" is."""
+        able = self.able(GENDERS[determiner])
+        known = [person for person in able if self.is_person(f"{person}'s {noun}")]
+        if owners := [person for person in beside if person in able] or known:
+            return self._one_of(determiner, owners)
+        return self.antecedent(determiner) if able else ""
 
-    def _group(self, pronoun: str) -> Iterable[str]:
-        together = next((group for group in self.mentions if len(group) > 1), None)
-        if together and pronoun in ("they", "them"):
-            return together
-        if not self.people:
-            raise UnreadableError(f"it is unclear who {quote(pronoun)} means")
-        return self.people
+    def _described(self, noun: str, able: list[str]) -> list[str]:
+        """Those whom a new description may mean."""
+        head = key_of(noun).split()[-1]
+        if head in re.split("[ /]", ANIMALS):
+            return [person for person in able if not self.people[person]]
+        if head in ("boy", "girl", "child"):
+            return [person for person in able if not _is_adult(person)]
+        # When Ann is out, "the cleaner" who is there is someone else, but "the rascal" may be she.
+        is_role = head not in _ANYONE and re.fullmatch(ROLES, head)
+        if is_role and self.act in ("put", "take", "look"):
+            return [person for person in able if person not in self.away]
+        return able
 
-    def _noun(self, phrase: str, known: dict[str, str], actor: str | None, is_own: bool) -> str:
-        determiner, owner, noun = _parts(phrase)
-        if determiner == "another":
-            raise UnreadableError(f"two things are both called {quote(noun)}")
-        key = key_of(noun)
-        if _PART.match(key):
-            raise UnreadableError(f"{quote(noun)} is a part or a side of something. Name the whole")
-        if _ADVERB.search(key):
-            raise UnreadableError(f"{quote(noun.split()[-1])} may or may not be part of a name")
-        owners = self.owners.get(key, ())
-        if owner:
-            owner = next(iter(matches(owner, self.people)), owner)
-        elif actor and determiner in ("his", "her") and (is_own or actor in owners):
-            # Anne can "take her marble" from Sally, but what she "puts" or has is her own.
-            owner = actor if self.people[actor] in (_GENDERS[determiner], None) else ""
-        if owner and owner not in owners:
-            self.owners[key] = (*owners, owner)
-        if owner and key in self.shared_nouns:
-            noun = f"{owner}'s {noun}"
-        name = known.get(key_of(noun))
-        if not name and determiner not in ("a", "an"):
-            name = self._only(noun, matches(noun, known.values()))
-        name = name or noun
-        known[key_of(name)] = known.pop(key_of(name), name)
-        return name
+    def _renamed(self, name: str, able: list[str]) -> list[str]:
+        """Those whom a new name may mean: "Bob" may be Robert, if nobody else is there to leave."""
+        is_name = _likely_gender(name) or self.act != "leave"
+        if self.act == "return" or not is_name:
+            return able
+        if self.act in _WITHDRAWALS and self.together:
+            return [each for each in able if each not in self.away or _are_alike(name, each)]
+        return [each for each in able if each in self.nameless or _are_alike(name, each)]
 
-    def _only(self, short: str, candidates: list[str]) -> str | None:
-        # A sentence that has both the long form and the short means two things by them.
-        candidates = [
-            name
-            for name in candidates
-            if key_of(name) == key_of(short) or name not in self.sentence
-        ]
-        if len(candidates) > 1:
-            raise UnreadableError(f"{quote(short)} could be {' or '.join(candidates[:3])}")
-        return candidates[0] if candidates else None
+    def _is_in_sentence(self, person: str) -> bool:
+        return bool(re.search(rf"\b{re.escape(person)}\b(?!')", self.reading.sentence.text))
+
+
+def _are_alike(one: str, other: str) -> bool:
+    """True of a slip or a longer form: "Ann", "Anne" and "Ann Lee"."""
+    short, long = sorted(map(key_of, (one, other)), key=len)
+    if any(map(str.isdigit, long)):
+        return False
+    is_part = (len(short) > 2 and long.startswith(short)) or short in long.split()
+    return is_part or SequenceMatcher(None, short, long).ratio() >= 0.8
+
+
+def _is_adult(name: str) -> bool:
+    return any(re.fullmatch(ADULTS, word) for word in key_of(name).split())
 
 
 def _likely_gender(name: str) -> Gender | None:

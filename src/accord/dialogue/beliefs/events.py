@@ -7,6 +7,12 @@ from typing import Literal, NamedTuple
 class Sentence(NamedTuple):
     line: int
     text: str
+    position: int = 0
+    """How many sentences come before it."""
+
+
+People = tuple[str, ...]
+Gender = Literal["she", "he"]
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,19 @@ class Be:
 class Leave:
     people: tuple[str, ...]
     room: str | None = None
+    is_brief: bool = False
+    """They go "for a moment", and may be back by the next day."""
+
+
+@dataclass(frozen=True)
+class Sleep:
+    people: tuple[str, ...]
+    is_waking: bool = False
+
+
+@dataclass(frozen=True)
+class Lapse:
+    """Hours or days have passed."""
 
 
 @dataclass(frozen=True)
@@ -66,12 +85,18 @@ class Put:
     is_secret: bool = False
     unseen_by: tuple[str, ...] = ()
     spies: tuple[str, ...] = ()
+    is_from_elsewhere: bool = False
+    """The thing was somewhere before this, though the story may not say where."""
+    is_carried: bool = False
+    """The movers go with it, which is an event of its own."""
 
 
 @dataclass(frozen=True)
 class Look:
     people: tuple[str, ...]
     container: str
+    is_secret: bool = False
+    unseen_by: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -85,34 +110,50 @@ class Spy:
 @dataclass(frozen=True)
 class Tell:
     speaker: str
-    listeners: tuple[str, ...] | Literal["room", "everyone"]
+    listeners: tuple[str, ...] | Literal["room", "public", "everyone"]
+    """The "public" may be the speaker's room or everyone."""
     thing: str
     """A thing or a person."""
     place: str | None
     """None is wherever the speaker thinks the thing is."""
     is_claim: bool = False
-    is_overheard: bool = False
-    """The speaker's room hears it too, as it does one side of a call."""
+    is_overheard: bool | None = False
+    """The speaker's room hears it too, as it does one side of a call. None if it may."""
 
 
-Event = Enter | Be | Leave | Away | Meanwhile | Put | Look | Spy | Tell
+Event = Enter | Be | Leave | Away | Meanwhile | Lapse | Sleep | Put | Look | Spy | Tell
 Step = tuple[Sentence, Event]
 
 
 class UnreadableError(Exception):
-    """The sentence is to be reported and left out. The message is the reason."""
+    """The sentence is not understood whole. The message is the reason."""
 
 
-class Unread(NamedTuple):
-    line: int
-    text: str
+class ContradictionError(UnreadableError):
+    """The sentence cannot be true of what came before, so another reading is to be preferred."""
+
+
+class Doubt(NamedTuple):
+    sentence: Sentence
     reason: str
+    is_contradiction: bool = False
+
+    @classmethod
+    def of(cls, sentence: Sentence, error: UnreadableError) -> "Doubt":
+        return cls(sentence, str(error), isinstance(error, ContradictionError))
 
 
 @dataclass(frozen=True)
 class Story:
-    people: tuple[str, ...]
+    """One reading of a story."""
+
+    people: dict[str, Gender | None]
+    introduced: dict[str, Sentence]
+    """By person, the first sentence that has them."""
     things: tuple[str, ...]
     containers: tuple[str, ...]
+    aliases: dict[str, str]
+    """From the key of another name for a person or a thing to the first."""
+    owners: dict[str, str]
     steps: tuple[Step, ...]
-    unread: tuple[Unread, ...] = ()
+    unread: tuple[Doubt, ...]

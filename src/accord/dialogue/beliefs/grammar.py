@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass, replace
 from functools import cache
 
+from accord.dialogue.beliefs.nouns import QUALITY
 from accord.dialogue.beliefs.words import (
     AFTERTHOUGHT,
     DETERMINER,
+    ERRAND,
     HOW,
     INTO,
     IS,
@@ -46,7 +48,7 @@ _FIND = verbs("find found discover")
 _STAY = verbs("stay remain wait sit sat stand stood play")
 _TELL = verbs("tell told inform assure text message email")
 _SAY = verbs("say said whisper announce claim shout declare state lie mention")
-_FEEL = verbs("like love dislike hate enjoy prefer want need")
+_FEEL = verbs("like love dislike hate prefer want need")
 _FIDGET = verbs(
     "smile laugh giggle yawn nod wave sing sang whistle sit sat close shut cover greet wear wore "
     "play read"
@@ -56,10 +58,16 @@ _CHAT = verbs("talk chat speak spoke write wrote")
 _HAS = rf"(?:has|have|had)(?! {PARTICIPLE}\b)"
 _MOOD = either(
     "happy, sad, hungry, thirsty, tired, bored, naughty, curious, friends, sisters, brothers, "
-    "siblings, colleagues, closed, shut, opaque"
+    f"siblings, colleagues, closed, shut, opaque, {QUALITY}"
+)
+_WEATHER = either("sunny, rainy, cold, warm, hot, windy, lovely, beautiful, nice, quiet")
+_SCENERY = re.compile(
+    rf"(?:it {IS} (?:raining|snowing|{_WEATHER}|a {_WEATHER}(?:,? {_WEATHER})? (?:day|morning|"
+    rf"afternoon))|the (?:sun {IS} shining|weather {IS} {_WEATHER}))(?: outside)?|the end",
+    re.IGNORECASE,
 )
 
-_OUTING = either("shower, bath, break, nap, (?:bus|train|taxi) (?:to work|to school|home)")
+_OUTING = either("shower, bath, break, nap")
 _SPORT = either("shopping, swimming, fishing, running, jogging")
 
 _OUT_OF = rf"(?:from(?: {WITHIN})?|out of|out from|off|off of)"
@@ -73,11 +81,10 @@ _CLAUSE_WORD = either(
     "because, if, without, only, how, where, by, since"
 )
 _REST = rf"(?: (?!{_CLAUSE_WORD}\b)[\w'-]+){{0,10}}"
-_ERRAND = either(
-    "play, get, fetch, eat, have, look, find, buy, make, wash, answer, do, use, drink, rest, "
-    "take a, visit, meet, collect, retrieve"
+_WHY = (
+    rf"(?P<errand> (?:to {ERRAND}|for (?:an?|some|lunch|dinner|breakfast|work|school))\b{_REST})??"
 )
-_WHY = rf"(?: (?:to {_ERRAND}|for (?:an?|some|lunch|dinner|breakfast|work|school))\b{_REST})?"
+_OPENING = either("window, keyhole, door, doorway, curtains?, crack, gap, hole")
 _NOT = r"(?:(?:does|do|did|has|have)(?: not|n't)|never)"
 _SAID = (
     rf"(?:,? (?:and says|and said|saying))?(?: that|[,:])? (?:(?P<topic>{THING}|he|she)(?: {IS}|'s)"
@@ -93,6 +100,10 @@ _PREDICATES = (
     ("tell", rf"(?:{_CALL}|{_CHAT} to) {_HEARERS},? (?:to say|saying){_SAID}"),
     ("tell", rf"(?:{_TELL}|{verbs('show')}) {_HEARERS} where (?P<topic>{THING}) {IS}"),
     ("outing", rf"(?:{verbs('take took')}|has|have|had) (?:an?|the) {_OUTING}"),
+    ("ride", rf"{verbs('take took')} (?:an?|the) (?P<vehicle>bus|train|taxi) "
+     rf"(?:home|to (?P<room>{NOUN}))"),
+    ("sleep", rf"{verbs('fall fell')} asleep|{verbs('go went')} to sleep"),
+    ("wake", rf"{verbs('wake woke')}(?: up)?"),
     ("leave", rf"{verbs('take took')} a (?:walk|stroll){_WHY}"),
     ("leave", rf"{verbs('go went')}(?: out)? {_SPORT}"),
     ("return", rf"(?:{_GO} back|{IS} back|(?:gets?|got) back|{verbs('return come came')} home|"
@@ -137,7 +148,8 @@ _PREDICATES = (
     ("idle", rf"(?:{IS} )?{_WATCH} (?:the |an? )?(?:tv|television|film|movie)"),
     ("watch", rf"(?:{IS} (?:{HOW} )*)?{_WATCH}(?: (?P<watched>{SUBJECTS}))?(?P<cover>{_COVER})?"),
     ("peek", rf"(?:{IS} (?:{HOW} )*)?(?:{verbs('peek peep')}(?: in| back)?|"
-     rf"{verbs('look')}(?: in| back)?(?= through ))(?P<cover>{_COVER})?"),
+     rf"{verbs('look')}(?: in| back)?(?= through (?:{DETERMINER} )(?:\w+ )?{_OPENING}\b))"
+     rf"(?P<cover>{_COVER})?"),
     ("look", rf"(?:{verbs('open check search')}|{verbs('look search')}(?: for {THING})? "
      rf"(?:in|inside|into|under|behind)) (?P<place>{THING})"),
     ("have", rf"(?:{_HAS}|owns|owned|holds|held|{IS} holding) (?P<things>{THINGS})"),
@@ -145,14 +157,15 @@ _PREDICATES = (
     ("lose", rf"{verbs('lose lost eat ate drink drank')} (?P<things>{THINGS})"),
     ("missed", rf"{_NOT} (?:{_SEE}|know)(?: about)?(?: this| that| it| anything| him| her)?"
      r"(?: happen)?"),
-    ("deny", rf"{_NOT} (?:{_PUT}|{_TAKE}|{_GO}|{_LEAVE}|{_TELL}|{_SAY}|{_FEEL}|"
-     rf"{verbs('enter touch')}){_REST}"),
-    ("wish", rf"(?:{_FEEL}|{verbs('plan intend')}) to{_REST}"),
-    ("idle", rf"{_FEEL} (?P<things>{THINGS})"),
+    ("deny", rf"{_NOT} (?:{_LEAVE}(?: the room)?|go (?:out|away|anywhere)|move|say anything|"
+     rf"(?:{_TELL}|move|touch) (?:anyone|{THING}|him|her)(?: anything)?)"),
+    ("wish", rf"(?:{_FEEL}|{verbs('plan intend')}) to(?P<errand>{_REST})"),
+    ("feel", rf"(?:{_NOT} )?{_FEEL} (?P<things>{THINGS}|him|her)|"
+     rf"{verbs('look')} for (?P<others>{THING})"),
     ("call", rf"(?:{IS} )?(?:{_CALL}|{_CHAT}(?: to| with)?)(?: (?P<others>{SUBJECTS}))?"),
     ("idle", rf"(?:{IS} )?{_FIDGET}(?: down)?(?: (?:at |to |with )?(?P<others>{THING}|him|her))?"),
-    ("idle", rf"{verbs('look search')} for (?P<things>{THING})"),
-    ("idle", rf"{IS}(?: very| good| best)? {_MOOD}|(?:makes?|made) no movements?|waits?|waited"),
+    ("idle", rf"{IS}(?: very| good| best)? (?P<mood>{_MOOD})|(?:makes?|made) no movements?|"
+     r"waits?|waited"),
     ("put_too", rf"(?P<things>(?={DETERMINER} ){NOUN}) {INTO} {_PLACE}"),
 )  # fmt: skip
 _UNAWARE = rf"(?:unknown to|unbeknownst? to|unseen by|unnoticed by) (?P<unaware>{SUBJECTS})"
@@ -204,6 +217,8 @@ def clauses_of(sentence: str) -> tuple[Clause, ...]:
     """None at all if any part of it is not understood."""
     if len(sentence) > MAX_SENTENCE_CHARACTERS:
         return ()
+    if _SCENERY.fullmatch(sentence.rstrip(".! ")):
+        return (Clause("scenery", {}, sentence),)
     text = sentence
     if quoted := _QUOTE_FIRST.fullmatch(text):
         text = _VERB_FIRST.sub(r"\2 \1", quoted["source"]) + f" that {quoted['said']}"
@@ -245,6 +260,9 @@ def _can_follow(first: Clause, second: Clause) -> bool:
         return is_like and "subject" not in second.parts
     if first.kind in _WISH_OR_DENIAL and "subject" not in second.parts:
         return "but" in second.joint
+    if first.kind == "tell" and "subject" not in second.parts:
+        is_own_act = "moved" not in first.parts and second.kind not in ("be", "have", "passive")
+        return is_own_act or "then" in second.joint
     if first.kind == "tell" and "subject" in second.parts and second.kind != "be":
         return "then" in second.joint or second.joint in (";", ", and")
     return True

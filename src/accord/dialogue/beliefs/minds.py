@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from accord.dialogue.beliefs.readings import Reading
 from accord.dialogue.beliefs.witnessing import Observation, Report, Sight, located
 from accord.dialogue.graph import Edge, Operation
 
@@ -21,7 +22,10 @@ class Update:
 
 
 def updates_of(
-    chain: Sequence[str], observations: Iterable[Observation], people: Collection[str]
+    chain: Sequence[str],
+    observations: Iterable[Observation],
+    people: Collection[str],
+    reading: Reading,
 ) -> Iterator[Update]:
     """The empty chain is the real world."""
     # People know their own minds: "A thinks A thinks" is "A thinks".
@@ -32,7 +36,7 @@ def updates_of(
         if isinstance(observation, Sight):
             obstacle = _unseen(observation, minds[:1], inner)
         else:
-            obstacle = _unbelieved(observation, minds)
+            obstacle = _unbelieved(observation, minds, reading)
         operations = () if obstacle else tuple(_revise(held, observation, people))
         yield Update(observation, obstacle, operations)
 
@@ -48,7 +52,7 @@ def _unseen(sight: Sight, outermost: list[str], inner: list[str]) -> str | None:
     return None
 
 
-def _unbelieved(report: Report, minds: list[str]) -> str | None:
+def _unbelieved(report: Report, minds: list[str], reading: Reading) -> str | None:
     listeners = [person for person in dict.fromkeys(minds) if person != report.speaker]
     if not minds:
         return "words move nothing"
@@ -62,11 +66,24 @@ def _unbelieved(report: Report, minds: list[str]) -> str | None:
     believers = report.seeming_believers if depth else report.believers
     if report.speaker in minds[:depth]:
         believers = report.expected_believers
-    if minds[depth] not in believers:
+    is_about_speaker = minds[-1] == report.speaker and not report.is_claim
+    if minds[depth] not in believers and not (
+        is_about_speaker and _seems_sincere(report, minds[depth], reading)
+    ):
         return f"{minds[depth]} knows better than {report.speaker}"
     if report.is_claim and len(listeners) > 1:
         return f"{listeners[0]} cannot tell whether {listeners[1]} believes the claim"
     return None
+
+
+def _seems_sincere(report: Report, listener: str, reading: Reading) -> bool:
+    """To one who needed no telling, or who knows better."""
+    if listener in report.agreeing:
+        return True
+    reading.sentence = report.sentence
+    return listener in report.expected_believers and reading.may(
+        f"{listener} knows better, and may take {report.speaker} to be lying or to be mistaken"
+    )
 
 
 def _revise(

@@ -1,42 +1,37 @@
 """From a story's text to its events, and the sentences that could not be read."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain, islice
+from itertools import islice
 
-from accord.core.errors import InputError, TooLargeError, quote
-from accord.dialogue.beliefs.cast import Cast, is_pronoun, listed
-from accord.dialogue.beliefs.context import ABOUT_THINGS, Context, People
+from accord.core.errors import TooLargeError
+from accord.dialogue.beliefs.context import ABOUT_THINGS, Context, Usage
 from accord.dialogue.beliefs.events import (
     Be,
+    ContradictionError,
+    Doubt,
     Event,
-    Look,
+    Lapse,
     Meanwhile,
+    People,
     Put,
     Sentence,
-    Spy,
+    Sleep,
     Step,
     Story,
     Tell,
-    Unread,
     UnreadableError,
 )
 from accord.dialogue.beliefs.grammar import MAX_SENTENCE_CHARACTERS, Clause, clauses_of
-from accord.dialogue.beliefs.meanings import (
-    called,
-    described,
-    looked,
-    mentioned,
-    moved,
-    said,
-    walked,
-    with_content,
-)
-from accord.dialogue.beliefs.sentences import sentences_of
-from accord.dialogue.beliefs.timing import Clock, check_not_retold, in_order_of_time
-from accord.dialogue.beliefs.words import SECRETLY
+from accord.dialogue.beliefs.handling import described, looked, mentioned, moved
+from accord.dialogue.beliefs.onlookers import Onlookers
+from accord.dialogue.beliefs.readings import Reading
+from accord.dialogue.beliefs.sentences import is_heading, sentences_of
+from accord.dialogue.beliefs.speaking import called, said, with_content
+from accord.dialogue.beliefs.timing import Clock, check_not_retold, in_order_of_time, is_much_later
+from accord.dialogue.beliefs.walking import walked
+from accord.dialogue.beliefs.words import BRIEFLY, MOVES
 
 MAX_STORY_BYTES = 100_000
 MAX_SENTENCES = 2_000
@@ -44,194 +39,189 @@ MAX_PEOPLE = 100
 MAX_NOUNS = 500
 
 
-def read_story(text: str, where: str) -> Story:
-    if len(text) > MAX_STORY_BYTES:
-        raise TooLargeError(
-            f"{where}: longer than the limit of {MAX_STORY_BYTES:,} characters. Shorten it."
+class Text:
+    """A story's sentences and their clauses, which are the same in every reading."""
+
+    def __init__(self, text: str, where: str) -> None:
+        if len(text) > MAX_STORY_BYTES:
+            raise TooLargeError(
+                f"{where}: longer than the limit of {MAX_STORY_BYTES:,} characters. Shorten it."
+            )
+        parse = cache(clauses_of)
+        found = islice(sentences_of(text, lambda each: bool(parse(each))), MAX_SENTENCES + 1)
+        self.sentences = [each._replace(position=n) for n, each in enumerate(found)]
+        if len(self.sentences) > MAX_SENTENCES:
+            raise TooLargeError(
+                f"{where}, line {self.sentences[-1].line}: past the limit of {MAX_SENTENCES:,} "
+                "sentences. Shorten the story."
+            )
+        self.where = where
+        self.headings = {each for each in self.sentences if is_heading(each, self.sentences)}
+        self.clauses = [() if s in self.headings else parse(s.text) for s in self.sentences]
+        self.usage = Usage([clause for own in self.clauses for clause in own])
+        self.shared_nouns: frozenset[str] = frozenset()
+        claims = _Reader(self, Reading()).context.props.claims
+        self.shared_nouns = frozenset(noun for noun, owners in claims.items() if len(owners) > 1)
+
+    def story(self, reading: Reading) -> Story:
+        reader = _Reader(self, reading)
+        cast, props = reader.context.cast, reader.context.props
+        return Story(
+            cast.people,
+            cast.introduced,
+            tuple(props.things.values()),
+            (*props.containers.values(), *props.spots),
+            props.aliases | cast.aliases,
+            {name: who for name, who in (props.holders | props.owners).items() if who},
+            tuple(reader.steps),
+            tuple(reader.unread),
         )
-    parse = cache(clauses_of)
-    sentences = [*islice(sentences_of(text, lambda each: bool(parse(each))), MAX_SENTENCES + 1)]
-    if len(sentences) > MAX_SENTENCES:
-        raise TooLargeError(
-            f"{where}, line {sentences[-1].line}: past the limit of {MAX_SENTENCES:,} sentences. "
-            "Shorten the story."
-        )
-    parsed = [(sentence, parse(sentence.text)) for sentence in sentences]
-    reader = _Reader(parsed, Cast(), where)
-    if shared := {noun for noun, owners in reader.cast.owners.items() if len(owners) > 1}:
-        reader = _Reader(parsed, Cast(frozenset(shared)), where)
-    cast = reader.cast
-    if not reader.steps:
-        first = reader.unread[:1]
-        raise InputError(
-            f"{where}: nobody enters, leaves, moves or tells anything in a way that Accord reads. "
-            + "".join(f"Line {line} is {quote(words)}: {why}. " for line, words, why in first)
-            + 'Write sentences like "Anne moves the key to the box."'
-        )
-    things, containers = tuple(cast.things.values()), (*cast.containers.values(), *cast.spots)
-    return Story((*cast.people,), things, containers, (*reader.steps,), (*reader.unread,))
 
 
 class _Reader:
-    def __init__(
-        self, parsed: Sequence[tuple[Sentence, Sequence[Clause]]], cast: Cast, where: str
-    ) -> None:
-        self._context = Context([clause for _, own in parsed for clause in own], cast)
+    def __init__(self, text: Text, reading: Reading) -> None:
+        self.context = context = Context(text.usage, reading, text.shared_nouns)
         self._clock = Clock()
+        self._inattentive: People = ()
+        """Those who were not looking "while" something happened, and have done nothing since."""
         self.steps: list[Step] = []
-        self.unread: list[Unread] = []
-        for sentence, own in parsed:
-            self._add(sentence, own)
-            _check_size(self._context.cast, f"{where}, line {sentence.line}")
+        self.unread: list[Doubt] = []
+        following = [*text.clauses[1:], ()]
+        for sentence, clauses, later in zip(text.sentences, text.clauses, following, strict=False):
+            reading.sentence = sentence
+            try:
+                with context.undone_if_unread():
+                    self._add(sentence, clauses, later)
+            except UnreadableError as error:
+                self.unread.append(Doubt.of(sentence, error))
+            _check_size(context, f"{text.where}, line {sentence.line}")
 
-    @property
-    def cast(self) -> Cast:
-        return self._context.cast
-
-    def _add(self, sentence: Sentence, clauses: Sequence[Clause]) -> None:
-        context = self._context
-        before = context.cast.copy(), context.away, context.call, self.steps[-1:]
-        context.cast.sentence = sentence.text
-        try:
-            self.steps += [(sentence, event) for event in self._events(sentence, clauses)]
-        except UnreadableError as reason:
-            context.cast, context.away, context.call, self.steps[-1:] = before
-            self.unread.append(Unread(*sentence, str(reason)))
-
-    def _events(self, sentence: Sentence, clauses: Sequence[Clause]) -> list[Event]:
+    def _add(self, sentence: Sentence, clauses: Sequence[Clause], later: Sequence[Clause]) -> None:
         if len(sentence.text) > MAX_SENTENCE_CHARACTERS:
             raise UnreadableError(f"it is longer than {MAX_SENTENCE_CHARACTERS} characters")
         if not clauses and sentence.text.endswith("?"):
             raise UnreadableError("it is a question")
         if not clauses:
             raise UnreadableError("it is not a form of sentence that Accord knows")
-        self._told: list[list[Event]] = []
+        if clauses[0].kind == "scenery":
+            return
+        context, onlookers = self.context, Onlookers(self.context, self.steps)
+        subjects: list[People] = []
         people: People = ()
         watchers: Clause | None = None
-        distracted: People = ()
         for index, clause in enumerate(clauses):
             if "subject" in clause.parts:
                 watchers = clause if "watchers" in clause.parts else None
-            elif not index and "when" in clause.parts and "subject" in clauses[-1].parts:
-                clause.parts["subject"] = clauses[1].parts.get("subject", "")
+            elif not index and "when" in clause.parts and clauses[1:]:
+                subject = clauses[1].parts.get("subject", "")
+                clause = replace(clause, parts={**clause.parts, "subject": subject})
             events: list[Event]
             if clause.kind == "be" and index and _is_still_speech(clauses[:index], clause):
-                events = [self._said_too(clause)]
-            elif clause.kind in ABOUT_THINGS and not self._context.is_about_people(clause, people):
-                events, people = [*described(self._context, clause)], ()
+                events = [self._said_too(clause, onlookers.last)]
+            elif clause.kind in ABOUT_THINGS and not context.is_about_people(clause, people):
+                events, people = [*described(context, clause)], ()
             else:
-                people = self._context.subject(clause, people)
-                events = [*self._in_setting(clause, people), *self._done(clause, people)]
-            if events and clause.kind != "tell" and (call := self._context.call):
-                self._context.call = call._replace(is_open=False) if call.is_remote else None
-            distracted += people if clause.kind == "distracted" else ()
-            self._told.append(self._watched(watchers, events) if watchers else events)
-        return self._timed(clauses, distracted)
+                people = context.subject(clause, people)
+                is_speech_next = any(c.kind == "tell" for c in (*clauses[index + 1 :], *later)[:1])
+                events = [*self._done(clause, people, onlookers, is_speech_next=is_speech_next)]
+            if events and clause.kind not in ("tell", "call") and (call := context.call):
+                context.call = call._replace(is_open=False) if call.is_remote else None
+            subjects.append(people)
+            onlookers.add(clause, events, watchers)
+        events = self._timed(clauses, subjects, onlookers)
+        self.steps = [*onlookers.earlier, *((sentence, event) for event in events)]
 
-    def _timed(self, clauses: Sequence[Clause], distracted: People) -> list[Event]:
-        clock = self._clock
-        events: list[Event] = []
+    def _timed(
+        self, clauses: Sequence[Clause], subjects: Sequence[People], onlookers: Onlookers
+    ) -> list[Event]:
+        clock, inattentive = self._clock, self._inattentive
+        events: list[Event] = [Lapse()] if self.steps and any(map(is_much_later, clauses)) else []
+        distracted: People = ()
         for index in in_order_of_time(clauses):
-            if told := self._told[index]:
-                if "when" in clauses[index].parts:
-                    check_not_retold(clauses[index], told, [event for _, event in self.steps])
-                events += [Meanwhile()] if clock.may_overlap(clauses[index]) else []
-                events += _unseen(told, distracted) if distracted else told
-                clock = clock.after(clauses[index])
-        self._clock = clock
+            clause = clauses[index]
+            inattentive = tuple(each for each in inattentive if each not in subjects[index])
+            distracted += subjects[index] if clause.kind == "distracted" else ()
+            is_busy = clause.kind == "idle" and ("when" in clause.parts or clause.has(r"\w+ing"))
+            inattentive += subjects[index] if is_busy and "mood" not in clause.parts else ()
+            if told := onlookers.told[index]:
+                if "when" in clause.parts:
+                    check_not_retold(clause, told, [event for _, event in self.steps])
+                events += [Meanwhile()] if clock.may_overlap(clause) else []
+                events += onlookers.unseen(told, distracted, inattentive)
+                clock = clock.after(clause)
+        self._clock, self._inattentive = clock, inattentive + distracted
         return events
 
-    def _in_setting(self, clause: Clause, people: People) -> Iterator[Event]:
-        if "setting" in clause.parts:
-            yield Be(people, self._context.cast.room(clause.parts["setting"], people[0]))
-
-    def _done(self, clause: Clause, people: People) -> Iterator[Event]:
-        kind, parts = clause.kind, clause.parts
-        if kind in ("enter", "return", "leave", "away", "be"):
-            yield from walked(self._context, clause, people)
+    def _done(
+        self, clause: Clause, people: People, onlookers: Onlookers, *, is_speech_next: bool
+    ) -> Iterator[Event]:
+        kind, parts, context = clause.kind, clause.parts, self.context
+        _check_is_finished(clause)
+        if "setting" in parts:
+            yield Be(people, context.props.room(parts["setting"], people[0]))
+        if kind == "ride":
+            yield from self._rode(clause, people)
+        elif kind in ("enter", "return", "leave", "away", "be"):
+            yield from walked(context, clause, people)
         elif kind in ("put", "take", "give", "find"):
-            yield from moved(self._context, clause, people)
-        elif kind in ("have", "notice", "lose", "idle"):
-            yield from mentioned(self._context, clause, people)
+            self._bring_up_container(clause, people, onlookers.last)
+            yield from moved(context, clause, people)
+        elif kind in ("have", "notice", "lose", "idle", "feel"):
+            yield from mentioned(context, clause, people)
         elif kind in ("saw", "watch", "peek"):
-            yield from self._spied(clause, people)
-        elif kind == "tell":
-            yield said(self._context, clause, people)
-        elif kind == "call":
-            called(self._context, clause, people)
-        elif kind == "look":
-            yield from looked(self._context, clause, people)
-        elif kind == "outing" and not self._context.away >= set(people):
-            raise UnreadableError('it does not say whether anyone leaves. Say "leaves" if so')
-        elif kind == "deny" and clause.has("(?:leave|left)$") and self._context.away & set(people):
-            raise UnreadableError("it denies what was told before")
+            yield from onlookers.watched(clause, people)
         elif kind == "missed":
-            self._revise_last_move(unseen_by=people)
+            onlookers.missed(people)
+        elif kind == "tell":
+            yield said(context, clause, people)
+        elif kind == "call":
+            yield from called(context, clause, people, is_speech_next=is_speech_next)
+        elif kind == "look":
+            yield from looked(context, clause, people)
+        elif kind in ("sleep", "wake"):
+            yield Sleep(people, is_waking=kind == "wake")
+        elif kind == "wish":
+            context.props.bring_up_in(parts["errand"] or "it")
+        elif kind == "outing" and not context.cast.away >= set(people):
+            raise UnreadableError('it does not say whether anyone leaves. Say "leaves" if so')
+        elif kind == "deny" and clause.has("leave|left|go") and context.cast.away & set(people):
+            raise ContradictionError("it denies what was told before")
         elif kind == "distracted" and parts.get("when", "").lower() not in ("while", "when"):
             raise UnreadableError('it does not say for how long. Use "while"')
 
-    def _said_too(self, clause: Clause) -> Tell:
-        tell = self._told[-1][-1]
+    def _rode(self, clause: Clause, people: People) -> Iterator[Event]:
+        if self.context.is_thing(clause.parts["vehicle"]):
+            raise UnreadableError('it does not say whether anyone leaves. Say "moves" if not')
+        return walked(
+            self.context,
+            replace(clause, kind="enter" if "room" in clause.parts else "leave"),
+            people,
+        )
+
+    def _bring_up_container(self, clause: Clause, people: People, last: Event | None) -> None:
+        """In "puts the key in the box and hides it", the box may be what is hidden."""
+        props = self.context.props
+        is_it = clause.parts["things"].lower() == "it" and not clause.has(f"out|back|from|{MOVES}")
+        if not (is_it and isinstance(last, Put) and last.people == people and last.place):
+            return
+        if last.place in props.containers.values() and self.context.is_thing(last.place):
+            props.bring_up(last.place)
+            props.bring_up(last.thing)
+
+    def _said_too(self, clause: Clause, tell: Event | None) -> Tell:
         if not isinstance(tell, Tell) or "place" not in clause.parts or clause.joint != "and":
             raise UnreadableError("it is unclear where the speech ends")
-        return with_content(self._context, tell, clause.parts["subject"], clause)
+        return with_content(self.context, tell, clause.parts["subject"], clause)
 
-    def _is_covert(self, clause: Clause, people: People) -> bool:
-        is_hidden = "cover" in clause.parts or "unaware" in clause.parts or clause.kind == "peek"
-        return is_hidden or clause.has(SECRETLY) or bool(self._context.away & set(people))
 
-    def _spied(self, clause: Clause, people: People) -> Iterator[Event]:
-        watched = listed(clause.parts.get("watched", "them"))
-        if not all(is_pronoun(each) or self.cast.is_person(each) for each in watched):
-            raise UnreadableError("it does not say whom they watch")
-        if not self._is_covert(clause, people):
-            last = self._last_event()
-            movers = last.people if isinstance(last, Put) else ()
-            named = self._context.others(clause.parts.get("watched"), people)
-            yield Be(people, beside=next(iter(named or movers), None))
-            return
-        if clause.kind == "peek" and isinstance(self._last_event(), Put) and not self._told:
-            if not re.search(r"(?i)\b(?:sees|saw|ing through)\b", self._context.cast.sentence):
-                raise UnreadableError("it leaves open whether the move before it was seen")
-        elif not self._revise_last_move(spies=people) and clause.kind == "saw":
-            raise UnreadableError("it does not say what was seen")
-        if clause.kind != "saw":
-            yield Spy(people)
-
-    def _watched(self, clause: Clause, events: list[Event]) -> list[Event]:
-        """The events of "Sally sees Anne move ..."."""
-        watchers = self._context.cast.named(clause.parts["watchers"])
-        self._context.cast.mention(watchers, is_subject=False)
-        # Here "secretly" may be the watcher's or the mover's.
-        lead = replace(clause, text=re.split(r"(?i)\b(?:see|saw|watch|observ)", clause.text)[0])
-        if not self._is_covert(lead, watchers):
-            movers = (event.people for event in events if isinstance(event, Put | Look))
-            return [Be(watchers, beside=next(chain.from_iterable(movers), None)), *events]
-        if not all(isinstance(event, Put) for event in events):
-            raise UnreadableError("Accord models the secret watching of moves only")
-        return [
-            replace(put, spies=watchers, is_secret=put.is_secret and not lead.has(SECRETLY))
-            for put in events
-            if isinstance(put, Put)
-        ]
-
-    def _last_event(self) -> Event | None:
-        own = [*chain.from_iterable(self._told)]
-        return own[-1] if own else self.steps[-1][1] if self.steps else None
-
-    def _revise_last_move(self, unseen_by: People = (), spies: People = ()) -> bool:
-        """For "Sally sees this" and its denial, which come after the move that they are about."""
-        last = self._last_event()
-        if not isinstance(last, Put):
-            if unseen_by and not isinstance(last, Spy):
-                raise UnreadableError("it does not say what went unseen")
-            return False
-        revised = replace(last, unseen_by=last.unseen_by + unseen_by, spies=last.spies + spies)
-        if own := next(filter(None, reversed(self._told)), None):
-            own[-1] = revised
-        else:
-            self.steps[-1] = (self.steps[-1][0], revised)
-        return True
+def _check_is_finished(clause: Clause) -> None:
+    is_seeing = clause.kind in ("saw", "watch", "peek", "notice", "find", "look")
+    if is_seeing and clause.parts.get("when", "").lower() == "before":
+        raise UnreadableError("it leaves open whether anything is seen")
+    is_arrival = clause.kind in ("enter", "return") and not clause.has("go|goes|went")
+    is_undone = is_arrival or clause.kind in ("put", "take", "give", "watch", "peek", "sleep")
+    if is_undone and clause.has(BRIEFLY):
+        raise UnreadableError("it does not say when that ends")
 
 
 def _is_still_speech(earlier: Sequence[Clause], clause: Clause) -> bool:
@@ -239,18 +229,9 @@ def _is_still_speech(earlier: Sequence[Clause], clause: Clause) -> bool:
     return bool(last and last.kind == "tell" and "subject" in clause.parts)
 
 
-def _unseen(events: list[Event], distracted: People) -> list[Event]:
-    if not all(isinstance(event, Put | Look) for event in events):
-        raise UnreadableError("Accord models only moves as going unnoticed")
-    return [
-        replace(event, unseen_by=event.unseen_by + distracted)
-        for event in events
-        if isinstance(event, Put)
-    ]
-
-
-def _check_size(cast: Cast, place: str) -> None:
-    nouns = len(cast.things) + len(cast.containers) + len(cast.spots) + len(cast.rooms)
+def _check_size(context: Context, place: str) -> None:
+    cast, props = context.cast, context.props
+    nouns = len(props.things) + len(props.containers) + len(props.spots) + len(props.rooms)
     for count, limit, what in (
         (len(cast.people), MAX_PEOPLE, "people"),
         (nouns, MAX_NOUNS, "things and places"),

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from accord.dialogue.beliefs.events import Sentence
@@ -12,6 +12,8 @@ _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011", "''\"\"--", "\u20
 _MARKER = re.compile(r"^\s*(?:[-*+>\u2022\u2013\u2014]\s+|\(?\d+[.):]?\s+|\d+[.)](?=[^\W\d]))+")
 _STORY_LABEL = re.compile(r"^story: ?", re.IGNORECASE)
 _EXAM_LABEL = re.compile(r"(?:question|choices|options|answer|note) ?:", re.IGNORECASE)
+_EXAM_CHOICES = re.compile(r"(?:choices|options) ?:", re.IGNORECASE)
+_DIVISION = re.compile(r"(?:part|chapter|scene|story) \w+:?", re.IGNORECASE)
 _END = re.compile(r"""(?<![.!?])[.!?]++["')]?(?=\s|$)|(?<=[a-z]{2})\.(?=[A-Z][a-z])""")
 _ABBREVIATION = re.compile(rf"\b(?:{TITLE})$", re.IGNORECASE)
 _UNFINISHED = re.compile(rf"(?:[,;]|\b(?:{LEADS_ON}))$", re.IGNORECASE)
@@ -30,12 +32,25 @@ def sentences_of(text: str, is_readable: Callable[[str], bool]) -> Iterator[Sent
         has_stop = _END.search(whole.text[-3:])
         if len(parts) == 1 or not has_stop or all(is_readable(part.text) for part in parts):
             yield from parts
-        elif _is_heading(parts[0].text) or (
+        elif _is_capitalised(parts[0].text) or (
             index == 0 and not is_readable(whole.text) and _is_title(parts[0].text)
         ):
             yield from (parts[0], _joined(parts[1:]))
         else:
             yield whole
+
+
+def is_heading(sentence: Sentence, story: Sequence[Sentence]) -> bool:
+    """True of the title and of "Part Two", which tell nothing. "# Earlier that day" does."""
+    text = sentence.text.lstrip("# ")
+    if _DIVISION.fullmatch(text) or (sentence.position and _EXAM_CHOICES.match(text)):
+        return True
+    if sentence.position or not story[1:] or story[1].line == sentence.line or _END.search(text):
+        return False
+    long_words = [word for word in text.split() if not re.fullmatch(LEADS_ON, word)]
+    return sentence.text.startswith("#") or (
+        all(word[0].isupper() for word in long_words) and bool(_END.search(story[1].text))
+    )
 
 
 def _runs(text: str) -> Iterator[list[Sentence]]:
@@ -46,13 +61,13 @@ def _runs(text: str) -> Iterator[list[Sentence]]:
         marker = _MARKER.match(raw)
         line = _STORY_LABEL.sub("", plain(raw[marker.end() :] if marker else raw))
         has_words = any(map(str.isalpha, line))
-        is_heading = line.startswith("#") or bool(_EXAM_LABEL.match(line))
-        if run and (marker or is_heading or not has_words):
+        is_label = line.startswith("#") or bool(_EXAM_LABEL.match(line))
+        if run and (marker or is_label or not has_words):
             yield run
             run, is_quoted = [], False
-        if is_heading and has_words:  # Kept whole, so that no part of it passes for narration.
+        if is_label and has_words:  # Kept whole, so that no part of it passes for narration.
             yield [Sentence(number, line)]
-        if is_heading or not has_words:
+        if is_label or not has_words:
             continue
         ends = [end.end() for end in _END.finditer(line) if _ends_sentence(line, end)]
         for start, end in pairwise([0, *ends, len(line)]):
@@ -92,7 +107,7 @@ def _joined(lines: list[Sentence]) -> Sentence:
     return Sentence(lines[0].line, " ".join(line.text for line in lines))
 
 
-def _is_heading(text: str) -> bool:
+def _is_capitalised(text: str) -> bool:
     """Joined to the line below, "Part Two" would pass for the start of a name."""
     words = text.split()
     return len(words) > 1 and not any(word[0].islower() for word in words)

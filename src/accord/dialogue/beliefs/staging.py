@@ -1,8 +1,9 @@
 """Settles what a story leaves unsaid: who was there from the start, and which room is meant.
 
-What comes out has only `Enter`, `Leave`, `Put`, `Look`, `Spy` and `Tell`, with every room named
-and every listener listed. Each guess is kept as an `Assumption`, and a sentence that does not fit
-where people are is left out and reported.
+What comes out has only `Enter`, `Leave`, `Sleep`, `Put`, `Look`, `Spy` and `Tell`, with every room
+named and every listener listed. What a story may mean in two ways is a fork of the `Reading`, what
+stories leave unsaid by convention is an `Assumption`, and a sentence that does not fit where people
+are is unread.
 """
 
 import re
@@ -14,55 +15,43 @@ from typing import NamedTuple
 from accord.dialogue.beliefs.events import (
     Away,
     Be,
+    Doubt,
     Enter,
     Event,
+    Lapse,
     Leave,
     Look,
     Meanwhile,
     Put,
     Sentence,
+    Sleep,
     Spy,
     Step,
     Story,
     Tell,
-    Unread,
     UnreadableError,
 )
-from accord.dialogue.beliefs.words import AFIELD, BUILDINGS, REGIONS, ROOMS
-
-UNNAMED = "room"
-_MAX_RESTAGINGS = 3
-_UNORDERED = 'it leaves open whether this came before what was told last. Say "then", or reorder'
-
-
-class Assumption(NamedTuple):
-    sentence: Sentence
-    text: str
+from accord.dialogue.beliefs.nouns import SEE_THROUGH, WORN, is_known
+from accord.dialogue.beliefs.phrases import noun_key
+from accord.dialogue.beliefs.readings import Reading
+from accord.dialogue.beliefs.whereabouts import UNNAMED, Assumption, Whereabouts, actors_of, is_a
+from accord.dialogue.beliefs.words import AFIELD
 
 
 class Staged(NamedTuple):
     steps: list[Step]
     assumptions: list[Assumption]
-    unread: list[Unread]
+    unread: list[Doubt]
 
 
-def staged(story: Story) -> Staged:
-    unread: list[Unread] = []
-    # The first clauses of a misfit have had their effect, so the story is played again without it.
-    for _ in range(_MAX_RESTAGINGS):
-        stage = _rehearsed(story)
-        steps = stage.play()
-        unread += [Unread(*sentence, reason) for sentence, reason in stage.misfits]
-        if not stage.misfits:
-            break
-        # By identity, as a line may have the same sentence twice.
-        out = {id(sentence) for sentence, _ in stage.misfits}
-        story = replace(story, steps=tuple(step for step in story.steps if id(step[0]) not in out))
+def staged(story: Story, reading: Reading) -> Staged:
+    stage = _rehearsed(story, reading)
+    steps = stage.play()
     steps = [*stage.from_the_start, *_scene_set(steps, is_empty=not stage.from_the_start)]
-    return Staged(steps, stage.assumptions, unread)
+    return Staged(steps, stage.assumptions, stage.misfits)
 
 
-def _rehearsed(story: Story) -> "_Stage":
+def _rehearsed(story: Story, reading: Reading) -> "_Stage":
     """Later sentences explain earlier ones, so a rehearsal comes first."""
     rehearsal = _Stage(story)
     rehearsal.play()
@@ -70,13 +59,18 @@ def _rehearsed(story: Story) -> "_Stage":
     if opening := rehearsal.opening_name or next(likely, None):
         rehearsal = _Stage(story, opening)
         rehearsal.play()
-    return _Stage(
-        story, rehearsal.opening, hints=rehearsal.hints, first_rooms=rehearsal.first_rooms
+    stage = _Stage(
+        story,
+        rehearsal.opening,
+        reading=reading,
+        hints=rehearsal.hints,
+        first_rooms=rehearsal.first_rooms,
     )
-
-
-def _is_a(kind: str, room: str | None) -> bool:
-    return bool(room and re.fullmatch(kind, room, re.IGNORECASE))
+    acting = {person for _, event in story.steps for person in actors_of(event)}
+    for person, sentence in story.introduced.items():
+        if person not in acting and person not in rehearsal.rooms:
+            stage.seat(person, sentence, rehearsal)
+    return stage
 
 
 def _spoken(room: str) -> str:
@@ -91,10 +85,8 @@ def _scene_set(steps: list[Step], *, is_empty: bool) -> list[Step]:
 
 
 @dataclass
-class _Stage:
-    story: Story
-    opening: str = UNNAMED
-    """Where things happen before any room is named."""
+class _Stage(Whereabouts):
+    reading: Reading = field(default_factory=Reading)
     opening_name: str | None = None
     likely_openings: list[str] = field(default_factory=list)
     """Rooms that people come into or walk out of while the story's own has no name."""
@@ -105,95 +97,41 @@ class _Stage:
     first_rooms: dict[str, str] = field(default_factory=dict)
     """Of those who were there from the start, however late the story mentions them."""
     from_the_start: list[Step] = field(default_factory=list)
-    rooms: dict[str, str | None] = field(default_factory=dict)
-    visited: dict[str, list[str]] = field(default_factory=dict)
-    placed: dict[str, Put] = field(default_factory=dict)
     standing: dict[str, str] = field(default_factory=dict)
     """By container, the room in which it was last used."""
     described: dict[str, int] = field(default_factory=dict)
-    scene: str | None = None
-    """The room of the latest move, and until then the first room."""
-    is_scene_sure: bool = False
-    """False while the story has only said that someone is in it, or went to it."""
     last_entered: str | None = None
-    arrivals: dict[str, bool] = field(default_factory=dict)
-    """Who has walked into a room since the latest move, and whether they were coming back."""
-    is_after_move: bool = False
-    """Nobody has walked or spoken since someone last moved a thing."""
-    was_move_a_change: bool = False
-    """The thing had a known place before it, so that to miss the move is to be misled."""
-    is_meanwhile: bool = False
-    assumptions: list[Assumption] = field(default_factory=list)
-    misfits: list[tuple[Sentence, str]] = field(default_factory=list)
+    misfits: list[Doubt] = field(default_factory=list)
+    has_roll: bool = False
+    """The story has listed who is in a room."""
+    is_new_scene: bool = False
+    """Several came into an empty room together, and not just back in from outside its door."""
+    spoken_of: set[str] = field(default_factory=set)
+    previous: Event | None = None
+    actors: set[str] = field(default_factory=set)
+    """Those who take part in the sentence."""
 
     def play(self) -> list[Step]:
         steps: list[Step] = []
-        for _, group in groupby(enumerate(self.story.steps), lambda each: id(each[1][0])):
-            self.is_meanwhile = False
-            for number, (sentence, event) in group:
-                try:
-                    self._check_room(event)
-                    self._check_order(sentence, event)
-                except UnreadableError as reason:
-                    self.misfits.append((sentence, str(reason)))
-                    break
-                steps += [(sentence, each) for each in self._settle(number, sentence, event)]
+        for sentence, group in groupby(enumerate(self.story.steps), lambda each: each[1][0]):
+            self.is_meanwhile, self.reading.sentence = False, sentence
+            own = [(number, event) for number, (_, event) in group]
+            self.actors = {person for _, event in own for person in actors_of(event)}
+            try:
+                for number, event in own:
+                    self.check(sentence, event)
+                    steps += [(sentence, each) for each in self._settle(number, sentence, event)]
+                    self.previous = event
+            except UnreadableError as error:
+                self.misfits.append(Doubt.of(sentence, error))
         return steps
 
-    @property
-    def _here(self) -> str:
-        return self.scene or self.opening
-
-    def _default_room(self, *, is_for_newcomer: bool = False) -> str:
-        """That Bob is in the garden does not put the rest of the story there."""
-        is_all = all(self.rooms.get(person) == self.scene for person in self.story.people)
-        is_aside = is_for_newcomer or (_is_a(AFIELD, self.scene) and not is_all)
-        return self.opening if is_aside and not self.is_scene_sure else self._here
-
-    def _check_room(self, event: Event) -> None:
-        match event:
-            case Leave(people, str(room)) if not _is_a(REGIONS, room):
-                for person in people:
-                    now = self.rooms.get(person)
-                    if now not in (None, UNNAMED, room) and not _is_a(REGIONS, now):
-                        raise UnreadableError(f"{person} is in the {now}, not the {room}")
-            case Enter(_, room) | Be(_, room) if _is_a(BUILDINGS, room):
-                if self._here not in (UNNAMED, room) and not _is_a(AFIELD, self._here):
-                    raise UnreadableError(f"it leaves open whether that is in the {self._here}")
-            case Be(people, None, _, beside):
-                for person in (person for person in people if person in self.rooms):
-                    now = self.rooms[person]
-                    if not now or now != self.rooms.get(beside or person, now):
-                        raise UnreadableError(f"it does not say which room {person} is in now")
-            case Tell(speaker, "room") if not self.rooms.get(speaker, UNNAMED):
-                if [*self.rooms.values()].count(None) > 1:
-                    raise UnreadableError("it leaves open whether those who left are together")
-
-    def _check_order(self, sentence: Sentence, event: Event) -> None:
-        """Refuses what may be out of order, where the order decides who sees a move."""
-        match event:
-            case Put(people) | Look(people) if self.is_meanwhile:
-                room = self.rooms.get(people[0], self._here) if people else self._here
-                if any(self.rooms[each] == room for each in self.arrivals if each not in people):
-                    raise UnreadableError(_UNORDERED)
-            case Be(since="during") | Away(since="during"):
-                if any(self.arrivals.get(person) for person in self._crossing(event)):
-                    raise UnreadableError("it goes back to a time before they came back")
-            case Enter() | Leave() | Be() | Away() if self.is_after_move and self._crossing(event):
-                is_undated = isinstance(event, Be | Away) and event.since == "unstated"
-                if (is_undated or self.is_meanwhile) and self.was_move_a_change:
-                    raise UnreadableError(_UNORDERED)
-                if is_undated or self.is_meanwhile:
-                    self._assume(sentence, "this is so only after the move before it")
-
-    def _crossing(self, event: Enter | Leave | Be | Away) -> list[str]:
-        """Those whom it takes into the scene or out of it."""
-        if isinstance(event, Be) and not event.room:
-            return []
-        is_in = isinstance(event, Enter | Be) and event.room in (None, self._here)
-        # Where the story first finds someone is where they have been all along.
-        known = [each for each in event.people if each in self.rooms or isinstance(event, Enter)]
-        return [person for person in known if (self.rooms.get(person) == self._here) != is_in]
+    def seat(self, person: str, sentence: Sentence, rehearsal: "_Stage") -> None:
+        """One who only "has a box" may have been there all along."""
+        self.reading.sentence = sentence
+        room = next((put.room for put in rehearsal.placed.values() if put.room), None)
+        if room and self.reading.may(f"it does not say where {person} is"):
+            self._assume_present(sentence, (person,), room, is_stated=True)
 
     def _settle(self, number: int, sentence: Sentence, event: Event) -> Iterator[Event]:
         if isinstance(event, Enter | Leave | Tell):
@@ -201,16 +139,23 @@ class _Stage:
         match event:
             case Meanwhile():
                 self.is_meanwhile = True
+            case Lapse():
+                yield from self._lapse()
+            case Sleep(people, is_waking):
+                self._assume_present(sentence, people, self._default_room())
+                self.asleep = self.asleep - {*people} if is_waking else self.asleep | {*people}
+                yield event
             case Enter():
                 yield from self._walk(sentence, event)
+                yield from self._glimpses(event.people)
             case Be(people, None, _, beside):
                 company = (*people, beside) if beside else people
                 known = next(filter(None, map(self.rooms.get, company)), self._here)
                 self._assume_present(sentence, company, known)
             case Be(people, str(room), since):
-                self._assume_room(sentence, room)
                 self._assume_present(sentence, people, room, is_stated=True)
-                is_aside = since == "during" or _is_a(AFIELD, room)
+                self.has_roll |= len(people) > 1
+                is_aside = since == "during" or is_a(AFIELD, room)
                 if self.rooms[people[0]] == UNNAMED and not is_aside:
                     self._name_opening(room)
                 yield from self._enter(people, room)
@@ -222,7 +167,10 @@ class _Stage:
                 self._assume_present(sentence, people, start, is_stated=bool(room))
                 origin = self.rooms[people[0]]
                 self._suggest_opening(people, origin)
-                self.is_scene_sure |= origin == self.scene and not _is_a(AFIELD, origin)
+                self.is_scene_sure |= origin == self.scene and not is_a(AFIELD, origin)
+                self.briefly_out |= (
+                    dict.fromkeys(people, origin) if event.is_brief and origin else {}
+                )
                 yield from self._leave(people)
             case Away(people):
                 here = self._default_room()
@@ -230,19 +178,62 @@ class _Stage:
                 self.rooms |= {person: self.rooms.get(person) for person in people}
             case Put():
                 yield from self._put(number, sentence, event)
-            case Look(people, container):
-                start = self.standing.get(container) or self._default_room(is_for_newcomer=True)
-                self._assume_present(sentence, people, start)
-                if not self.rooms[people[0]] and container in self.standing:
-                    yield from self._bring_back(sentence, people, self.standing[container])
-                yield event
-            case Spy(people, _):
-                yield Spy(people, self._default_room())
+            case Look():
+                yield from self._look(sentence, event)
+            case Spy(people):
+                yield from self._spy(people)
             case Tell():
-                yield self._tell(sentence, event)
-                if event.is_overheard and self.rooms.get(event.speaker):
-                    aloud = self._tell(sentence, replace(event, listeners="room"))
-                    yield from [aloud] if aloud.listeners else ()
+                self.spoken_of.add(event.thing)
+                yield from self._told(sentence, event)
+
+    def _look(self, sentence: Sentence, look: Look) -> Iterator[Event]:
+        people, container = look.people, look.container
+        start = self.standing.get(container) or self._default_room(is_for_newcomer=True)
+        yield from self._appear(sentence, people, start)
+        is_moved = container in self.placed
+        room = self._room_of(container) if is_moved else self.standing.get(container)
+        if room:
+            yield from self._reach(sentence, people, room, container)
+        # In another room it is another container of that name, unless it was taken along.
+        is_other = room not in (None, UNNAMED, self.rooms[people[0]] or room)
+        if not is_other or self.reading.may(f"it may be another {container}"):
+            yield look
+
+    def _spy(self, people: tuple[str, ...]) -> Iterator[Event]:
+        """One who is in the room may watch openly, from hiding, or be looking out of the window."""
+        room = self._default_room()
+        if any(self.rooms.get(person) == room for person in people):
+            reason = "it leaves open whether they can be seen, and what they look at"
+            way = self.reading.pick(("openly", "unseen", "away"), reason)
+            yield from () if way == "openly" else self._leave(people)
+            if way != "unseen":
+                return
+        yield Spy(people, room)
+
+    def _lapse(self) -> Iterator[Event]:
+        """After hours or days, those whom the sentence leaves out may not be where they were."""
+        absent = {p: room for p, room in self.briefly_out.items() if p not in self.actors}
+        present = tuple(p for p, room in self.rooms.items() if room and p not in self.actors)
+        if present and self.reading.may("it leaves open who is still there by then"):
+            self.asleep -= {*present}
+            yield from self._leave(present)
+        if absent and self.reading.may("it leaves open who is back by then"):
+            for person, room in absent.items():
+                yield from self._enter((person,), room)
+
+    def _glimpses(self, people: tuple[str, ...]) -> Iterator[Event]:
+        """What may be in plain view to those who come in, or to those whom they join."""
+        here = self.rooms[people[0]]
+        has_company = any(room == here and p not in people for p, room in self.rooms.items())
+        for thing, put in self.placed.items():
+            is_in_hand = has_company and put.place and self.rooms.get(put.place) == here
+            reason = f"it leaves open whether {put.place} is seen with the {thing}"
+            if is_in_hand and put.place and self.reading.may(reason):
+                yield Put((put.place,), thing, put.place, here)
+        for container, room in self.standing.items():
+            is_clear = room == here and re.match(rf"(?i){SEE_THROUGH}\b", container)
+            if is_clear and self.reading.may(f"it leaves open who can see into the {container}"):
+                yield Look(people, container)
 
     def _walk(self, sentence: Sentence, walk: Enter) -> Iterator[Event]:
         people, origin = walk.people, self.rooms.get(walk.people[0])
@@ -251,25 +242,26 @@ class _Stage:
             if any(room not in self.visited.get(person, ()) for person in people):
                 self._name_opening(room)
         elif walk.room:
-            if walk.is_going:
-                self._assume_room(sentence, room)
+            self.has_roll |= len(people) > 1
             if any(UNNAMED in self.visited.get(person, ()) for person in people):
                 self.other_rooms.add(room)
-            elif _is_a(AFIELD, room):
+            elif is_a(AFIELD, room):
                 self._suggest_opening(people, origin)
             elif not walk.is_going:
                 self._suggest_opening(people, room)
+        are_from_afar = (self.rooms.get(p) or room not in self.visited.get(p, ()) for p in people)
+        self.is_new_scene = (
+            len(people) > 1 and any(are_from_afar) and room not in self.rooms.values()
+        )
         self.arrivals |= {each: walk.is_return for each in people if self.rooms.get(each) != room}
         yield from self._enter(people, room)
         # The story follows those who go, unless it has someone else to stay with.
         stays = [self.rooms.get(each, self._here) for each in self.story.people]
         is_unmet = len(self.rooms) < len(self.story.people)
-        is_aside = (room != self._here and self._here in stays) or (
-            is_unmet and _is_a(AFIELD, room)
-        )
+        is_aside = (room != self._here and self._here in stays) or (is_unmet and is_a(AFIELD, room))
         if not (walk.is_going and is_aside):
             self.last_entered = room
-        if not walk.is_going and not self.is_scene_sure and not (is_unmet and _is_a(AFIELD, room)):
+        if not walk.is_going and not self.is_scene_sure and not (is_unmet and is_a(AFIELD, room)):
             self.scene, self.is_scene_sure = room, True
 
     def _name_opening(self, room: str) -> None:
@@ -278,15 +270,31 @@ class _Stage:
 
     def _suggest_opening(self, people: tuple[str, ...], room: str | None) -> None:
         is_stranger = all(UNNAMED not in self.visited.get(person, ()) for person in people)
-        if room and self.scene == UNNAMED and is_stranger and not _is_a(AFIELD, room):
+        if room and self.scene == UNNAMED and is_stranger and not is_a(AFIELD, room):
             self.likely_openings.append(room)
 
-    def _assume(self, sentence: Sentence, text: str) -> None:
-        self.assumptions.append(Assumption(sentence, text))
+    def _appear(self, sentence: Sentence, people: tuple[str, ...], room: str) -> Iterator[Event]:
+        """Someone whom the story did not list with the others may have only just come."""
+        newcomers = tuple(person for person in people if person not in self.rooms)
+        reason = f"it does not say when {' and '.join(newcomers)} came in"
+        if newcomers and self.has_roll and self.placed and self.reading.may(reason):
+            yield from self._enter(newcomers, room)
+        self._assume_present(sentence, people, room)
 
-    def _assume_room(self, sentence: Sentence, room: str) -> None:
-        if not _is_a(f"{ROOMS}|{AFIELD}|{REGIONS}", room):
-            self._assume(sentence, f"the {room} is a room of its own")
+    def _reach(
+        self, sentence: Sentence, people: tuple[str, ...], room: str, what: str
+    ) -> Iterator[Event]:
+        """To touch what was last in another room, either they came to it or it was taken along."""
+        now = self.rooms[people[0]]
+        if not now:
+            holder = self.placed[what].place if what in self.placed else None
+            is_worn = is_a(WORN, what) or is_a(WORN, holder)
+            if not (is_worn and self.reading.may(f"{people[0]} may have taken the {what} along")):
+                yield from self._bring_back(sentence, people, room)
+        elif len({room, now, UNNAMED}) == 3 and self.reading.may(
+            f"the {what} was in the {room}, and {people[0]} in the {now}"
+        ):
+            yield from self._bring_back(sentence, people, room)
 
     def _assume_present(
         self, sentence: Sentence, people: tuple[str, ...], room: str, *, is_stated: bool = False
@@ -304,54 +312,34 @@ class _Stage:
         self._assume(sentence, f"{' and '.join(people)} came back first")
         return self._enter(people, room)
 
-    def _destination(self, person: str, is_return: bool) -> str:
-        is_there = self.rooms.get(person) == self._here
-        here = self._default_room(is_for_newcomer=True) if is_there else self._here
-        elsewhere = [room for room in self.visited.get(person, ()) if room != self.rooms[person]]
-        return elsewhere[-1] if is_return and elsewhere and here not in elsewhere else here
-
-    def _enter(self, people: tuple[str, ...], room: str) -> Iterator[Event]:
-        is_likelier = _is_a(AFIELD, self.scene) and not _is_a(AFIELD, room)
-        if not self.scene or (is_likelier and not self.is_scene_sure):
-            self.scene = room
-        if movers := tuple(person for person in people if self.rooms.get(person) != room):
-            for person in movers:
-                self.rooms[person] = room
-                earlier = self.visited.get(person, ())
-                self.visited[person] = [*(each for each in earlier if each != room), room]
-            yield Enter(movers, room)
-
-    def _leave(self, people: tuple[str, ...]) -> Iterator[Event]:
-        if movers := tuple(person for person in people if self.rooms.get(person)):
-            self.rooms |= dict.fromkeys(movers)
-            yield Leave(movers)
-
-    def _room_of(self, thing: str) -> str | None:
-        put = self.placed.get(thing)
-        return self.rooms.get(put.place or "", put.room) if put else None
-
     def _put(self, number: int, sentence: Sentence, put: Put) -> Iterator[Event]:
         before, was_in = self.placed.get(put.thing), self._room_of(put.thing)
         place = put.place or (before.place if before else None)
         if place is None:
             return
         is_unmoved = before is not None and before.place == place
-        if put.is_reminder and is_unmoved:
+        if put.is_reminder and is_unmoved and not put.people:
             return
         if put.people:
             is_to_room = put.room == place
             stated = None if is_to_room else put.room
             start = was_in or stated or self.rooms.get(place)
-            start = start or self._default_room(is_for_newcomer=True)
-            self._assume_present(sentence, put.people, start)
+            start = start or self._newcomers_room(put.people)
+            yield from self._appear(sentence, put.people, start)
             actor, touched = put.people[0], was_in or self.standing.get(place)
             if put.room and not is_to_room:
                 if self.rooms[actor] == UNNAMED and not before:
                     self._name_opening(put.room)
+                if before and was_in == self.rooms[actor] != put.room:
+                    yield replace(put, place=actor, room=was_in)
                 yield from self._enter(put.people, put.room)
-            elif touched and not self.rooms[actor] and not (before and before.place == actor):
-                # Someone who has left is taken to be back only on touching what is in a room.
-                yield from self._bring_back(sentence, put.people, touched)
+            elif touched and not (before and before.place == actor):
+                yield from self._reach(
+                    sentence, put.people, touched, put.thing if was_in else place
+                )
+            reason = f"it does not say whether {actor} goes there, or who sees it"
+            if self._may_be_afar(put, place) and self.reading.may(reason):
+                yield from self._enter(put.people, place)
             room = self.rooms[actor]
             if place in self.story.people and room:
                 self._assume_present(sentence, (place,), room)
@@ -359,21 +347,19 @@ class _Stage:
                 self.hints[self.described.pop(put.thing)] = room
             elif room and room != was_in == UNNAMED and not (before and before.place == actor):
                 self._name_opening(room)
-            elif room and was_in not in (None, room) and before and before.place != actor:
-                self._assume(sentence, f"the {put.thing} had been taken to {_spoken(room)}")
-            if is_to_room and room not in (None, UNNAMED, place):
-                self._assume(sentence, f"this is done from the {room}")
             room = put.room or room
         else:
             room = put.room or self.hints.get(number) or (was_in if is_unmoved else None)
             room = room or self._room_of(place) or self._setting_of(sentence, place)
-            if is_unmoved:
-                self._assume(sentence, "those in the room see it, and not only the reader")
             self.described[put.thing] = number
             for inside, step in self.described.items():
                 if put.room and inside != put.thing and self.placed[inside].place == put.thing:
                     self.hints[step] = put.room
+        is_in_doubt = self._may_be_aside(put) and room in self.rooms.values()
+        if is_in_doubt and self.reading.may("it leaves open whether those in the room see this"):
+            put = replace(put, is_secret=True)
         self.placed[put.thing] = replace(put, place=place, room=room)
+        self.saw_a_move |= {person for person, where in self.rooms.items() if where == room}
         self.scene, self.is_scene_sure = room or self.scene, self.is_scene_sure or bool(room)
         self.is_after_move, self.arrivals = bool(put.people), {}
         self.was_move_a_change = before is not None and not is_unmoved
@@ -381,24 +367,61 @@ class _Stage:
             self.standing[place] = room
         yield self.placed[put.thing]
 
+    def _may_be_afar(self, put: Put, place: str) -> bool:
+        """True of "puts it in the garage", and of a place that is not known to fit in a room."""
+        if put.is_carried or self.rooms[put.people[0]] in (None, place, self.standing.get(place)):
+            return False
+        if place in self.story.people:
+            return self.has_roll and place not in self.rooms
+        is_small = any(map(is_known, (noun_key(place), *noun_key(place).split())))
+        is_small |= place in self.story.things or put.room is not None
+        is_strange = bool(self.placed) and not is_small
+        return put.room == place or is_a(AFIELD, place) or is_strange
+
+    def _may_be_aside(self, put: Put) -> bool:
+        """The narrator sets a scene for all to see. Anything later may be for the reader alone."""
+        is_old = put.thing in self.placed or put.thing in self.spoken_of
+        is_new_scene = isinstance(self.previous, Enter) and self.is_new_scene
+        return put.is_reminder or (not put.people and is_old and not is_new_scene)
+
+    def _newcomers_room(self, people: tuple[str, ...]) -> str:
+        room = self._default_room(is_for_newcomer=True)
+        if people[0] in self.rooms or room == self._here or is_a(AFIELD, self._here):
+            return room
+        reason = f"it does not say whether {people[0]} is in the {self._here}"
+        return self._here if self.reading.may(reason) else room
+
     def _setting_of(self, sentence: Sentence, container: str) -> str:
         """The room of a container that only the narrator speaks of."""
         if (room := self.standing.get(container)) and room in self.rooms.values():
             return room
         room = self.last_entered or self._default_room()
+        if not (isinstance(self.previous, Enter) and not self.previous.is_going):
+            others = (each for each in self.rooms.values() if each and not is_a(AFIELD, each))
+            room = self.reading.pick(
+                (room, *others), f"it does not say which room has the {container}"
+            )
         if room != UNNAMED or any(each != UNNAMED for each in self.rooms.values()):
             self._assume(sentence, f"this is in {_spoken(room)}")
         return room
 
-    def _tell(self, sentence: Sentence, tell: Tell) -> Tell:
-        heard: tuple[str, ...]
-        if tell.listeners == "room":
-            self._assume_present(sentence, (tell.speaker,), self._default_room())
-            room = self.rooms[tell.speaker]
-            rooms = {**self.first_rooms, **self.rooms}
-            heard = tuple(person for person, where in rooms.items() if where == room)
-        elif tell.listeners == "everyone":
-            heard = self.story.people
-        else:
-            heard = tell.listeners
-        return replace(tell, listeners=tuple(each for each in heard if each != tell.speaker))
+    def _told(self, sentence: Sentence, tell: Tell) -> Iterator[Tell]:
+        speaker, listeners = tell.speaker, tell.listeners
+        if listeners == "room":
+            self._assume_present(sentence, (speaker,), self._default_room())
+        rooms = {**self.first_rooms, **self.rooms}
+        awake = [each for each in self.story.people if each not in (speaker, *self.asleep)]
+        near = tuple(p for p in awake if rooms.get(speaker) and rooms.get(p) == rooms[speaker])
+        if isinstance(listeners, str):
+            is_to_all = listeners == "everyone" or (listeners == "public" and speaker not in rooms)
+            if listeners == "public" and not is_to_all and len(near) < len(awake):
+                is_to_all = not self.reading.may(
+                    'it leaves open whether those elsewhere hear it. Say "publicly" if so'
+                )
+            yield replace(tell, listeners=tuple(awake) if is_to_all else near)
+            return
+        yield tell
+        reason = 'it leaves open whether others overhear. Say "privately" if not'
+        is_heard = tell.is_overheard is not False and {*near} - {*listeners}
+        if is_heard and (tell.is_overheard or self.reading.may(reason)):
+            yield replace(tell, listeners=near)

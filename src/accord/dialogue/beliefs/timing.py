@@ -10,13 +10,14 @@ from accord.dialogue.beliefs.grammar import Clause
 from accord.dialogue.beliefs.words import either
 
 _GOES_BACK = "it goes back in time. Tell things in the order in which they happen"
-_WALKS = ("enter", "return", "leave")
-_ACTS = (*_WALKS, "put", "take", "give", "find", "passive", "look")
+_WALKS = ("enter", "return", "leave", "ride")
+_ACTS = (*_WALKS, "sleep", "wake", "put", "take", "give", "find", "passive", "look")
 _ONWARD = "now|then|next|later|soon|finally|eventually|afterwards?|suddenly|after|at last"
 _MEANWHILE = "meanwhile|in the meantime"
 _AT_FIRST = "at first|initially|at the start|(?:in|at) the beginning"
 _PAST = either(
-    "\\w+ed, went, came, left, ran, took, hid, gave, got, stole, threw, brought, laid, stuck, snuck"
+    """\\w+ed, went, came, fell, woke, left, ran, took, hid, gave, got, stole, threw, brought, laid,
+    stuck, snuck"""
 )
 _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _HOURS = {
@@ -28,6 +29,7 @@ _TIME_OF_DAY = re.compile(rf"\b(?:at|in the|that|one|next) ({'|'.join(_HOURS)})\
 _NUMERALS = "twelve one two three four five six seven eight nine ten eleven".split()  # noqa: SIM905
 _CLOCK = re.compile(rf"\bat (\d\d?|{'|'.join(_NUMERALS)})(?::(\d\d))? ?(?:([ap])m)?\b")
 _NEW_DAY = re.compile(r"\b(?:the next \w+|days? later|one day)\b")
+_LAPSE = re.compile(r"\b(?:hours? later|at \w+time|after (?:lunch|dinner|school))\b")
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Clock:
         """For a clause that changes something."""
         parts, text = clause.parts, clause.text.lower()
         is_perfect = "perfect" in parts or (clause.kind == "passive" and clause.has("been"))
-        is_first = clause.has(f"{_AT_FIRST}|first$|^but first") or (
+        is_first = clause.has(f"{_AT_FIRST}|first$|^but first|that morning") or (
             bool(clause.joint) and text.startswith("first")
         )
         is_tied = parts.get("when", "while").lower() != "while"
@@ -77,6 +79,11 @@ class Clock:
         is_past = bool(re.fullmatch(_PAST, clause.verb)) and "perfect" not in clause.parts
         is_shift = self.is_in_present_tense and is_past and not clause.has(_ONWARD)
         return clause.has(_MEANWHILE) or (is_shift and "when" not in clause.parts)
+
+
+def is_much_later(clause: Clause) -> bool:
+    text = clause.text.lower()
+    return any(each.search(text) for each in (_LAPSE, _NEW_DAY, _DAY, _TIME_OF_DAY, _CLOCK))
 
 
 def _hour_in(text: str) -> float | None:

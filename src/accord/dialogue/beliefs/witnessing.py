@@ -2,8 +2,20 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import product
 
-from accord.dialogue.beliefs.events import Enter, Event, Leave, Look, Put, Sentence, Spy, Step, Tell
+from accord.dialogue.beliefs.events import (
+    Enter,
+    Event,
+    Leave,
+    Look,
+    Put,
+    Sentence,
+    Sleep,
+    Spy,
+    Step,
+    Tell,
+)
 from accord.dialogue.beliefs.trust import Track
 from accord.dialogue.graph import Edge, Relation
 
@@ -34,6 +46,8 @@ class Report:
     """Those who believe it as far as others can tell, who know nothing of any spying."""
     expected_believers: frozenset[str]
     """In the speaker's eyes: all but those who are watching the thing with the speaker."""
+    agreeing: frozenset[str]
+    """Those who thought so already, and have no cause to doubt that the speaker does."""
     is_claim: bool
 
 
@@ -56,6 +70,7 @@ class _World:
         self._people = people
         self._rooms: dict[str, str | None] = {}
         self._spying: dict[str, str | None] = {}
+        self._asleep: frozenset[str] = frozenset()
         self._placed: dict[str, Put] = {}
         self._exits: dict[tuple[str, str | None], int] = {}
         self._news: dict[str, list[tuple[frozenset[str], str, int]]] = {}
@@ -72,8 +87,10 @@ class _World:
                 yield from self._walk(time, sentence, people, room)
             case Put():
                 yield self._put(time, sentence, event)
-            case Look(people, container):
-                yield self._look(time, sentence, people[0], container)
+            case Look():
+                yield self._look(time, sentence, event)
+            case Sleep(people, is_waking):
+                yield from self._sleep(time, sentence, people, is_waking=is_waking)
             case Spy(people, room):
                 self._spying |= dict.fromkeys(people, room)
             case Tell(speaker, _, thing, place):
@@ -97,6 +114,9 @@ class _World:
     def _in(self, room: str | None) -> frozenset[str]:
         return frozenset(p for p, where in self._rooms.items() if room and where == room)
 
+    def _awake_in(self, room: str | None) -> frozenset[str]:
+        return self._in(room) - self._asleep
+
     def _spying_on(self, room: str | None) -> frozenset[str]:
         return frozenset(p for p, where in self._spying.items() if room and where == room)
 
@@ -110,10 +130,10 @@ class _World:
         for origin in dict.fromkeys(self._rooms.get(mover) for mover in movers):
             if origin is None:
                 continue
-            witnesses = self._in(origin)
+            witnesses = self._awake_in(origin)
             going = tuple(mover for mover in movers if mover in witnesses)
             self._exits |= {(mover, origin): time for mover in going}
-            edges = _all_in(witnesses - {*going}, origin) + _all_in(going, room)
+            edges = _all_in(self._in(origin) - {*going}, origin) + _all_in(going, room)
             spies = self._spying_on(origin)
             yield Sight(sentence, edges, witnesses, spies, room=origin, movers=going)
         for mover in movers:
@@ -125,13 +145,30 @@ class _World:
                 staying = keepers & {*movers} if put.place in movers else keepers - {*movers}
                 track.keep(time, thing, staying)
         if room:
-            present, spies = self._in(room), self._spying_on(room)
-            yield Sight(sentence, _all_in(present, room), present, spies, room=room, movers=movers)
+            yield self._company(sentence, room, movers)
+
+    def _company(self, sentence: Sentence, room: str, movers: tuple[str, ...]) -> Sight:
+        edges, spies = _all_in(self._in(room), room), self._spying_on(room)
+        return Sight(sentence, edges, self._awake_in(room), spies, room=room, movers=movers)
+
+    def _sleep(
+        self, time: int, sentence: Sentence, people: tuple[str, ...], *, is_waking: bool
+    ) -> Iterator[Sight]:
+        room = self._rooms.get(people[0])
+        if is_waking:
+            self._asleep -= {*people}
+        yield from [self._company(sentence, room, people)] if room else ()
+        if not is_waking:
+            self._asleep |= {*people}
+            for person in people:
+                self._spying.pop(person, None)
+            for thing, track in product(self._placed, (self._track, self._seeming)):
+                track.keep(time, thing, track.keepers(thing) - {*people})
 
     def _put(self, time: int, sentence: Sentence, put: Put) -> Sight:
         assert put.place is not None
         rooms = {put.room, *(self._rooms.get(person) for person in put.people)}
-        present = frozenset().union(*map(self._in, rooms))
+        present = frozenset().union(*map(self._awake_in, rooms))
         spies = frozenset(put.spies).union(*map(self._spying_on, rooms)) - {*put.unseen_by}
         onlookers = frozenset() if put.is_secret else present - spies - {*put.unseen_by}
         witnesses = onlookers | {*put.people} | ({put.place} & {*self._people})
@@ -141,10 +178,11 @@ class _World:
         self._learn(time, witnesses | spies, put.thing, put.place)
         return Sight(sentence, (self._edge(put.thing, put.place),), witnesses, spies)
 
-    def _look(self, time: int, sentence: Sentence, person: str, container: str) -> Sight:
-        room = self._rooms.get(person)
-        spies = self._spying_on(room)
-        witnesses = self._in(room) - spies | {person}
+    def _look(self, time: int, sentence: Sentence, look: Look) -> Sight:
+        room, container = self._rooms.get(look.people[0]), look.container
+        spies = self._spying_on(room) - {*look.unseen_by}
+        onlookers = self._awake_in(room) - spies - {*look.unseen_by}
+        witnesses = frozenset(look.people if look.is_secret else onlookers | {*look.people})
         inside = [thing for thing, put in self._placed.items() if put.place == container]
         lookers = witnesses | spies
         self._looks |= {(looker, container): time for looker in lookers}
@@ -157,8 +195,10 @@ class _World:
     def _report(self, time: int, sentence: Sentence, tell: Tell, place: str) -> Report:
         speaker, thing, listeners = tell.speaker, tell.thing, frozenset(tell.listeners)
         room = self._rooms.get(thing) if thing in self._people else self._room_of(thing)
+        agreeing = frozenset(each for each in listeners if self._thought(each, thing) == place)
         if thing in self._people:
             believers = seeming = listeners - self._in(room) - {thing}
+            agreeing = listeners - believers if room == place else frozenset()
             in_sight = self._in(room)
         else:
             is_there = self._rooms.get(speaker) == room
@@ -172,7 +212,15 @@ class _World:
         expected = listeners - in_sight if speaker in in_sight else listeners
         edge = self._edge(thing, place)
         return Report(
-            sentence, edge, speaker, listeners, believers, seeming, expected, tell.is_claim
+            sentence,
+            edge,
+            speaker,
+            listeners,
+            believers,
+            seeming,
+            expected,
+            agreeing,
+            tell.is_claim,
         )
 
 

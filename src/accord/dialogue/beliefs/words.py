@@ -123,6 +123,13 @@ HOW = either(
     just, together, secretly, sneakily, stealthily, privately, publicly, loudly, falsely,
     truthfully, honestly"""
 )
+MOVES = verbs("move transfer shift relocate")
+CARRIES = verbs("take took taken carry bring brought")
+BRIEFLY = rf"briefly|for (?:an? )?(?:\w+ )?{_SPAN}"
+ERRAND = either(
+    "play, get, fetch, eat, have, look, find, buy, make, wash, answer, do, use, drink, rest, take, "
+    "visit, meet, collect, retrieve"
+)
 SECRETLY = "secretly|sneakily|stealthily|in secret|sneak(?:s|ed)?|snuck|without any(?:one|body)"
 AFTERTHOUGHT = either(
     f"""{HOW}, too, instead, as well, afterwards?, in secret, in private, in public, in a hurry,
@@ -134,21 +141,26 @@ FURNITURE = "(?:.*[ _])?" + either(
     """window, door, table, desk, chair, sofa, couch, shelf, sink, corner, counter, fireplace, wall,
     fridge, refrigerator, freezer, oven, stove, cupboard, cabinet, drawer, dresser, wardrobe,
     bookcase, safe, box, basket, bag, bin, mirror, floor, rug, carpet, stool, armchair, bookshelf,
-    piano, curtains?, lamp, radiator, dishwasher, microwave, blackboard, whiteboard"""
+    piano, curtains?, lamp, radiator, dishwasher, microwave, blackboard, whiteboard, bed, mat,
+    pillow, cushion, bench, hook, nightstand"""
 )
 HOLLOW = "(?:.*[ _])?" + either(
     """fridge, refrigerator, freezer, oven, microwave, cupboard, cabinet, drawer, wardrobe, safe,
-    box, basket, bag, bin, jar, tin, chest, crate, suitcase, envelope, bucket, pot, car"""
+    box, basket, bag, bin, jar, tin, chest, crate, suitcase, envelope, bucket, pot, car, \\w+box,
+    case, briefcase, \\w+bag, backpack, purse, pocket, bowl, vase, bottle, cup, mug, trunk, locker,
+    closet, pantry, container, tub, bathtub, sack, pouch, folder, dish, tray"""
 )
 """To be on one of these is not to be in it."""
 ROOMS = either(
     """(?:.* )?\\w*room, kitchen, hall, hallway, garden, yard, garage, office, attic, cellar,
-    basement, study, lounge, porch, house, building, park, playground, shop, school"""
+    basement, study, lounge, porch, house, building, park, playground, shop, school, den, lab,
+    corridor, lobby, patio, balcony, workshop"""
 )
 AFIELD = "(?:.*[ _])?" + either(
     """garden, yard, backyard, park, playground, street, beach, field, forest, woods, shop, shops,
     store, market, supermarket, school, work, office, library, gym, church, hospital, bank, town,
-    cinema, restaurant, cafe, station, car, outside, outdoors, upstairs, downstairs"""
+    (?:mail|post|letter)box, cinema, restaurant, cafe, station, car, outside, outdoors, upstairs,
+    downstairs"""
 )
 """Stories name these more often to put someone out of the way than to set the scene."""
 BUILDINGS = either("house, home, building, flat, apartment")
@@ -157,18 +169,29 @@ REGIONS = either(
 )
 """These may have rooms of their own."""
 
-# Only hints for "he" and "she". Any other name takes the pronoun that is first used of it.
+# Of any other name, "he" and "she" are both possible.
 FEMALE = either(
-    """mrs, ms, miss, mother, mum, mom, mummy, mommy, sister, aunt, grandma, grandmother, girl,
-    woman, wife, daughter, queen, alice, amy, ann, anna, anne, annie, ava, beth, carol, charlotte,
-    chloe, clara, diana, elizabeth, ella, emily, emma, eve, grace, hannah, helen, isabella, jane,
-    jill, julia, kate, laura, lily, linda, lisa, lucy, maria, mary, maya, mia, nina, olivia,
-    priya, rachel, rose, sally, sara, sarah, sophia, sophie, sue, susan, zoe"""
+    """mrs, ms, miss, mother, mum, mom, mummy, mommy, sister, aunt, grandma, grandmother, granny,
+    girl, woman, lady, wife, daughter, niece, queen, princess, abigail, aisha, alice, amanda,
+    amelia, amy, ana, ann, anna, anne, annie, ava, barbara, bella, beth, carla, carol, charlotte,
+    chloe, claire, clara, daisy, diana, elena, elizabeth, ella, ellie, emily, emma, eva, eve,
+    fatima, fiona, grace, hannah, helen, holly, iris, isabel, isabella, ivy, jane, jennifer, jenny,
+    jessica, jill, julia, julie, karen, kate, katie, laura, leah, lena, lily, linda, lisa, lucy,
+    maria, mary, maya, megan, mia, molly, nancy, nina, nora, olivia, paula, priya, rachel, rebecca,
+    rita, rosa, rose, ruby, ruth, sally, sara, sarah, sofia, sophia, sophie, sue, susan, tina, vera,
+    wendy, zoe"""
 )
 MALE = either(
-    """mr, father, dad, daddy, brother, uncle, grandpa, grandfather, boy, man, husband, son, king,
-    adam, andrew, ben, bill, bob, carl, dan, daniel, dave, david, ed, frank, fred, george, harry,
-    henry, jack, james, jim, joe, john, leo, liam, luke, mark, max, maxi, michael, mike, noah,
-    oliver, omar, owen, paul, peter, robert, ted, thomas, tim, tom, william"""
+    """mr, father, dad, daddy, brother, uncle, grandpa, grandfather, boy, man, husband, son, nephew,
+    king, prince, adam, ahmed, alan, andrew, arthur, ben, benjamin, bill, billy, bob, brian, carl,
+    carlos, charles, dan, daniel, dave, david, ed, edward, eric, ethan, felix, frank, fred, george,
+    greg, harry, henry, hugo, ian, ivan, jack, jacob, jake, james, jim, joe, john, juan, kevin, leo,
+    liam, lucas, luis, luke, marco, mark, martin, matt, max, maxi, michael, mike, nick, noah,
+    oliver, omar, oscar, owen, paul, pete, peter, raj, richard, robert, ryan, simon, steve, ted,
+    theo, thomas, tim, tom, tommy, tony, victor, william"""
 )
-ROLES = either(f"{FEMALE}, {MALE}, teacher, friend, child, children, neighbou?r, doctor, cook")
+ADULTS = either(
+    f"""{TITLE}, mother, mum, mom, mummy, mommy, aunt, grand\\w+, granny, woman, lady, wife, father,
+    dad, daddy, uncle, man, husband, teacher, doctor, nurse, cook, cleaner, janitor, boss"""
+)
+ROLES = either(f"{FEMALE}, {MALE}, {ADULTS}, friend, child, children, neighbou?r")
