@@ -25,6 +25,7 @@ from accord.cli import (
     studies,
 )
 from accord.cli.limits import limited
+from accord.cli.output import checked_stdout
 from accord.core.errors import AccordError, InputError, StoppedError
 
 app = typer.Typer(
@@ -78,7 +79,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         # A pipe on Windows, or an ASCII locale, cannot hold every name.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(args=arguments, prog_name="accord")
+        with checked_stdout():
+            app(args=arguments, prog_name="accord")
     except AccordError as error:
         print("Error:", error, *getattr(error, "__notes__", ()), file=sys.stderr)
         sys.exit(
