@@ -3,7 +3,6 @@
 import io
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -73,8 +72,6 @@ def _accord(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    # Last, so that `my_module:MyAgent` is found but no local file shadows a library.
-    sys.path.append(str(Path.cwd()))
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows, or an ASCII locale, cannot hold every name.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -3,16 +3,17 @@
 import json
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from accord.api.names import DOMAINS, GAMES, NEGOTIATORS, PLAYERS, is_path, load
+from accord.core import user_modules
 from accord.core.domain import Domain
 from accord.core.errors import AccordError, InputError
-from accord.core.registry import Registry
+from accord.core.registry import Registry, registered_only
 from accord.core.specs import parse_spec
 from accord.dialogue import loading
 from accord.dialogue.data.corpora import read_corpus
@@ -135,9 +136,10 @@ class Recovery:
         for key in _SPEC_KEYS:
             self._check_code(found, key)
         policy = Policy(offline=True, cache=self._folder / CACHE_NAME).model_dump(mode="json")
-        folders = [str(found.source), str(self._home)]
-        allowance = {"policy": policy, "meter": None}
-        task = Task(found.cell.trial, config, folders, _MOST_SECONDS, True, allowance)
+        allowance, folders = {"policy": policy, "meter": None}, self._folders(found)
+        task = Task(
+            found.cell.trial, config, folders, _MOST_SECONDS, True, allowance, self._own_code
+        )
         with self._one_at_a_time:
             [result] = self._sandbox.run(Batch(task, found.cell.version, [found.trial.seed]))
         if result.events is None or json.loads(result.rows) != found.trial.rows:
@@ -150,11 +152,20 @@ class Recovery:
     def _domain(self, found: _Found, game: int) -> Domain[Any]:
         text = found.cell.config["domain"]
         self._check_code(found, "domain")
-        with within(found.source):
+        may_be_code = self._own_code or text in self._trusted
+        with (
+            within(found.source),
+            user_modules.looked_for_in(self._folders(found)),
+            nullcontext() if may_be_code else registered_only(),
+        ):
             for file in [text] if is_path(text) else parse_spec(text).parameters.values():
                 if digest(file) != found.cell.version.get(file, digest(file)):
                     raise InputError(f"{file} is missing, or has changed since the trial.")
             return load(text, game_seed(found.trial.seed, game))
+
+    def _folders(self, found: _Found) -> list[str]:
+        """Where the modules that the trial's specs name are looked for."""
+        return [str(found.source), str(self._home)]
 
     def _check_code(self, found: _Found, key: str) -> None:
         """A name counts only in its own registry: as a domain, `negmas:own` imports negmas.py."""
