@@ -15,7 +15,7 @@ from accord.domains.additive import additive_conjectures
 from accord.domains.issues import optimum, search
 from accord.domains.issues.solving import counting
 from accord.domains.issues.solving.listing import MAX_LISTED, listed_utilities
-from accord.domains.issues.space import DealList, IssueDeal, Space
+from accord.domains.issues.space import DealList, IssueDeal, Space, contains
 from accord.domains.issues.utility import Profile
 
 MAX_SEATS = 64
@@ -123,7 +123,13 @@ class IssueDomain(Domain[IssueDeal]):
         return self._views[check_seat(self, seat)]
 
     def parse_deal(self, deal: Any) -> IssueDeal:
-        return self.space.parse(deal)
+        parsed = self.space.parse(deal)
+        # A view decodes any codes, even those of a forbidden deal. As a plain dict, it is refused.
+        if self.space.forbidden:
+            values = tuple(parsed.values())
+            if any(contains(region, values) for region in self.space.forbidden):
+                return self.space.parse(dict(parsed))
+        return parsed
 
     def describe(self, deal: Any) -> str:
         return self._views[0].describe(deal)
