@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import accord
+from tests.energy.buildings import three_buildings
 
 DICE = """
 import random
@@ -106,3 +107,23 @@ def test_the_caller_keeps_its_own_generators_even_if_the_game_fails():
             accord.negotiate("linear", COINS, rounds=0)
 
     assert draws(play) == draws(lambda: None)
+
+
+@pytest.mark.parametrize("protocol", ["pairwise", "one-shot"])
+def test_buildings_repeat(tmp_path, protocol):
+    draws = []
+
+    class Drawing(accord.Negotiator):
+        def act(self, turn):
+            draws.append((random.random(), np.random.random()))
+            return accord.Withdraw()
+
+    def share():
+        draws.clear()
+        agents = [Drawing() for _ in range(3)]
+        accord.energy.share(
+            three_buildings(tmp_path), 150, agents=agents, protocol=protocol, spare="negotiate"
+        )
+        return list(draws)
+
+    assert share() == share() != []

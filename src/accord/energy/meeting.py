@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from accord.api.names import as_players
+from accord.api.names import seeded_players
 from accord.api.negotiation import Result, negotiate, play_out
 from accord.core.negotiator import Negotiator
 from accord.core.splits import ChipDeal
@@ -48,8 +48,9 @@ class Talks:
             agents = [self.agents[building] for building in first.buildings]
             result = negotiate(domains[0], agents, seed, self.rounds)
             return Meeting(tables, first, result.deal, result)
-        proposers = as_players(self.agents[table.buildings[0]] for table in tables)
-        result = play_out(one_shot(domains, proposers, seed), seed)
+        agents = [self.agents[table.buildings[0]] for table in tables]
+        with seeded_players(agents, domains[0], seed) as proposers:
+            result = play_out(one_shot(domains, proposers, seed), seed)
         seat, deal = result.deal or (0, None)
         return Meeting(tables, tables[seat], deal, result)
 
