@@ -12,6 +12,7 @@ from accord.core.extras import require
 from accord.language.backends.base import Backend
 from accord.language.errors import ModelError, ModelSetupError
 from accord.language.model import Reply, Request
+from accord.language.servers import weights_in
 from accord.language.thinking import THOUGHT_APART
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ class Embedded(Backend):
             raise ModelSetupError(str(error)) from None
         from accord.language.backends.engine import load_engine
 
-        self._engine = load_engine(self._name)
+        self._engine = load_engine(self._name, weights_in(self._name))
 
     async def close(self) -> None:
         self._closing.set()
