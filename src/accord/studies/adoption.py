@@ -27,7 +27,9 @@ def adopt(
     unrecorded = ledger.unrecorded(cell, description, _MOST_CHECKED)
     if unrecorded is None:
         return
-    if description.edited_at > unrecorded.since:
+    # Release 0.1 could take a model's thinking for its answer. The cache shows if it did.
+    can_replay = SERVERS in description.version and isinstance(cache, Path) and cache.exists()
+    if can_replay or description.edited_at > unrecorded.since:
         seconds = 0.0
         for seed, rows in unrecorded.trials:
             [again] = run(Batch(task, description.version, [seed]))

@@ -14,8 +14,10 @@ def differences(old: dict[str, Any], new: dict[str, Any]) -> str:
     for part in _changed(old, new):
         if part == CODE and part in old and part in new:
             names += _changed(old[part], new[part])
+        elif part == SERVERS and part not in old:
+            names.append("the model, or of how its replies are read")
         elif part == SERVERS:
-            models = _changed(old.get(part, {}), new.get(part, {}))
+            models = _changed(old[part], new.get(part, {}))
             names += [
                 f"{model} ({'its weights' if model.startswith('hf:') else 'its server'})"
                 for model in models
