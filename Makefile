@@ -26,7 +26,9 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.hypervolume
 	$(BIN)/python -m benchmarks.language
 	$(BIN)/python -m benchmarks.beliefs
+	$(BIN)/python -m benchmarks.stories
 	$(BIN)/python -m benchmarks.campus
+	$(BIN)/python -m benchmarks.meters
 	$(BIN)/python -m benchmarks.browser
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[bench]"
 	$(BIN)/python -m benchmarks.against_openspiel

@@ -47,9 +47,9 @@ def analyze(
         from accord.api.names import load
 
         if plot is not None:
-            from accord.rendering import utility_space
+            from accord.rendering import figures, utility_space
 
-            utility_space.check_path(plot)
+            figures.check_path(plot)
         loaded = load(domain, seed, profiles=common.split(profiles))
         if compare is not None:
             other = load(compare, seed)

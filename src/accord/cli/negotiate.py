@@ -54,9 +54,9 @@ def negotiate(
         from accord.cli.transcript import show
 
         if plot is not None:
-            from accord.rendering import utility_space
+            from accord.rendering import figures, utility_space
 
-            utility_space.check_path(plot)
+            figures.check_path(plot)
         loaded = load(domain, seed, profiles=common.split(profiles))
         seated = seated or _usual_agents(loaded)
         result = negotiation.negotiate(

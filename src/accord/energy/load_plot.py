@@ -7,22 +7,19 @@ import numpy as np
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from accord.core.files import StrPath, replacing
+from accord.core.files import StrPath
 from accord.energy.loads import Load
 from accord.energy.loads.dates import DAY, HOUR
 from accord.energy.loads.faults import moment
 from accord.energy.terms import MAX_BUILDINGS
-from accord.rendering.figures import COLOURS, INK, shortened, styled
-from accord.rendering.utility_space import check_path
+from accord.rendering.figures import COLOURS, INK, save, shortened, styled
 
 _POINTS = 1500
 
 
 def plot_loads(loads: Mapping[str, Load], path: StrPath) -> Path:
-    suffix = check_path(path)
-    with styled(), rc_context({"date.converter": "concise"}), replacing(path) as file:
-        _draw(loads).savefig(file, format=suffix[1:], dpi=130)
-    return Path(path)
+    with styled(), rc_context({"date.converter": "concise"}):
+        return save(_draw(loads), path)
 
 
 def _draw(loads: Mapping[str, Load]) -> Figure:

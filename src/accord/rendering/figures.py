@@ -5,11 +5,14 @@ import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
 
+from accord.core.errors import InputError
+from accord.core.files import StrPath, check_replaceable, replacing
 from accord.rendering.words import printable
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
@@ -17,6 +20,7 @@ COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f
 INK = "#222222"
 ALERT = "#b3261e"
 
+_SIGNATURES = {".png": b"\x89PNG", ".svg": b"<svg", ".pdf": b"%PDF"}
 _STYLE: dict[Any, Any] = {
     "axes.axisbelow": True,
     "axes.grid": True,
@@ -57,6 +61,31 @@ def to_pdf(figure: Figure) -> bytes:
     buffer = io.BytesIO()
     figure.savefig(buffer, format="pdf", metadata={"CreationDate": None})
     return buffer.getvalue()
+
+
+def save(figure: Figure, path: StrPath) -> Path:
+    """As the .png, .svg or .pdf that its name asks for."""
+    suffix = check_path(path)
+    with replacing(path) as file:
+        if suffix == ".png":
+            figure.savefig(file, format="png", dpi=150)
+        else:
+            file.write(to_svg(figure) if suffix == ".svg" else to_pdf(figure))
+    return Path(path)
+
+
+def check_path(path: StrPath) -> str:
+    """The file's type. Call it before long work, so that a bad name is refused at once."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in _SIGNATURES:
+        raise InputError(f"{path}: a plot's name must end in .png, .svg or .pdf.")
+    check_replaceable(path, f"a {suffix} picture", lambda old: _SIGNATURES[suffix] in _head(old))
+    return suffix
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(4096)
 
 
 def shortened(label: str, width: int = 28) -> str:

@@ -18,16 +18,15 @@ from accord.core.arrays import Floats
 from accord.core.capabilities import Listed
 from accord.core.domain import Domain
 from accord.core.errors import InputError
-from accord.core.files import StrPath, check_replaceable, replacing
+from accord.core.files import StrPath
 from accord.domains.issues.domain import IssueDomain
 from accord.domains.strategic.domain import StrategicDomain
-from accord.rendering.figures import COLOURS, INK, shortened, styled, to_pdf, to_svg
+from accord.rendering.figures import COLOURS, INK, check_path, save, shortened, styled
 from accord.rendering.words import SOLUTION_NAMES, amount
 
 MAX_SEATS = 6
 """Pairs of further seats are left out."""
 
-_SIGNATURES = {".png": b"\x89PNG", ".svg": b"<svg", ".pdf": b"%PDF"}
 _SAMPLE = 4_000
 # Hollow and of different sizes, since the solutions often coincide.
 _SOLUTION_MARKS = {
@@ -54,33 +53,13 @@ def plot(
     A negotiation's result adds its offers and agreement. Pass an `analysis` of the same domain
     to draw that one instead of making another.
     """
-    suffix = check_path(path)
+    check_path(path)
     result = subject if isinstance(subject, Result) else None
     domain = subject.domain if isinstance(subject, Result) else load(subject, seed)
     if domain.seats < 2:
         raise InputError(f"A plot needs two seats or more, and {domain.name} has one.")
     with styled():
-        figure = draw(domain, analysis or analyze(domain, seed), result, seed)
-        with replacing(path) as file:
-            if suffix == ".png":
-                figure.savefig(file, format="png", dpi=150)
-            else:
-                file.write(to_svg(figure) if suffix == ".svg" else to_pdf(figure))
-    return Path(path)
-
-
-def check_path(path: StrPath) -> str:
-    """The file's type. Call it before long work, so that a bad name is refused at once."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in _SIGNATURES:
-        raise InputError(f"{path}: a plot's name must end in .png, .svg or .pdf.")
-    check_replaceable(path, f"a {suffix} picture", lambda old: _SIGNATURES[suffix] in _head(old))
-    return suffix
-
-
-def _head(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(4096)
+        return save(draw(domain, analysis or analyze(domain, seed), result, seed), path)
 
 
 def draw(domain: Domain[Any], analysis: Analysis, result: Result | None, seed: int) -> Figure:
