@@ -1,6 +1,7 @@
 import json
 import math
 from pathlib import Path
+from types import NoneType
 
 import pytest
 
@@ -56,16 +57,20 @@ def test_every_claim_can_fail():
 
 
 @pytest.mark.parametrize(
-    ("name", "paper", "games", "claims"),
-    [("colored-trails", colored_trails, 30, 4), ("energy-trails", energy_trails, 1, 39)],
+    ("name", "paper", "series", "games", "claims", "verdict"),
+    [
+        ("colored-trails", colored_trails, 2, 15, 4, bool),
+        ("energy-trails", energy_trails, 1, 1, 39, NoneType),
+    ],
 )
-def test_reproduce_from_end_to_end(run, monkeypatch, name, paper, games, claims):
-    parts = [{**part, "games": games, "rounds": 3} for part in paper.studies(0, quick=True)]
+def test_reproduce_from_end_to_end(run, monkeypatch, name, paper, series, games, claims, verdict):
+    smaller = {"games": games, "rounds": 3, "repetitions": series}
+    parts = [part | smaller for part in paper.studies(0, quick=True)]
     monkeypatch.setattr(paper, "studies", lambda seed, quick: parts)
     status, out, _ = run("reproduce", name, "--quick", "--json")
     written = json.loads(out)
     assert (status, len({claim["name"] for claim in written["claims"]})) == (0, claims)
-    assert {type(claim["holds"]) for claim in written["claims"]} == {bool}
+    assert {type(claim["holds"]) for claim in written["claims"]} == {verdict}
     page = Path(written["report"])
     assert "The published claims" in (first := page.read_text())
     assert run("report", page.parent)[0] == 0

@@ -9,9 +9,10 @@ import accord
 from accord.analysis.estimates import Estimate, mean_of, rate_of
 from accord.studies import metrics
 from accord.studies.reporting import formats
+from accord.studies.reporting.answers import Answers
 from accord.studies.reporting.measures import MEASURES
-from accord.studies.reporting.statistics import chi_squared, dunn, holm
-from accord.studies.reporting.summary import CellRows, _ranking
+from accord.studies.reporting.rows import CellRows
+from accord.studies.reporting.statistics import compared, holm, paired_p
 from tests.scripted import Script, TableDomain
 
 
@@ -29,19 +30,12 @@ def test_intervals_have_their_textbook_values():
     assert math.isnan(mean_of(np.array([1.0])).low)
 
 
-def test_chi_squared_uses_yatess_correction():
-    statistic = 100 * (abs(30 * 30 - 20 * 20) - 50) ** 2 / 50**4
-    p = chi_squared([hits(20, 50), hits(30, 50), hits(0, 0)], baseline=0)
-    assert p == pytest.approx([math.nan, stats.chi2.sf(statistic, 1), math.nan], nan_ok=True)
-    assert chi_squared([hits(0, 9), hits(0, 9)], baseline=0)[1] == 1
-
-
-def test_dunn_ranks_all_groups_together():
-    groups = [np.array(values, dtype=float) for values in ([], [4, 5, 6], [1, 2, 3], [7, 8, 9])]
-    error = math.sqrt(9 * 10 / 12 * (2 / 3))
-    near, far = (2 * stats.norm.sf(gap / error) for gap in (3, 6))
-    assert dunn(groups, baseline=2) == pytest.approx([math.nan, near, math.nan, far], nan_ok=True)
-    assert dunn([np.zeros(3), np.zeros(2)], baseline=0)[1] == 1
+def test_paired_tests_have_their_textbook_values():
+    first, second = np.array([[1.0, 4, 2, 8, 5], [0, 1, 3, 4, 1]])
+    assert compared(first, second)[1] == pytest.approx(stats.ttest_rel(first, second).pvalue)
+    assert paired_p(np.repeat([1.0, -1, 0], [7, 1, 13])) == pytest.approx(2 * (1 + 8 / 2) / 2**8)
+    assert paired_p(np.zeros(9)) == 1
+    assert paired_p(np.full(3, 2.5)) == 1 / 8
 
 
 def test_holm_skips_comparisons_that_were_not_made():
@@ -49,16 +43,31 @@ def test_holm_skips_comparisons_that_were_not_made():
     assert corrected == pytest.approx([0.09, math.nan, 0.04, 0.09, 0.9], nan_ok=True)
 
 
-def games(**columns):
-    size = len(next(iter(columns.values())))
-    return pl.DataFrame({"repetition": range(size), "game": [0] * size, **columns})
+def games(length=1, **columns):
+    """A cell of series of this length."""
+    trial, game = np.divmod(np.arange(len(next(iter(columns.values())))), length)
+    return CellRows({"games": length}, pl.DataFrame({"repetition": trial, "game": game, **columns}))
 
 
-def test_differences_are_paired_by_instance():
+def test_differences_are_paired_over_the_trials_that_both_finished():
     luck = np.random.default_rng(0).normal(0, 100, 50)
-    better = games(gain_0=luck + 1)[::-1][:40]
-    difference = MEASURES["gain_0"].difference(better, games(gain_0=luck))
+    better = CellRows({}, games(gain_0=luck + 1).games[10:])
+    difference, _ = MEASURES["gain_0"].difference(better, games(gain_0=luck))
     assert vars(difference) == pytest.approx({"n": 40, "mean": 1, "low": 1, "high": 1})
+
+
+def test_a_series_is_one_observation():
+    series = games(50, gain_0=np.repeat([1.0, 2, 6], 50))
+    assert MEASURES["gain_0"].estimate(series) == mean_of(np.array([1.0, 2, 6]))
+    _, p = MEASURES["gain_0"].difference(series, games(50, gain_0=np.zeros(150)))
+    assert p == pytest.approx(stats.ttest_1samp([1, 2, 6], 0).pvalue)
+
+
+def test_where_only_some_games_count_the_difference_is_that_of_the_estimates():
+    gains, measure = [1.0, 2, 6, 7], MEASURES["gain_given_agreement"]
+    choosy = games(gain_0=gains, outcome=["timeout"] * 2 + ["agreement"] * 2)
+    difference, _ = measure.difference(choosy, games(gain_0=gains, outcome=["agreement"] * 4))
+    assert difference.low < difference.mean == 6.5 - 4
 
 
 def test_the_share_of_the_mediator_is_a_ratio_of_totals_with_a_true_interval():
@@ -69,7 +78,7 @@ def test_the_share_of_the_mediator_is_a_ratio_of_totals_with_a_true_interval():
         rows = games(
             gain_0=gained, gain_1=gained, mediator_gain_0=possible, mediator_gain_1=possible
         )
-        share = mean_of(MEASURES["share_of_mediator"].sample(rows))
+        share = MEASURES["share_of_mediator"].estimate(rows)
         assert share.mean == pytest.approx(gained.sum() / possible.sum())
         covered += share.low <= 0.7 <= share.high
     assert 0.9 < covered / 300 < 0.98
@@ -109,18 +118,36 @@ def test_numbers_keep_the_digits_that_the_interval_supports():
 
 
 def test_a_paired_difference_of_rates_is_uncertain_even_when_no_pair_differs():
-    same = games(outcome=["agreement"] * 18)
-    difference = MEASURES["acceptance"].difference(same, same)
+    same = games(outcome=["agreement"] * 18, rounds=range(18))
+    difference, _ = MEASURES["acceptance"].difference(same, same)
     assert (difference.low, difference.mean) == pytest.approx((-1.96 / 20, 0), abs=1e-4)
 
 
-def test_failing_in_bad_games_does_not_lift_an_agent_in_the_ranking():
-    def cell(agents):
-        played = games(gain_0=[0.0, 10.0], gain_1=[0.0, 10.0])
-        played = played[1:] if "picky" in agents else played
-        return CellRows({"agents": agents}, played, 2 - len(played))
+def answers(names, correct, repetitions=1, questions="set.csv", agent="llm"):
+    rows = games(len(names), question=names * repetitions, correct=correct * repetitions).games
+    config = {"questions": questions, "agent": agent}
+    return Answers.of(CellRows(config, rows.with_columns(group=pl.lit("all"))))
 
-    ranking = _ranking(
-        [cell([first, second]) for first in ("fair", "picky") for second in ("fair", "picky")]
-    )
-    assert [(gain.n, gain.mean) for gain in ranking.values()] == [(1, 10), (1, 10)]
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [f"{story}, task {task}, true" for story in range(12) for task in range(5)],
+        [str(700 + story + 20 * order) for story in range(12) for order in range(5)],
+    ],
+    ids=["bigtom", "hi-tom"],
+)
+def test_a_story_counts_once_however_many_questions_it_has_and_however_often_they_are_put(names):
+    right = [1.0] * 30 + [0.0] * 30
+    once, often = (answers(names, right, repetitions) for repetitions in (1, 30))
+    assert once.accuracy() == often.accuracy()
+    assert once.accuracy().low < rate_of(hits(6, 12)).low
+    _, p = often.lead_over(answers(names, [0.0] * 60, 30))
+    assert p == pytest.approx(stats.ttest_1samp(hits(6, 12), 0).pvalue)
+
+
+def test_the_papers_one_story_is_evidence_only_of_answers_that_are_drawn():
+    twins, right = ["missed", "read"] * 20, [0.0, 1.0] * 20
+    assert math.isnan(answers(twins, right, questions="paper").accuracy().low)
+    drawn = answers(twins, right, questions="paper", agent="llm:pick=draw")
+    assert drawn.accuracy().low == pytest.approx(rate_of(hits(10, 20)).low)

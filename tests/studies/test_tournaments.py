@@ -21,10 +21,11 @@ def test_standings_pool_the_domains_and_are_paired(tmp_path):
 
     def utilities(agent):
         seats = (rows.filter(pl.col(f"agent_{n}") == agent)[f"utility_{n}"] for n in (0, 1))
-        return np.mean([seat.to_numpy() for seat in seats], axis=0)
+        # The two domains share each seed, and so each instance's utilities.
+        return np.reshape([seat.to_numpy() for seat in seats], (-1, 4)).mean(axis=0)
 
     first, second = studies.report(tmp_path)["standings"]
-    assert (first["agent"], first["behind"], first["utility"]["n"]) == ("boulware", None, 8)
+    assert (first["agent"], first["behind"], first["utility"]["n"]) == ("boulware", None, 4)
     assert first["utility"]["mean"] == pytest.approx(utilities("boulware").mean())
     paired = stats.ttest_rel(utilities("boulware"), utilities("conceder")).confidence_interval()
     assert (second["behind"]["low"], second["behind"]["high"]) == pytest.approx(tuple(paired))

@@ -1,6 +1,7 @@
 """A reader's side of the store: the current study's rows, in a fixed order."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +20,8 @@ _CHUNK = 20_000
 _TYPES = {"int": pl.Int64, "float": pl.Float64, "text": pl.String}
 _TRIAL_COLUMNS = {"repetition": pl.Int64, "seed": pl.Int64, "status": pl.String}
 _LAST_COLUMNS = {"error": pl.String, "trial_seconds": pl.Float64}
+_FAILED_SEAT = re.compile(r"^Seat (\d+) \(.*\) failed after \d+ offers\.$", re.MULTILINE)
+"""The note that a game adds to an agent's exception."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,17 @@ class Results:
             for cell in self._cells
             for row in self._connection.execute(query, (cell.id, cell.repetitions))
         ]
+
+    def seats_at_fault(self, position: int) -> dict[int, int | None]:
+        """For each of a cell's repetitions that failed, the seat that its traceback names."""
+        cell = self._cells[position]
+        failed = self._connection.execute(
+            "SELECT repetition, traceback FROM trials "
+            "WHERE cell = ? AND repetition < ? AND error IS NOT NULL",
+            (cell.id, cell.repetitions),
+        )
+        named = ((repetition, _FAILED_SEAT.findall(text or "")) for repetition, text in failed)
+        return {repetition: int(seats[-1]) if seats else None for repetition, seats in named}
 
     def events(self, cell: int, repetition: int, game: int) -> list[Event]:
         if cell not in range(len(self._cells)):

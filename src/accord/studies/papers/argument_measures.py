@@ -7,7 +7,7 @@ import polars as pl
 
 from accord.analysis.estimates import Estimate, mean_of
 from accord.core.arrays import Floats
-from accord.studies.reporting.summary import StudyRows
+from accord.studies.reporting.rows import StudyRows
 
 MEDIATOR, PROPOSALS, ARGUMENTS, FIRM = "mediator", "proposals", "arguments", "arguments, bar=offer"
 

@@ -17,7 +17,7 @@ from accord.studies.papers.claims import Verdict
 from accord.studies.plan import Cell
 from accord.studies.reporting.formats import number
 from accord.studies.reporting.page import Table
-from accord.studies.reporting.summary import StudyRows
+from accord.studies.reporting.rows import StudyRows
 
 TITLE = "Arguments, proposals and a mediator"
 NOTE = (

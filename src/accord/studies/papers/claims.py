@@ -1,11 +1,15 @@
 """What the reproductions share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from accord.studies.reporting.page import Illustration, Table
+from accord.studies.reporting.rows import StudyRows
 from accord.studies.reporting.summary import Condition
+
+_SERIES = 6
+"""A series is one observation, so an interval needs several."""
 
 
 @dataclass(frozen=True)
@@ -13,7 +17,8 @@ class Claim:
     name: str
     published: str
     measured: str
-    holds: bool
+    holds: bool | None
+    """None if the results are too few to judge it by."""
 
 
 @dataclass(frozen=True)
@@ -30,5 +35,13 @@ def tom_pairing(orders: str, options: str = "") -> list[str]:
 
 
 def series(seed: int, domains: list[str], pairings: list[list[str]], games: int) -> dict[str, Any]:
-    """A study in which each pairing is one pair of agents, who learn from game to game."""
-    return {"seed": seed, "domains": domains, "pairings": pairings, "games": games}
+    """A study in which each pairing plays several series, learning from game to game in each."""
+    study = {"seed": seed, "domains": domains, "pairings": pairings}
+    return {**study, "games": games, "repetitions": _SERIES}
+
+
+def unless_one_series(study: StudyRows, claims: list[Claim]) -> list[Claim]:
+    """The claims, without verdicts if each cell has one series, as in a store of Accord 0.1."""
+    if study.planned > len(study.cells):
+        return claims
+    return [replace(claim, holds=None) for claim in claims]

@@ -7,9 +7,10 @@ import polars as pl
 
 from accord.analysis.estimates import mean_of, rate_of
 from accord.core.arrays import Floats
-from accord.studies.papers.claims import Claim, Verdict, series, tom_pairing
+from accord.studies.papers.claims import Claim, Verdict, series, tom_pairing, unless_one_series
 from accord.studies.reporting.formats import number
-from accord.studies.reporting.summary import StudyRows, summarise
+from accord.studies.reporting.rows import StudyRows
+from accord.studies.reporting.summary import summarise
 
 TITLE = "Colored Trails: orders 0 to 2"
 NOTE = (
@@ -24,24 +25,26 @@ _OFTEN = 0.25
 
 def studies(seed: int, quick: bool) -> list[dict[str, Any]]:
     pairings = list(map(tom_pairing, _PAIRINGS))
-    return [series(seed, ["colored-trails"], pairings, 300 if quick else 5000)]
+    return [series(seed, ["colored-trails"], pairings, 50 if quick else 1000)]
 
 
 def judge(study: StudyRows) -> Verdict:
     games = {name: cell.games for name, cell in zip(_PAIRINGS, study.cells, strict=True)}
 
+    def by_series(pairing: str, value: pl.Expr) -> Floats:
+        means = games[pairing].group_by("repetition", maintain_order=True).agg(mean=value.mean())
+        return means["mean"].drop_nulls().to_numpy()
+
     def gain(order: int) -> Floats:
-        """On each instance, over both seats and all three partners."""
-        opening = [games[f"{order}v{partner}"]["gain_0"] for partner in _ORDERS]
-        responding = [games[f"{partner}v{order}"]["gain_1"] for partner in _ORDERS]
-        return np.asarray(np.mean([each.to_numpy() for each in opening + responding], axis=0))
+        """Over both seats and all three partners."""
+        opening = [by_series(f"{order}v{partner}", pl.col("gain_0")) for partner in _ORDERS]
+        responding = [by_series(f"{partner}v{order}", pl.col("gain_1")) for partner in _ORDERS]
+        return np.asarray(np.mean(opening + responding, axis=0))
 
     def missed(pairing: str) -> Floats:
-        """In the games where both could gain, whether they failed to agree."""
-        possible = games[pairing].filter(
-            pl.col("mediator_gain_0") > 0, pl.col("mediator_gain_1") > 0
-        )
-        return (possible["outcome"] != "agreement").to_numpy().astype(np.float64)
+        """Of the games where both could gain, the share without an agreement."""
+        possible = (pl.col("mediator_gain_0") > 0) & (pl.col("mediator_gain_1") > 0)
+        return by_series(pairing, (pl.col("outcome") != "agreement").filter(possible))
 
     first_step, second_step = gain(1) - gain(0), gain(2) - gain(1)
     first, second, further = map(mean_of, (first_step, second_step, second_step - first_step))
@@ -73,4 +76,4 @@ def judge(study: StudyRows) -> Verdict:
             prevented.low > 0,
         ),
     ]
-    return Verdict(summarise(study), claims, [])
+    return Verdict(summarise(study), unless_one_series(study, claims), [])

@@ -4,17 +4,19 @@ from dataclasses import replace
 from typing import Any
 
 from accord.studies.papers import thesis_claims
-from accord.studies.papers.claims import Verdict, series, tom_pairing
+from accord.studies.papers.claims import Verdict, series, tom_pairing, unless_one_series
 from accord.studies.papers.thesis_figures import CONDITIONS, PAIRINGS, Measured, significance_tables
 from accord.studies.reporting.formats import number
 from accord.studies.reporting.measures import MEASURES
 from accord.studies.reporting.page import Table
-from accord.studies.reporting.summary import StudyRows, summarise
+from accord.studies.reporting.rows import StudyRows
+from accord.studies.reporting.summary import summarise
 
 TITLE = "Energy Trails: the thesis's experiment"
 NOTE = (
     "From Tilleman, Smart Negotiators for a Smarter Grid, chapter 4. Accord follows the thesis's "
-    "text, from which its code departs, and order 2 is exact. As the thesis mentions no "
+    "text, from which its code departs, and order 2 is exact. The thesis tests the games of one "
+    "series as if independent, and here an observation is a series. As the thesis mentions no "
     "correction, a claim of significance is judged at an uncorrected p < 0.05, marked *."
 )
 
@@ -24,9 +26,9 @@ _FOUR_BOARDS = [name for name in CONDITIONS if name.startswith("4")]
 
 
 def studies(seed: int, quick: bool) -> list[dict[str, Any]]:
-    """The full run has the thesis's largest sample in every cell."""
+    """In the full run, a series is as long as the thesis's shortest."""
     domains, exact = list(CONDITIONS.values()), list(map(tom_pairing, PAIRINGS))
-    small, large = (100, 6) if quick else (600, 125)
+    small, large = (15, 1) if quick else (140, 20)
     shortcut = [tom_pairing(pairing, _SHORTCUT) for pairing in _WITH_ORDER_2]
     return [
         series(seed, domains[:2], exact, small),
@@ -40,26 +42,26 @@ def judge(study: StudyRows) -> Verdict:
     conditions = summarise(replace(study, cells=exact))
     measured = Measured(conditions)
     tables = [*significance_tables(measured), _shortcut_table(study)]
-    return Verdict(conditions, thesis_claims.judge(measured), tables)
+    return Verdict(conditions, unless_one_series(study, thesis_claims.judge(measured)), tables)
 
 
 def _shortcut_table(study: StudyRows) -> Table:
-    games = {(cell.config["domain"], *cell.agents): cell.games for cell in study.cells}
+    cells = {(cell.config["domain"], *cell.agents): cell for cell in study.cells}
     measures = [MEASURES[key] for key in ("acceptance", "gain", "share_of_mediator", "rounds")]
     rows = []
     for name in _FOUR_BOARDS:
         for pairing in _WITH_ORDER_2:
             exact, short = (
-                games[CONDITIONS[name], *tom_pairing(pairing, way)] for way in ("", _SHORTCUT)
+                cells[CONDITIONS[name], *tom_pairing(pairing, way)] for way in ("", _SHORTCUT)
             )
             changes = (
-                number(each.difference(short, exact), each.percent, signed=True)
+                number(each.difference(short, exact)[0], each.percent, signed=True)
                 for each in measures
             )
             rows.append([name, pairing, *changes])
     return Table(
         "What the shortcut costs",
-        "Order 2 with the thesis's shortcut, less exact order 2, paired over the same games.",
+        "Order 2 with the thesis's shortcut, less exact order 2, paired over the same series.",
         ["Condition", "Pairing", *(measure.title for measure in measures)],
         rows,
     )

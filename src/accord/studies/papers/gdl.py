@@ -11,7 +11,7 @@ from accord.studies.papers.anac import anac_folder
 from accord.studies.papers.claims import Claim, Verdict
 from accord.studies.plan import Cell
 from accord.studies.reporting.page import Table
-from accord.studies.reporting.summary import StudyRows
+from accord.studies.reporting.rows import StudyRows
 
 TITLE = "GDL as a negotiation language"
 NOTE = (

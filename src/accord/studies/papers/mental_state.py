@@ -14,7 +14,7 @@ from accord.studies.papers.claims import Verdict
 from accord.studies.papers.mental_state_claims import Results
 from accord.studies.papers.request import Request
 from accord.studies.plan import Cell
-from accord.studies.reporting.summary import StudyRows
+from accord.studies.reporting.rows import StudyRows
 
 TITLE = "A mental-state graph and human utility"
 NOTE = (

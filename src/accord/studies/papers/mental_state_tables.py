@@ -14,7 +14,7 @@ from accord.rendering.words import printable
 from accord.studies.papers.mental_state_claims import Results
 from accord.studies.reporting.formats import number
 from accord.studies.reporting.page import Illustration, Table
-from accord.studies.reporting.summary import StudyRows
+from accord.studies.reporting.rows import StudyRows
 
 _MARKERS = "osD^"
 

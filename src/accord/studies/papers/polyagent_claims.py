@@ -1,24 +1,21 @@
 """What Gul and Harré claim, and our test of each claim."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
-import polars as pl
 
-from accord.analysis.estimates import Estimate, rate_difference, rate_of
+from accord.analysis.estimates import Estimate
 from accord.language.layouts import MONO, levels_of, written
 from accord.society.games import STATES
 from accord.studies.papers.claims import Claim
 from accord.studies.questions.sets import MISSED
-from accord.studies.reporting.evaluations import paired
+from accord.studies.reporting.answers import Answers
 from accord.studies.reporting.formats import MISSING, number, p_value
 from accord.studies.reporting.page import Table
 from accord.studies.reporting.societies import Dependence, Sitting, over_games, summary_of
 from accord.studies.reporting.society_charts import correlation
 
-Answers = dict[str, pl.DataFrame]
-"""By structure."""
+ByStructure = dict[str, Answers]
 
 _PUBLISHED = {
     "tree": ("The tree", 6, (18.42, 78.72, 93.87, 80.31)),
@@ -36,25 +33,21 @@ def _name(kind: str, depth: int) -> str:
     return written(levels_of(kind, depth, None))
 
 
-def _depths(answers: Answers) -> list[int]:
+def _depths(answers: ByStructure) -> list[int]:
     return [depth for depth in range(4) if _name("tree", depth) in answers]
 
 
-def _own(rows: pl.DataFrame) -> pl.DataFrame:
+def _own(answers: Answers) -> Answers:
     """The paper's question, without its twin."""
-    return rows.filter(pl.col("group") == MISSED)
-
-
-def _right(rows: pl.DataFrame) -> Estimate:
-    return rate_of(rows["correct"].to_numpy())
+    return answers.in_group(MISSED)
 
 
 def _points(difference: Estimate) -> str:
     return number(difference, percent=True, signed=True)
 
 
-def about_structures(answers: Answers) -> Iterator[Claim]:
-    alone, depth = _right(_own(answers[MONO])), _depths(answers)[-1]
+def about_structures(answers: ByStructure) -> Iterator[Claim]:
+    alone, depth = _own(answers[MONO]).accuracy(), _depths(answers)[-1]
     yield Claim(
         "A lone model fails the false-belief question",
         "It is right 9.76% to 20.33% of the time",
@@ -63,17 +56,17 @@ def about_structures(answers: Answers) -> Iterator[Claim]:
     )
     for kind, (title, table, published) in _PUBLISHED.items():
         rows = answers[_name(kind, depth)]
-        gain = rate_difference(paired(_own(rows), answers[MONO]))
-        balanced = rate_difference(paired(rows, answers[MONO]))
+        gain, _ = _own(rows).lead_over(answers[MONO])
+        balanced, _ = rows.lead_over(answers[MONO])
         yield Claim(
             f"{title} at depth {depth} beats a lone model (Table {table})",
             f"{published[depth]}% against {published[0]}%",
-            f"{_right(_own(rows)).mean:.0%} against {alone.mean:.0%}, or {_points(gain)}. "
+            f"{_own(rows).accuracy().mean:.0%} against {alone.mean:.0%}, or {_points(gain)}. "
             f"With as many questions whose answer is yes: {_points(balanced)}",
             gain.low > 0,
         )
     tree = _own(answers[_name("tree", depth)])
-    leads = [rate_difference(paired(tree, answers[_name(kind, depth)])) for kind in KINDS[1:3]]
+    leads = [tree.lead_over(answers[_name(kind, depth)])[0] for kind in KINDS[1:3]]
     yield Claim(
         f"The tree is the best structure at depth {depth}",
         "{}%, against {}% and {}% for the pools".format(
@@ -84,14 +77,14 @@ def about_structures(answers: Answers) -> Iterator[Claim]:
     )
 
 
-def beside_published(answers: Answers) -> Table:
+def beside_published(answers: ByStructure) -> Table:
     rows = [
         [
             kind,
             str(depth),
             f"{_PUBLISHED[kind][2][depth]}%" if kind in _PUBLISHED else MISSING,
-            number(_right(_own(answers[_name(kind, depth)])), percent=True),
-            number(_right(answers[_name(kind, depth)]), percent=True),
+            number(_own(answers[_name(kind, depth)]).accuracy(), percent=True),
+            number(answers[_name(kind, depth)].accuracy(), percent=True),
         ]
         for kind in KINDS
         for depth in _depths(answers)
@@ -106,10 +99,11 @@ def beside_published(answers: Answers) -> Table:
 
 
 def about_mono_agents(table: Sitting) -> Iterator[Claim]:
+    table = table.distinct
     summary, given = summary_of(table), table.trace("contribution")
     states = np.ma.masked_invalid(table.trace("state").reshape(len(given), -1))
     share = over_games(np.ma.array(np.isin(states.data, _COLLABORATIVE), mask=states.mask).mean(1))
-    share = replace(share, low=max(share.low, 0), high=min(share.high, 1))
+    share = share.within(0, 1)
     together = over_games([correlation(*game) for game in given])
     yield Claim(
         "V1: mono-agents think collaboratively",
@@ -148,7 +142,7 @@ def about_depth(
         _information(states),
         any(each.p_holm < _LEVEL for each in states),
     )
-    more = over_games(_variety(markov[-1]) - _variety(markov[0]))
+    more = over_games(_variety(markov[-1].distinct) - _variety(markov[0].distinct))
     yield Claim(
         "Markov: states grow more varied with depth",
         "From overwhelmingly collaborative to much more varied",

@@ -8,9 +8,10 @@ from accord.language.layouts import levels_of, written
 from accord.studies.papers import polyagent_claims
 from accord.studies.papers.claims import Verdict
 from accord.studies.questions.sets import PAPER, PAPER_ASKINGS
+from accord.studies.reporting.answers import Answers
 from accord.studies.reporting.language import language_findings
+from accord.studies.reporting.rows import StudyRows
 from accord.studies.reporting.societies import sittings
-from accord.studies.reporting.summary import StudyRows
 
 TITLE = "Poly-agents: reasoning structures and public goods"
 NOTE = (
@@ -58,7 +59,7 @@ def judge(study: StudyRows) -> Verdict:
     _check_usable(study)
     found = language_findings(study)
     answers = {
-        parse_spec(cell.config["agent"]).parameters["structure"]: cell.games
+        parse_spec(cell.config["agent"]).parameters["structure"]: Answers.of(cell)
         for cell in study.cells
         if "questions" in cell.config
     }

@@ -21,7 +21,8 @@ from accord.studies.papers.anac import anac_in_corpus
 from accord.studies.papers.request import Request
 from accord.studies.plan import MODEL_TIMEOUT_SECONDS, Plan
 from accord.studies.reporting.page import Table, write_report
-from accord.studies.reporting.summary import StudyRows, load_study
+from accord.studies.reporting.rows import StudyRows
+from accord.studies.reporting.summary import load_study
 from accord.studies.runner import Progress, RunOptions, run_plan
 from accord.studies.spec import plan_study
 
@@ -40,6 +41,7 @@ _TAKEN_BY = {
     "utility": ("mental-state",),
 }
 _TRAINING_TIMEOUT_SECONDS = 30 * 86_400
+_HOLDS = {True: "yes", False: "no", None: "one series cannot tell"}
 
 
 def reproduce(
@@ -106,7 +108,7 @@ def report_claims(study: StudyRows, folder: Path) -> dict[str, Any]:
     paper = _PAPERS[name]
     verdict = paper.judge(study)
     rows = [
-        [claim.name, claim.published, claim.measured, "yes" if claim.holds else "no"]
+        [claim.name, claim.published, claim.measured, _HOLDS[claim.holds]]
         for claim in verdict.claims
     ]
     note = paper.NOTE + (" A quick run is too small to judge them by." if quick else "")

@@ -83,8 +83,8 @@ def _timeouts(m: Measured) -> Iterator[Claim]:
     key = "timeouts"
 
     def count(pairings: Sequence[str]) -> int:
-        estimates = (m.finding(key, *cell).estimate for cell in product(CONDITIONS, pairings))
-        return round(sum(estimate.n * estimate.mean for estimate in estimates))
+        cells = product(CONDITIONS, pairings)
+        return round(sum(m.pairing(*cell).games * m.mean(key, *cell) for cell in cells))
 
     yield Claim(
         "Figure 23: who times out",

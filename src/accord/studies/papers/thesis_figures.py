@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from accord.studies.reporting.formats import p_value
 from accord.studies.reporting.measures import MEASURES
 from accord.studies.reporting.page import Table
-from accord.studies.reporting.summary import Condition, Finding
+from accord.studies.reporting.summary import Condition, Finding, Pairing
 
 CONDITIONS = {
     f"{boards} boards, {scoring}": f"energy-trails:boards={boards},scoring={scoring}"
@@ -51,9 +51,11 @@ PUBLISHED_P = {
 class Measured:
     conditions: Sequence[Condition]
 
+    def pairing(self, condition: str, name: str) -> Pairing:
+        return self.conditions[list(CONDITIONS).index(condition)].pairings[PAIRINGS.index(name)]
+
     def finding(self, key: str, condition: str, pairing: str) -> Finding:
-        pairings = self.conditions[list(CONDITIONS).index(condition)].pairings
-        return pairings[PAIRINGS.index(pairing)].measures[key]
+        return self.pairing(condition, pairing).measures[key]
 
     def mean(self, key: str, condition: str, pairing: str) -> float:
         return self.finding(key, condition, pairing).estimate.mean

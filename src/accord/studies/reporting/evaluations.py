@@ -6,23 +6,21 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import polars as pl
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
-from scipy import stats
 
-from accord.analysis.estimates import Estimate, rate_difference, rate_of
-from accord.core.arrays import Floats
+from accord.analysis.estimates import Estimate
 from accord.rendering.figures import COLOURS, INK, shortened
+from accord.studies.reporting.answers import Answers
 from accord.studies.reporting.formats import number, p_value
 from accord.studies.reporting.labels import short_names
 from accord.studies.reporting.page import Illustration, Table
+from accord.studies.reporting.rows import CellRows, StudyRows
 from accord.studies.reporting.statistics import holm
-from accord.studies.reporting.summary import CellRows, StudyRows
 
 _NOTE = (
-    "Brackets are 95% intervals: Wilson's, and Agresti and Min's for a difference over the same "
-    "questions. p is McNemar's exact test with Holm's correction. An answer that stayed unusable "
+    "Brackets are 95% intervals over stories, and a question that is asked again counts once. "
+    "Differences and p-values are paired, with Holm's correction. An answer that stayed unusable "
     "counts as wrong. Guessing scores {chance:.1%}."
 )
 
@@ -31,6 +29,7 @@ _NOTE = (
 class Score:
     questions: str
     agent: str
+    asked: int
     accuracy: Estimate
     chance: float
     difference: Estimate | None
@@ -49,40 +48,26 @@ def scores(study: StudyRows) -> list[Score]:
     return [score for cells in by_set.values() for score in _compared(cells)]
 
 
-def paired(games: pl.DataFrame, baseline: pl.DataFrame) -> Floats:
-    """For each question that both were asked: 1 if only the first is right, and so on."""
-    keys = ["repetition", "game"]
-    pairs = games.select(*keys, "correct").join(baseline.select(*keys, "correct"), on=keys)
-    return (pairs["correct"] - pairs["correct_right"]).to_numpy()
-
-
 def _compared(cells: list[CellRows]) -> list[Score]:
-    changes = [paired(cell.games, cells[0].games) for cell in cells]
-    p_values = holm([math.nan, *map(_mcnemar, changes[1:])])
+    answers = list(map(Answers.of, cells))
+    leads = [(None, math.nan), *(each.lead_over(answers[0]) for each in answers[1:])]
     return [
         Score(
             cell.config["questions"],
             cell.config["agent"],
-            rate_of(cell.games["correct"].to_numpy()),
+            len(cell.games),
+            own.accuracy(),
             float(cell.games["chance"].to_numpy().mean()),
-            None if cell is cells[0] else rate_difference(change),
+            lead,
             p,
-            {
-                str(group): rate_of(rows["correct"].to_numpy())
-                for (group,), rows in cell.games.sort("group").group_by(
-                    "group", maintain_order=True
-                )
-            },
+            {group: own.in_group(group).accuracy() for group in sorted(set(cell.games["group"]))},
             int(cell.games["calls"].sum()),
             int(cell.games["failures"].sum()),
         )
-        for cell, change, p in zip(cells, changes, p_values, strict=True)
+        for cell, own, (lead, _), p in zip(
+            cells, answers, leads, holm([p for _, p in leads]), strict=True
+        )
     ]
-
-
-def _mcnemar(changes: Floats) -> float:
-    discordant = int(np.count_nonzero(changes))
-    return float(stats.binomtest(int((changes > 0).sum()), discordant).pvalue) if discordant else 1
 
 
 def sections(all_scores: list[Score]) -> tuple[list[Table], list[Illustration]]:
@@ -100,7 +85,7 @@ def _overall(name: str, own: list[Score], names: dict[str, str]) -> Table:
     rows = [
         [
             names[score.agent],
-            f"{score.accuracy.n:,}",
+            f"{score.asked:,}",
             number(score.accuracy, percent=True),
             number(score.difference, percent=True, signed=True) if score.difference else "",
             p_value(score.p_holm) if score.difference else "",

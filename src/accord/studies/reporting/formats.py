@@ -20,6 +20,10 @@ def number(estimate: Estimate, percent: bool = False, signed: bool = False) -> s
     return f"{text} [{low:{form}}, {high:{form}}]" if high - low > 1e-9 else text
 
 
+def decimal(value: float) -> str:
+    return MISSING if math.isnan(value) else f"{value:z.3f}"
+
+
 def p_value(p: float) -> str:
     if math.isnan(p):
         return MISSING

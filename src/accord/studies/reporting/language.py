@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from accord.studies.reporting import evaluations, societies, society_charts
 from accord.studies.reporting.formats import versus
 from accord.studies.reporting.page import Illustration, Table
-from accord.studies.reporting.summary import StudyRows
+from accord.studies.reporting.rows import StudyRows
 
 _MOST_GAMES_DRAWN = 12
 

@@ -1,13 +1,14 @@
-"""What a report estimates from the rows, and how each is tested."""
+"""What a report estimates from the rows. Each is a ratio of totals, with an error over trials."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+import numpy as np
 import polars as pl
 
-from accord.analysis.estimates import Estimate, mean_of, rate_difference, rate_of
+from accord.analysis.estimates import Estimate, linearised, mean_of, rate_of
 from accord.core.arrays import Floats
-from accord.studies.reporting.statistics import chi_squared, dunn
+from accord.studies.reporting.rows import CellRows
+from accord.studies.reporting.statistics import compared
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,37 +17,51 @@ class Measure:
     title: str
     value: pl.Expr
     """For each game, or null where the game does not count."""
-    test: Callable[[Sequence[Floats], int], list[float]] | None = dunn
-    estimator: Callable[[Floats], Estimate] = mean_of
-    percent: bool = False
+    weight: pl.Expr | None = field(default=None, kw_only=True)
+    """For each game, what the value is a share of. Without it, the measure is a mean."""
+    is_rate: bool = field(default=False, kw_only=True)
 
-    def values(self, games: pl.DataFrame) -> pl.DataFrame:
-        value = self.value.cast(pl.Float64).fill_nan(None).alias("value")
-        return games.select("repetition", "game", value).drop_nulls()
+    @property
+    def percent(self) -> bool:
+        return self.is_rate or self.weight is not None
 
-    def sample(self, games: pl.DataFrame) -> Floats:
-        return self.values(games)["value"].to_numpy()
+    def estimate(self, cell: CellRows) -> Estimate:
+        values = self._by_trial(cell.games)[: 1 if cell.is_repeated else None]
+        return (rate_of if self.is_rate else mean_of)(values[~np.isnan(values)])
 
-    def difference(self, games: pl.DataFrame, baseline: pl.DataFrame) -> Estimate:
-        """Paired over the instances that count on both sides."""
-        pairs = self.values(games).join(
-            self.values(baseline), on=["repetition", "game"], maintain_order="left"
+    def difference(self, cell: CellRows, baseline: CellRows) -> tuple[Estimate, float]:
+        """With its p-value, over the trials that both finished."""
+        sides = [cell.games, baseline.games]
+        if not sides[0]["repetition"].equals(sides[1]["repetition"]):
+            sides = [
+                own.join(other, on="repetition", how="semi", maintain_order="left")
+                for own, other in (sides, sides[::-1])
+            ]
+        most = 1 if cell.is_repeated and baseline.is_repeated else None
+        first, second = (self._by_trial(games)[:most] for games in sides)
+        return compared(first, second, are_rates=self.is_rate)
+
+    def _by_trial(self, games: pl.DataFrame) -> Floats:
+        """A value for each trial, or NaN if none of its games counts. Their mean is the measure."""
+        columns = games.select(
+            "repetition",
+            value=self.value.cast(pl.Float64),
+            weight=pl.lit(1.0) if self.weight is None else self.weight,
         )
-        estimator = rate_difference if self.estimator is rate_of else mean_of
-        return estimator((pairs["value"] - pairs["value_right"]).to_numpy())
+        trial = np.unique(columns["repetition"].to_numpy(), return_inverse=True)[1]
+        values, weights = columns["value"].to_numpy(), columns["weight"].to_numpy()
+        counts = ~np.isnan(values + weights)
+        totals, sizes, counted = (
+            np.bincount(trial, np.where(counts, each, 0)) for each in (values, weights, 1)
+        )
+        by_trial = np.full(len(counted), np.nan)
+        if sizes.sum() > 0:
+            by_trial[counted > 0] = linearised(totals[counted > 0], sizes[counted > 0])
+        return by_trial
 
 
 def _each_seat(name: str) -> pl.Expr:
     return pl.col(rf"^{name}_\d+$")
-
-
-def _share_of_mediator() -> pl.Expr:
-    """A ratio of totals. Linearised, so that its mean is that ratio and its spread the error."""
-    mediator = pl.sum_horizontal(_each_seat("mediator_gain"))
-    mediator = pl.when(pl.col("mediator_gain_0").is_not_null()).then(mediator)
-    joint = pl.sum_horizontal(_each_seat("gain"))
-    ratio = joint.sum() / mediator.sum()
-    return pl.when(mediator.sum() > 0).then(ratio + (joint - ratio * mediator) / mediator.mean())
 
 
 _AGREED, _TIMED_OUT = pl.col("outcome") == "agreement", pl.col("outcome") == "timeout"
@@ -55,28 +70,23 @@ _GAIN = pl.mean_horizontal(_each_seat("gain"))
 MEASURES = {
     measure.key: measure
     for measure in (
-        Measure("acceptance", "Acceptance", _AGREED, chi_squared, rate_of, percent=True),
+        Measure("acceptance", "Acceptance", _AGREED, is_rate=True),
         Measure("gain", "Gain per seat", _GAIN),
         Measure(
             "gain_given_agreement", "Gain per seat, given agreement", pl.when(_AGREED).then(_GAIN)
         ),
-        Measure("timeouts", "Time-outs", _TIMED_OUT, chi_squared, rate_of, percent=True),
+        Measure("timeouts", "Time-outs", _TIMED_OUT, is_rate=True),
         Measure(
             "rounds", "Offers made, time-outs aside", pl.when(~_TIMED_OUT).then(pl.col("rounds"))
         ),
         Measure(
-            "belief_correct_0",
-            "Opener's guess is right",
-            pl.col("belief_correct_0"),
-            None,
-            percent=True,
+            "belief_correct_0", "Opener's guess is right", pl.col("belief_correct_0"), is_rate=True
         ),
         Measure(
             "belief_correct_1",
             "Responder's guess is right",
             pl.col("belief_correct_1"),
-            None,
-            percent=True,
+            is_rate=True,
         ),
         Measure("utility", "Utility per seat", pl.mean_horizontal(_each_seat("utility"))),
         Measure("net_gain", "Gain per seat, net of the offers' cost", _GAIN - pl.col("cost")),
@@ -86,9 +96,8 @@ MEASURES = {
         Measure(
             "share_of_mediator",
             "Share of the mediator's joint gain",
-            _share_of_mediator(),
-            None,
-            percent=True,
+            _GAIN,
+            weight=pl.mean_horizontal(_each_seat("mediator_gain")),
         ),
     )
 }

@@ -9,14 +9,19 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from accord.core.files import replacing, write_text
+from accord.core.errors import InputError
+from accord.core.files import read_bytes, write_text
 from accord.rendering.figures import data_uri, styled, to_pdf, to_svg
 from accord.rendering.pages import render_page
 from accord.studies.reporting import charts, formats
+from accord.studies.reporting.figure_files import replace_figures
 from accord.studies.reporting.measures import MEASURES
-from accord.studies.reporting.summary import Condition, StudyRows, standings
+from accord.studies.reporting.rows import StudyRows
+from accord.studies.reporting.standings import standings
+from accord.studies.reporting.summary import Condition
 
 _MOST_FAILURES_SHOWN = 50
+_IN_EVERY_REPORT = b"<summary>The study, run with Accord "
 
 
 @dataclass(frozen=True)
@@ -46,15 +51,15 @@ def write_report(
     illustrations: Sequence[Illustration] = (),
 ) -> dict[str, Any]:
     """Returns the report's numbers and paths as JSON values."""
+    page = folder / "report.html"
+    if page.is_file() and _IN_EVERY_REPORT not in read_bytes(page, page.stat().st_size):
+        raise InputError(f"{page} is not a study's report. Rename it, or give another --out.")
     drawn = charts.drawable(conditions)
-    paths = []
+    files = {}
 
     def saved(figure: Figure, name: str) -> str:
         svg = to_svg(figure)
-        for suffix, content in (("svg", svg), ("pdf", to_pdf(figure))):
-            paths.append(folder / "figures" / f"{name}.{suffix}")
-            with replacing(paths[-1]) as file:
-                file.write(content)
+        files.update({f"{name}.svg": svg, f"{name}.pdf": to_pdf(figure)})
         return data_uri(svg)
 
     with styled():
@@ -85,8 +90,9 @@ def write_report(
         measures=MEASURES,
         formats=formats,
     )
+    paths = replace_figures(folder / "figures", files)
     return {
-        "report": str(write_text(folder / "report.html", html)),
+        "report": str(write_text(page, html)),
         "figures": list(map(str, paths)),
         "planned": study.planned,
         "trials": study.stored,

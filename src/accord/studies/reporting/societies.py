@@ -1,7 +1,8 @@
 """What the tables of a society study did: their payoffs, contributions and states of mind."""
 
+import math
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -15,8 +16,8 @@ from accord.studies.reporting.formats import MISSING, number, p_value, versus
 from accord.studies.reporting.information import PERMUTATIONS, tested_information
 from accord.studies.reporting.labels import short_names
 from accord.studies.reporting.page import Table
+from accord.studies.reporting.rows import StudyRows, are_copies
 from accord.studies.reporting.statistics import holm
-from accord.studies.reporting.summary import StudyRows
 
 Trace = Literal["contribution", "state"]
 
@@ -30,6 +31,11 @@ class Sitting:
     players: list[str]
     label: str
     games: pl.DataFrame
+
+    @property
+    def distinct(self) -> "Sitting":
+        """With one game in place of many, if they all went exactly alike."""
+        return replace(self, games=self.games[:1]) if are_copies(self.games) else self
 
     @property
     def traces(self) -> list[Trace]:
@@ -95,14 +101,15 @@ def over_games(values: Any) -> Estimate:
 
 
 def summary_of(sitting: Sitting) -> TableSummary:
-    games, contribution, trend = sitting.games, Estimate(0), Estimate(0)
+    games, distinct = sitting.games, sitting.distinct
+    contribution, trend = Estimate(0), Estimate(0)
     if "contribution" in sitting.traces:
-        by_round = sitting.trace("contribution").mean(axis=1)
+        by_round = distinct.trace("contribution").mean(axis=1)
         contribution = over_games(np.ma.masked_invalid(by_round).mean(axis=1))
         trend = over_games([_slope(values) for values in by_round])
     estimator = mean_of if isinstance(sitting.game, PublicGoods) else rate_of
     payoffs = [
-        estimator(games[f"payoff_{seat}"].drop_nulls().to_numpy())
+        estimator(distinct.games[f"payoff_{seat}"].drop_nulls().to_numpy())
         for seat in range(len(sitting.players))
     ]
     totals = (int(games[column].sum()) for column in ("void", "calls", "failures"))
@@ -123,7 +130,7 @@ def dependences(tables: list[Sitting]) -> list[Dependence]:
     if len(tables) < 2 or len(shared) < 2:
         return []
     kept = [np.array([key in shared for key in own]) for own in keys]
-    found = []
+    is_repeated, found = all(are_copies(table.games) for table in tables), []
     for kind in (kind for kind in tables[0].traces if all(kind in t.traces for t in tables)):
         traces = [table.trace(kind)[rows] for table, rows in zip(tables, kept, strict=True)]
         for seat in range(min(len(table.players) for table in tables)):
@@ -131,7 +138,8 @@ def dependences(tables: list[Sitting]) -> list[Dependence]:
             if np.isnan(values).all(axis=(0, 2)).any():
                 continue
             counts = (values[..., None] == np.unique(values[~np.isnan(values)])).sum(axis=2)
-            found.append((seat, kind, tested_information(counts)))
+            test = tested_information(counts)
+            found.append((seat, kind, replace(test, p=math.nan) if is_repeated else test))
     corrected = holm([test.p for *_, test in found])
     return [
         Dependence(tables[0].spec, seat, kind, len(shared) * len(tables), **vars(test), p_holm=p)
@@ -153,8 +161,9 @@ def summary_table(tables: list[Sitting], summaries: list[TableSummary]) -> Table
     ]
     own = ["Contribution", "Change per round", "Payoffs by seat"] if is_pooled else ["Wins by seat"]
     note = (
-        "Brackets are 95% intervals over games. A round or vote in which a player made no move "
-        "is void. Failures are replies that stayed unusable."
+        "Brackets are 95% intervals over games, and games that all went exactly alike count once. "
+        "A round or vote in which a player made no move is void. Failures are replies that stayed "
+        "unusable."
     )
     return Table(tables[0].spec, note, ["Table", "Games", *own, "Void", "Calls", "Failures"], rows)
 

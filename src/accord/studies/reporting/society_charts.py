@@ -44,7 +44,8 @@ def _contributions(tables: list[Sitting]) -> Figure:
     figure = Figure(figsize=(8, 0.5 + 2.2 * rows))
     for index, table in enumerate(tables):
         assert isinstance(table.game, PublicGoods)
-        axes, given = figure.add_subplot(rows, columns, index + 1), table.trace("contribution")
+        axes = figure.add_subplot(rows, columns, index + 1)
+        given = table.distinct.trace("contribution")
         rounds, most = np.arange(1, given.shape[2] + 1), table.game.endowment
         for seat, colour in zip(range(given.shape[1]), COLOURS, strict=False):
             means = [over_games(values) for values in given[:, seat].T]

@@ -4,38 +4,58 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-import scikit_posthocs
-from scipy import stats
+from scipy import special, stats
 
+from accord.analysis.estimates import Estimate, mean_of, rate_difference, with_errors
 from accord.core.arrays import Floats
 
 
-def chi_squared(groups: Sequence[Floats], baseline: int) -> list[float]:
-    """Each group of zeros and ones against the baseline, with Yates's correction."""
+def compared(first: Floats, second: Floats, *, are_rates: bool = False) -> tuple[Estimate, float]:
+    """The first mean less the second, and its p-value. Each has NaN where a trial gave no value.
 
-    def test(group: Floats) -> float:
-        table = np.array(
-            [[each.sum(), len(each) - each.sum()] for each in (group, groups[baseline])]
-        )
-        if not table.sum(axis=1).all():
-            return math.nan
-        return float(stats.chi2_contingency(table).pvalue) if table.sum(axis=0).all() else 1.0
+    The two are paired by trial, even where only some trials gave both values.
+    """
+    known = ~np.isnan([first, second])
+    if (known[0] == known[1]).all():
+        differences = (first - second)[known[0]]
+        return (rate_difference if are_rates else mean_of)(differences), paired_p(differences)
+    n = int(known.sum(axis=1).min())
+    if not n:
+        return Estimate(0), math.nan
+    mean = float(np.nanmean(first) - np.nanmean(second))
+    if n == 1:
+        return Estimate(1, mean), math.nan
+    error = float(((_influence(first) - _influence(second)) ** 2).sum()), n - 1
+    estimate = with_errors(n, mean, [error])
+    return estimate.within(-1, 1) if are_rates else estimate, t_test(mean, *error)
 
-    return [math.nan if index == baseline else test(group) for index, group in enumerate(groups)]
+
+def _influence(values: Floats) -> Floats:
+    """Each value's part in the error of their mean."""
+    n = np.count_nonzero(~np.isnan(values))
+    return np.nan_to_num(values - np.nanmean(values)) / math.sqrt(n * (n - 1))
 
 
-def dunn(groups: Sequence[Floats], baseline: int) -> list[float]:
-    """Each group against the baseline, by ranks over all the groups."""
-    p = np.full(len(groups), np.nan)
-    present = [index for index, group in enumerate(groups) if len(group)]
-    if baseline in present and len(present) > 1:
-        samples = [groups[index] for index in present]
-        if np.ptp(np.concatenate(samples)) == 0:
-            p[present] = 1.0
-        else:
-            p[present] = scikit_posthocs.posthoc_dunn(samples).to_numpy()[present.index(baseline)]
-        p[baseline] = np.nan
-    return list(p.tolist())
+def paired_p(differences: Floats) -> float:
+    """The paired t-test, or where differences vary only in sign, McNemar's mid-p test."""
+    n, changes = len(differences), differences[differences != 0]
+    if n < 2:
+        return math.nan
+    if not len(changes):
+        return 1.0
+    if np.ptp(abs(changes)) <= 1e-9 * abs(changes[0]):
+        fewer = min((changes > 0).sum(), (changes < 0).sum())
+        return min(float(stats.binom.cdf([fewer - 1, fewer], len(changes), 0.5).sum()), 1.0)
+    return t_test(float(differences.mean()), float(differences.var(ddof=1)) / n, n - 1)
+
+
+def t_test(mean: float, variance: float, freedom: float) -> float:
+    """Of a mean with this error. Without any spread, only the sign of each unit is evidence."""
+    if not mean:
+        return 1.0
+    if variance <= (1e-9 * mean) ** 2:
+        return float(0.5 ** (freedom + 1))
+    return 2 * float(special.stdtr(freedom, -abs(mean) / math.sqrt(variance)))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -1,0 +1,73 @@
+"""A study's rows, cell by cell."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import cycle
+from typing import Any
+
+import polars as pl
+
+from accord.studies.results import Failure
+
+_BOOKKEEPING = ("repetition", "seed", "game", "trial_seconds")
+
+
+def are_copies(games: pl.DataFrame, length: int = 1) -> bool:
+    """Whether every run of `length` games went exactly as the first did.
+
+    Then nothing that was drawn at random had any effect, and the copies are one observation.
+    """
+    recorded = games[[name for name in games.columns if name not in _BOOKKEEPING]]
+    first = recorded[:length].rows()
+    return all(row == like for row, like in zip(recorded.iter_rows(buffer_size=8), cycle(first)))
+
+
+@dataclass(frozen=True, eq=False)
+class CellRows:
+    config: dict[str, Any]
+    games: pl.DataFrame
+    failures: Mapping[int, int | None] = field(default_factory=dict)
+    """For each repetition that failed, the seat at fault if the store names it."""
+
+    @property
+    def agents(self) -> list[str]:
+        return list(self.config["agents"])
+
+    @cached_property
+    def is_repeated(self) -> bool:
+        """Whether every finished trial is a copy of the first."""
+        return are_copies(self.games, self.config.get("games", 1))
+
+
+@dataclass(frozen=True, eq=False)
+class StudyRows:
+    spec: dict[str, Any]
+    cells: list[CellRows]
+    planned: int
+    stored: int
+    failures: list[Failure]
+    package_versions: list[str]
+
+    @property
+    def negotiations(self) -> list[CellRows]:
+        """A paper's experiment may have other kinds of trial."""
+        return [cell for cell in self.cells if "agents" in cell.config]
+
+    @property
+    def conditions(self) -> dict[str, list[CellRows]]:
+        """The negotiations, by the name of their domain, round limit and offer cost."""
+        groups = defaultdict(list)
+        for cell in self.negotiations:
+            groups[_condition_name(cell.config)].append(cell)
+        return groups
+
+
+def _condition_name(config: dict[str, Any]) -> str:
+    parts = [config["domain"]]
+    if config["rounds"] is not None:
+        parts.append(f"{config['rounds']} rounds")
+    if config["offer_cost"] is not None:
+        parts.append(f"offer cost {config['offer_cost']}")
+    return ", ".join(parts)
