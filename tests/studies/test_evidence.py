@@ -79,17 +79,25 @@ def test_copies_of_a_social_game_count_once(report):
 
 
 def test_no_change_of_units_alters_the_standings(report):
-    agents = [f"{_OWN}:Specialist:size={size}" for size in (2, 3)]
+    agents = [f"{_OWN}:Specialist:size={size}" for size in (5, 3)]
     three = [f"{_OWN}:pie:deals=3,least={least}" for least in (1, 2)]
     plain, scaled = (
-        report(domains=[*three, f"{_OWN}:pie{units}"], agents=agents)["standings"]
-        for units in ("", ":first=1000,second=7,zero=-50")
+        report(domains=[*three, f"{_OWN}:pie:deals=5{units}"], agents=agents)["standings"]
+        for units in ("", ",first=1000,second=7,zero=-50")
     )
     for standings in (plain, scaled):
         assert [standing["agent"] for standing in standings] == agents[::-1]
         advantages = [standing["advantage"]["mean"] for standing in standings]
-        assert advantages == pytest.approx([(1 + 1 + 0.1) / 3, (0.1 + 0.2 + 1) / 3])
+        assert advantages == pytest.approx(
+            [(10 / 5.5 + 10 / 6 + 1 / 5.5) / 3, (1 / 5.5 + 2 / 6 + 10 / 5.5) / 3]
+        )
     assert scaled[1]["behind"]["mean"] < 0
+
+
+def test_no_domain_outweighs_the_others_by_giving_the_mediator_nothing(report):
+    agents = [f"{_OWN}:Specialist:size={size}" for size in (2, 3)]
+    all_or_nothing = report(domains=f"{_OWN}:pie:least=0", agents=agents)["standings"]
+    assert [standing["advantage"]["mean"] for standing in all_or_nothing] == [1.5, 0]
 
 
 @pytest.mark.filterwarnings("ignore:.*trials failed")

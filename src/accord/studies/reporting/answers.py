@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
+import numpy as np
 import polars as pl
 
 from accord.analysis.estimates import Estimate, sampling_error, surveyed
@@ -48,13 +49,13 @@ class Answers:
         pairs = self.rows.join(other.rows.select(*keys, theirs="correct"), on=keys)
         changes = pairs.with_columns(pl.col("correct") - pl.col("theirs"))
         sample = Answers(changes, self.is_one_story, self.are_drawn or other.are_drawn)._sample()
-        values, stories, _ = sample
+        values, stories, groups = sample
         lead, count = surveyed(*sample, are_differences=True), len(set(stories))
         if count < 2:
             return lead, math.nan
         if count == len(values):
             return lead, paired_p(values)
-        return lead, t_test(lead.mean, *sampling_error(*sample))
+        return lead, t_test(lead.mean, *sampling_error(values, stories, np.zeros_like(groups)))
 
     def _sample(self) -> tuple[Floats, Ints, Ints]:
         """Each question's share of right answers, its story and its group.

@@ -66,7 +66,7 @@ def scoreboard(cells: list[CellRows]) -> Scoreboard:
     failed = np.isnan(gain)
     utility = np.where(failed, np.nanmean(utility - gain, axis=0), utility)
     gain = np.nan_to_num(gain)
-    best = np.fmax.reduce(np.concatenate([gain, mediator]), initial=0)
+    scale = _scale(gain, mediator)
     at_fault = _at_fault(cells, entrants, repetitions)
     scores = {}
     for number, agent in enumerate(entrants):
@@ -78,7 +78,7 @@ def scoreboard(cells: list[CellRows]) -> Scoreboard:
         gains, utilities, failures = (
             np.average(each[table], axis=0, weights=weights) for each in (gain, utility, failed)
         )
-        by_seat = gains, utilities, _advantage(gains, best), failures * at_fault[number, :, None]
+        by_seat = gains, utilities, _advantage(gains, scale), failures * at_fault[number, :, None]
         scores[agent] = Scores(*(each.mean(axis=1) for each in by_seat))
     return Scoreboard(repetitions, _is_fixed(cells), scores)
 
@@ -115,14 +115,23 @@ def _at_fault(cells: list[CellRows], entrants: list[str], repetitions: Ints) -> 
     return np.array([np.isin(repetitions, own) for own in failed.values()])
 
 
-def _advantage(gains: Floats, best: Floats) -> Floats:
-    """Each seat's total gain over its total of best gains, or -1 for a loss greater than that."""
+def _scale(gain: Floats, mediator: Floats) -> Floats:
+    """The mediator's gain, or for a seat where that is less, half the best gain of any table.
+
+    So a domain whose Nash deal gives a seat next to nothing cannot outweigh the others.
+    """
+    fair, half = (np.fmax.reduce(each, initial=0) for each in (mediator, gain / 2))
+    return np.where(fair.sum(axis=0) >= half.sum(axis=0), fair, half)
+
+
+def _advantage(gains: Floats, scale: Floats) -> Floats:
+    """Each seat's total gain over the total of its scale, or -1 for a loss greater than that."""
     advantage = np.zeros_like(gains)
-    for seat, (own, most) in enumerate(zip(gains.T, best.T, strict=True)):
-        if own.sum() < -most.sum():
+    for seat, (own, unit) in enumerate(zip(gains.T, scale.T, strict=True)):
+        if own.sum() < -unit.sum():
             advantage[:, seat] = -1
-        elif most.any():
-            advantage[:, seat] = linearised(own, most)
+        elif unit.any():
+            advantage[:, seat] = linearised(own, unit)
     return advantage
 
 
