@@ -32,6 +32,7 @@ from accord.studies.reporting.summary import load_study
 Rng = np.random.Generator
 Outcomes = dict[str, bool | None]
 """For each interval whether it covered, and for each test whether it rejected. None if absent."""
+Designs = Iterator[tuple[str, Callable[[Rng], Outcomes]]]
 
 DOMAIN = "linear:issues=3,values=4,reservation=0.5"
 DETERMINISTIC, RANDOM = ["boulware", "linear"], ["benchmarks.intervals:Moody", "random"]
@@ -245,51 +246,60 @@ def rates(simulate: Callable[[Rng], Outcomes], studies: int) -> dict[str, float]
     return {key: float(np.mean(each)) if each else math.nan for key, each in found.items()}
 
 
-def designs(out: Path) -> Iterator[tuple[str, Callable[[Rng], Outcomes]]]:
-    for kind, agents in (("Deterministic", DETERMINISTIC), ("Random", RANDOM)):
-        generated = pool(out / kind / "generated", [DOMAIN], agents, 2000)
-        many = pool(out / kind / "fixed", fixed(200), agents, 2 if kind == "Deterministic" else 60)
-        for size in (10, 30, 100):
-            yield f"{kind}, generated, {size} repetitions", pairings(generated, size)
-        yield f"{kind} standings, generated, 30 repetitions", round_robin(30, generated)
-        for count in (3, 10):
-            name = f"{kind} standings, {count} fixed, 10 repetitions"
-            yield name, round_robin(10, sampled=many, count=count)
-        name = f"{kind} standings, 4 fixed and 1 generated, 10 repetitions"
-        yield name, round_robin(10, generated, many, 4)
-    one = pool(out / "one", fixed(1), RANDOM, 2000)
-    for size in (30, 100):
-        yield f"Random, 1 fixed, {size} repetitions", pairings(one, size)
-    yield "Random standings, 1 fixed, 30 repetitions", round_robin(30, one)
-    learners = ["tom:order=0", "tom:order=1"]
-    series = pool(out / "series", ["colored-trails"], learners, 200, games=20)
-    yield "Learners, 6 series of 20 games", pairings(series, 6)
-    yield "Learners' standings, 6 series of 20 games", round_robin(6, series)
+def negotiators(agents: list[str], seeds: int, out: Path) -> Designs:
+    generated = pool(out / "generated", [DOMAIN], agents, 2000)
+    many = pool(out / "fixed", fixed(200), agents, seeds)
+    for size in (10, 30, 100):
+        yield f"generated, {size} repetitions", pairings(generated, size)
+    yield "standings, generated, 30 repetitions", round_robin(30, generated)
+    for count in (3, 10):
+        yield f"standings, {count} fixed, 10 repetitions", round_robin(10, None, many, count)
+    yield "standings, 4 fixed and 1 generated, 10 repetitions", round_robin(10, generated, many, 4)
+
+
+def one_fixed(out: Path) -> Designs:
+    one = pool(out, fixed(1), RANDOM, 2000)
+    yield "30 repetitions", pairings(one, 30)
+    yield "standings, 30 repetitions", round_robin(30, one)
+
+
+def learners(out: Path) -> Designs:
+    series = pool(out, ["colored-trails"], ["tom:order=0", "tom:order=1"], 200, games=20)
+    yield "6 series of 20 games", pairings(series, 6)
+    yield "standings, 6 series of 20 games", round_robin(6, series)
+
+
+def synthetic(_: Path) -> Designs:
     for kind, items, repetitions in (
         *(("bigtom", 48, 1), ("bigtom", 300, 4), ("hi-tom", 30, 1), ("hi-tom", 600, 1)),
         *(("paper", 40, 1), ("paper", 150, 1)),
     ):
-        yield f"Questions, {items} of {kind} x {repetitions}", questions(kind, items, repetitions)
+        yield f"{items} questions of {kind} x {repetitions}", questions(kind, items, repetitions)
     for count in (60, 150):
-        yield f"Dialogues, {count}", partial(dialogues, count)
-    yield "Society, 10 games", partial(society, 10)
+        yield f"{count} dialogues", partial(dialogues, count)
+    yield "10 social games", partial(society, 10)
+
+
+PARTS = {
+    "deterministic": partial(negotiators, DETERMINISTIC, 2),
+    "random": partial(negotiators, RANDOM, 60),
+    "one-fixed": one_fixed,
+    "learners": learners,
+    "synthetic": synthetic,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, required=True, help="the folder of the pools")
-    parser.add_argument("--studies", type=int, default=2000, help="drawn for each design")
-    parser.add_argument("--only", default="", help="the designs whose names contain this")
+    parser.add_argument("--studies", type=int, default=1000, help="drawn for each design")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()
-    for name, simulate in designs(options.out):
-        if options.only in name:
+    for part in options.parts:
+        for name, simulate in PARTS[part](options.out / part):
             found = rates(simulate, options.studies)
-            print(
-                name,
-                *(f"  {key:34} {rate:6.1%}" for key, rate in found.items()),
-                sep="\n",
-                flush=True,
-            )
+            lines = (f"  {key:34} {rate:6.1%}" for key, rate in found.items())
+            print(f"{part}: {name}", *lines, sep="\n", flush=True)
 
 
 if __name__ == "__main__":
