@@ -133,3 +133,11 @@ def test_a_crash_against_one_rival_does_not_favour_the_other(report):
     assert found[agents[0]]["advantage"] == found[agents[1]]["advantage"]
     assert [found[agent]["failed"] for agent in agents] == [0, 0, 2]
     assert found[agents[2]]["utility"]["mean"] == 2
+
+
+@pytest.mark.filterwarnings("ignore:.*trials failed")
+def test_a_domain_on_which_no_game_finished_ranks_nobody(report):
+    agents = [f"{_OWN}:Flaky", "boulware"]
+    written = report(domains=[SMALL, LARGE], agents=agents, repetitions=2)
+    assert [gain["n"] for gain in written["conditions"][1]["agents"].values()] == [0, 0]
+    assert [by_agent(written)[agent]["failed"] for agent in agents] == [4, 0]

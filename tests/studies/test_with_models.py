@@ -109,7 +109,9 @@ def test_the_reproduction_finds_the_effects_that_a_model_has(run, server, monkey
                 if is_advised and is_markov
                 else "Cooperative"
             )
-        return turn if prompt.endswith("9, 10.") else sensible(body)
+        if prompt.endswith("9, 10."):  # With luck in it, since copies of a game count once.
+            return str(2 * int(turn) + body["seed"] % 2)
+        return sensible(body)
 
     def studies(seed, size, model):
         questions, games = quick(seed, "quick", model)
@@ -121,7 +123,7 @@ def test_the_reproduction_finds_the_effects_that_a_model_has(run, server, monkey
     result = json.loads(run("reproduce", "polyagents", "--model", "openai:m", "--json")[1])
     failing = [claim["name"] for claim in result["claims"] if not claim["holds"]]
     assert (failing, len(result["claims"])) == (["The tree is the best structure at depth 1"], 11)
-    assert ["tree", "1", "78.72%", "100% [72, 100]", "50% [30, 70]"] in result["tables"][0]["rows"]
+    assert ["tree", "1", "78.72%", "100% [72, 100]", "50% [24, 76]"] in result["tables"][0]["rows"]
     drawn = {Path(figure).stem.rpartition("-")[0] for figure in result["figures"]}
     assert drawn == {"accuracy", "contributions", "states", "correlations"}
 

@@ -52,7 +52,8 @@ class Measure:
         values, weights = columns["value"].to_numpy(), columns["weight"].to_numpy()
         counts = ~np.isnan(values + weights)
         totals, sizes, counted = (
-            np.bincount(trial, np.where(counts, each, 0)) for each in (values, weights, 1)
+            np.bincount(trial, np.where(counts, each, 0)).astype(float)
+            for each in (values, weights, 1)
         )
         by_trial = np.full(len(counted), np.nan)
         if sizes.sum() > 0:

@@ -121,7 +121,7 @@ def _scale(gain: Floats, mediator: Floats) -> Floats:
     So a domain whose Nash deal gives a seat next to nothing cannot outweigh the others.
     """
     fair, half = (np.fmax.reduce(each, initial=0) for each in (mediator, gain / 2))
-    return np.where(fair.sum(axis=0) >= half.sum(axis=0), fair, half)
+    return np.asarray(np.where(fair.sum(axis=0) >= half.sum(axis=0), fair, half))
 
 
 def _advantage(gains: Floats, scale: Floats) -> Floats:

@@ -33,7 +33,7 @@ def compared(first: Floats, second: Floats, *, are_rates: bool = False) -> tuple
 def _influence(values: Floats) -> Floats:
     """Each value's part in the error of their mean."""
     n = np.count_nonzero(~np.isnan(values))
-    return np.nan_to_num(values - np.nanmean(values)) / math.sqrt(n * (n - 1))
+    return np.asarray(np.nan_to_num(values - np.nanmean(values)) / math.sqrt(n * (n - 1)))
 
 
 def paired_p(differences: Floats) -> float:

@@ -75,8 +75,9 @@ def _condition(name: str, cells: list[CellRows], chosen: list[str], round_robin:
     for key, measure in MEASURES.items():
         tests = [(None, math.nan) if c is base else measure.difference(c, base) for c in cells]
         corrected = holm([p for _, p in tests])
-        for cell, pairing, test, p_holm in zip(cells, pairings, tests, corrected, strict=True):
-            pairing.measures[key] = Finding(measure.estimate(cell), *test, p_holm)
+        for index, (difference, p) in enumerate(tests):
+            estimate = measure.estimate(cells[index])
+            pairings[index].measures[key] = Finding(estimate, difference, p, corrected[index])
     chances = pl.concat([cell.games["belief_chance"] for cell in cells]).drop_nulls().to_numpy()
     ranking = ranked_by_gain(cells) if round_robin else {}
     return Condition(name, base.agents, mean_of(chances).mean, pairings, ranking)
