@@ -9,7 +9,7 @@ _MEASURES = ("acceptance", "gain")
 
 
 def check(simulations, studies):
-    """So few studies settle only the rate over all of a design's intervals, and of its tests."""
+    """These few studies settle only the rate over all of a design's intervals, and of its tests."""
     found = [item for each in simulations for item in intervals.rates(each, studies).items()]
     covered = [rate for key, rate in found if not key.endswith("test")]
     rejected = [rate for key, rate in found if key.endswith("test")]
