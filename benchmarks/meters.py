@@ -48,12 +48,13 @@ def fastest(work: Callable[[], object]) -> float:
 
 def beside_polars(folder: Path) -> None:
     files = write_meters(folder, 2, 365, 1)
-    ours = fastest(lambda: share(files, 140, "07-20").to_dict())
-    print_header(["Two files of a year of 1-minute readings", "Seconds", "Accord takes, times"])
-    print_row(["`share(files, 140, day).to_dict()`", f"{ours:.2f}", ""])
-    for label, options in (("", {}), (", try_parse_dates=True", {"try_parse_dates": True})):
-        bare = fastest(lambda options=options: [pl.read_csv(file, **options) for file in files])
-        print_row([f"`polars.read_csv(file{label})`", f"{bare:.2f}", f"{ours / bare:.1f}"])
+    print_header(["Columns", "`share(...).to_dict()` (s)", "`polars.read_csv` (s)", "Times"])
+    for columns in (5, 2):
+        for file in files:
+            pl.read_csv(file, infer_schema=False)[:, :columns].write_csv(file)
+        ours = fastest(lambda: share(files, 140, "07-20").to_dict())
+        bare = fastest(lambda: [pl.read_csv(file) for file in files])
+        print_row([str(columns), f"{ours:.2f}", f"{bare:.3f}", f"{ours / bare:.1f}"])
 
 
 def growth(folder: Path) -> None:

@@ -53,6 +53,9 @@ class Schedule:
         return next(iter(self.negotiations), None)
 
     def to_dict(self) -> dict[str, Any]:
+        return self._summary(self._totals)
+
+    def _summary(self, totals: Totals | None) -> dict[str, Any]:
         day, verdict, today = self._day, self._verdict, self._days_verdict
         names, by_period = list(day.loads.names), day.connection.by_period
         before, after = day.comparison.standing_rights, day.comparison.negotiated
@@ -97,7 +100,7 @@ class Schedule:
                 for number, meetings in enumerate(day.trading.rounds, 1)
                 for meeting in meetings
             ],
-            "all_days": self._totals and self._totals.to_json(),
+            "all_days": totals and totals.to_json(),
             "findings": [*sentences, *self._suspicions, *sharing],
             "moves": moves(day, names),
             "notes": self._notes,
@@ -112,7 +115,7 @@ class Schedule:
         for name, text in tables.items():
             self._check_replaceable(Path(folder, name), text.splitlines()[0].encode())
         self._check_replaceable(page := Path(folder, REPORT), _IN_EVERY_REPORT)
-        html = report_page(self._verdict, self._day, self._span, self.to_dict())
+        html = report_page(self._verdict, self._day, self._span, self._summary(None))
         for name, text in tables.items():
             # With the byte-order mark, Excel reads names outside ASCII correctly.
             write_text(Path(folder, name), text, "utf-8-sig")

@@ -47,7 +47,7 @@ class Demand:
     @cached_property
     def movable(self) -> Floats:
         """The kWh of each interval that can run in another."""
-        return np.asarray(self.movable_by_use.sum(axis=-1))
+        return np.asarray((self.used @ self.shiftable[..., None])[..., 0])
 
     @cached_property
     def least(self) -> Floats:

@@ -102,8 +102,13 @@ def _by_role(
         roles[role].append(channel)
     loads = [each for role in (None, "total", "import", "net", *USES) for each in roles[role]]
     if len(loads) == 1 and (only := loads[0]).role in (None, "total") and not only.chosen:
-        doubt = _doubt(title, follows_sun(only.kw, hours))
-        if "consumption" not in concepts(only.name) and is_solar_shaped(only.kw, hours):
+        is_sunlit = follows_sun(only.kw, hours)
+        doubt = _doubt(title, is_sunlit)
+        if (
+            is_sunlit
+            and "consumption" not in concepts(only.name)
+            and is_solar_shaped(only.kw, hours)
+        ):
             doubt = doubt or "solar power, by its shape"
         _check_lone(only, doubt, source)
         roles[None], roles["total"] = [], [only]

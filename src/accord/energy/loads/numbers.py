@@ -77,8 +77,12 @@ def choose_decimal(
     return given or usual
 
 
-def plain_numbers(cells: pl.Series) -> pl.Series | None:
+def plain_numbers(cells: pl.Series, mark: str) -> pl.Series | None:
     """The numbers, if every filled cell is a plain one. Most columns are, and skip the patterns."""
+    if mark == "comma":
+        if cells.str.contains(".", literal=True).any():
+            return None
+        cells = cells.str.replace(",", ".", literal=True)
     numbers = cells.cast(pl.Float64, strict=False)
     is_plain = numbers.null_count() == cells.null_count() and (numbers.abs() < _LARGEST).all()
     return numbers if is_plain else None

@@ -97,14 +97,16 @@ def _with_decimal(
     loads: list[Column], numeric: list[Column], delimiter: str, source: Source
 ) -> tuple[list[pl.Series], str]:
     """The loads' cells, as numbers already if all are plain ones, and their decimal mark."""
-    cells = [column.cells for column in loads]
-    if not loads or (source.options.decimal or usual_decimal(delimiter)) == "point":
-        plain = [numbers for each in cells if (numbers := plain_numbers(each)) is not None]
-        if len(plain) == len(cells):
-            return plain, "point"
-    others = [column.cells for column in numeric if column not in loads]
-    if (mark := choose_decimal(cells, others, delimiter, source)) == "comma":
-        source.note("Numbers have a decimal comma.")
+    cells, others = [c.cells for c in loads], [c for c in numeric if c not in loads]
+    mark = source.options.decimal or usual_decimal(delimiter)
+    plain = [numbers for each in cells if (numbers := plain_numbers(each, mark)) is not None]
+    has_points = mark == "comma" and any("." in cell for each in others for cell in each.sample)
+    if len(plain) == len(cells) and not (cells and has_points):
+        cells = plain
+    else:
+        mark = choose_decimal(cells, [column.cells for column in others], delimiter, source)
+    if mark == "comma":
+        source.note("Numbers are read with a decimal comma.")
     return cells, mark
 
 
