@@ -183,8 +183,11 @@ def day_numbers(
     texts: Sequence[str], codes: Ints, lines: Ints, month_first: bool, source: Source
 ) -> tuple[Ints, bool]:
     """Each row's date in days since 1970, and whether the file gives years."""
-    used, firsts = np.unique(codes, return_index=True)
-    line_of = {texts[code]: int(lines[row]) for code, row in zip(used, firsts, strict=True)}
+    turns = np.flatnonzero(np.diff(codes, prepend=-1))
+    used, firsts = np.unique(codes[turns], return_index=True)
+    line_of = {
+        texts[code]: int(line) for code, line in zip(used, lines[turns[firsts]], strict=True)
+    }
     written = {text: found for text in line_of if (found := parse_date(text))}
     has_year = bool(written[texts[codes[0]]].year)
     for text, found in written.items():

@@ -15,7 +15,8 @@ _SPIKE_TIMES = 10
 def suspicions(load: Load, days: Ints | None = None) -> list[str]:
     """Of all its days, or of those given in days since 1970."""
     starts = load.starts
-    inside = np.ones(len(starts), dtype=bool) if days is None else np.isin(starts // DAY, days)
+    days_of = load.hours // 2 * HOUR // DAY
+    inside = np.repeat(np.isin(days_of, days_of if days is None else days), load.kw.shape[1])
     return [
         *_dropouts(load, starts, inside),
         *_spikes(load, starts, inside),
@@ -47,8 +48,8 @@ def _dropouts(load: Load, starts: Ints, inside: Bools) -> list[str]:
 
 
 def _spikes(load: Load, starts: Ints, inside: Bools) -> list[str]:
-    size = np.nan_to_num(np.abs(load.net_kw))
-    if not size.any():
+    size = np.fmax(np.abs(load.net_kw), 0)
+    if not size.any() or np.count_nonzero(size > size.max() / _SPIKE_TIMES) > 0.03 * len(size):
         return []
     usual = np.quantile(size[size > 0], 0.98, method="lower")
     if not (is_spike := inside & (size > _SPIKE_TIMES * usual)).any():
@@ -65,8 +66,9 @@ def _spikes(load: Load, starts: Ints, inside: Bools) -> list[str]:
 
 def _catch_ups(load: Load, starts: Ints, inside: Bools) -> list[str]:
     """A meter that stalls later books all that it missed in one interval."""
-    kw = np.nan_to_num(load.net_kw)
-    if not 0 < (is_zero := load.net_kw == 0).sum() < 0.05 * (kw != 0).sum():
+    if not 0 < np.count_nonzero(is_zero := load.net_kw == 0) < 0.05 * len(is_zero):
+        return []
+    if not (kw := np.nan_to_num(load.net_kw)).any():
         return []
     usual = np.quantile(kw[kw != 0], 0.98, method="lower")
     is_jump = inside & np.r_[False, is_zero[:-1]] & (kw > 1.5 * abs(usual))

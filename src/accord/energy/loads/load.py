@@ -115,7 +115,7 @@ def gridded(
     first, last = walls[[25, -26]] // DAY
     inside = (first <= walls // DAY) & (walls // DAY <= last)
     hours, walls = hours[inside], walls[inside]
-    part = math.gcd(HOUR, *np.unique(seconds).tolist())
+    part = math.gcd(HOUR, *seconds[np.diff(seconds, prepend=0) != 0].tolist())
     if (size := len(hours) * (HOUR // part)) > MAX_INTERVALS:
         raise TooLargeError(
             f"{source.name}: spans {size:,} intervals, and the limit is {MAX_INTERVALS:,}. Export "

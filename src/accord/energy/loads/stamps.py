@@ -214,6 +214,8 @@ def _check_undated(
 def _puts_midnight_last(days: Ints, seconds: Ints) -> bool:
     """Whether 00:00 comes after 23:45 under the same date, and so means 24:00."""
     same_day = np.diff(days) == 0
+    if not (same_day & (np.diff(seconds) < 0)).any():
+        return False
     steps = np.diff(seconds)[same_day]
     if (steps < 0).sum() > (steps > 0).sum():
         seconds, same_day = seconds[::-1], same_day[::-1]

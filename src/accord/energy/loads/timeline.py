@@ -124,7 +124,11 @@ def _most_common(distances: Ints) -> int:
 
 def _on_boundaries(stamps: Stamps, source: Source) -> tuple[Stamps, int]:
     """Loggers run seconds late, and some write 23:59. Also gives the most common distance."""
-    distances = np.asarray(np.diff(np.sort(stamps.walls)), dtype=np.int64)
+    distances = np.asarray(np.diff(stamps.walls), dtype=np.int64)
+    step = int(distances[0]) if len(distances) else 0
+    if step > 0 and not (HOUR % step or stamps.walls[0] % step) and (distances == step).all():
+        return stamps, step
+    distances = np.diff(np.sort(stamps.walls)).astype(np.int64)
     if not len(distances := distances[distances > 0]):
         raise source.error("there is only one timestamp. Export at least a whole day.")
     if np.median(distances) > 0.9 * MINUTE:
