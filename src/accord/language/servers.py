@@ -15,7 +15,7 @@ from accord.core.digests import file_digest
 from accord.language.errors import ModelSetupError
 
 _OPENAI = "https://api.openai.com/v1"
-_HUB = "https://huggingface.co"
+_HUB = "the Hugging Face Hub"
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
 _NO_PART_OF_IT = re.compile(
     r"(x-)?(access|api|auth|client|subscription)?[-_]?(key|secret|token)"
