@@ -47,15 +47,14 @@ def joined(loads: Sequence[Load], options: ReadOptions) -> Load:
     drawing = [each for each in meters if each.kind not in _GIVING] or meters
     partial_kw = np.nansum([each.kw for each in meters], axis=0)
     # Panels are silent at night, and a building draws no more for a gap in their readings.
-    is_gap = np.isnan([each.kw for each in drawing]).any(axis=0)
+    silent = np.isnan(np.array([each.kw for each in drawing])).sum(axis=0)
+    is_gap = silent > 0
     if is_gap.all():
         raise InputError(f"{origin}: the meters have no interval in common.")
     kw = np.where(is_gap, np.nan, partial_kw)
     how = "follow each other in time" if len(meters) == 1 else f"are {len(meters)} meters, added up"
     notes.insert(0, f"The {len(loads)} parts {how}.")
-    if lacking := int(
-        (is_gap & ~np.isnan([each.kw for each in drawing]).all(axis=0))[..., 0].sum()
-    ):
+    if lacking := int((is_gap & (silent < len(drawing)))[..., 0].sum()):
         notes.insert(1, f"Left out: {lacking:,} intervals for which only some have a reading.")
     if np.isnan([each.kw[~is_gap] for each in meters]).any():
         notes.insert(1, "Where generation or export has no reading, it counts as 0.")
