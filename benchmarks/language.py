@@ -54,7 +54,7 @@ def latencies() -> None:
 
 
 def batches(name: str, members: int = 8, tokens: int = 32) -> None:
-    engine, never = load_engine(name), threading.Event()
+    engine, never = load_engine(name, None), threading.Event()
     model = copy.deepcopy(engine.model)
     model.set_attn_implementation("sdpa")
     plain = Engine(model, engine.tokenizer, PlainRunner(model))

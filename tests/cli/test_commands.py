@@ -94,7 +94,7 @@ def test_energy_reads_each_file_its_own_way(run, tmp_path):
     [
         (["negotiate", "energy-trail"], 2, "Did you mean 'energy-trails'?"),
         (["negotiate", "energy-trails:boards=40"], 2, "the limit is 200,000"),
-        (["energy", "a.csv", "b.csv", "--limit-kw", 5], 2, "a.csv: no such file"),
+        (["energy", "a.csv", EXAMPLE / "halls.csv", "--limit-kw", 5], 2, "a.csv: no such file"),
         (["energy", EXAMPLE / "halls.csv", "--limit-kw", 5], 2, "two load files"),
         (["negotiate", "colored-trails", "--agents", "tests.scripted:Eager", "tom"], 1, "Seat 0"),
     ],

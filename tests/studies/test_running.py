@@ -245,10 +245,10 @@ def test_a_failure_in_a_series_names_a_seed_that_repeats_it(tmp_path):
         accord.negotiate("colored-trails", study["pairings"][0], int(seed))
 
 
-def test_a_metric_that_is_not_finite_fails_its_trial(tmp_path):
+def test_a_reservation_value_that_is_not_finite_is_refused(tmp_path):
     study = {"domains": ["tests.studies.minds:bottomless"], "agents": ["tests.scripted:Script"]}
-    assert run_study(study, tmp_path).failed == 1
-    assert "must be finite" in rows(tmp_path)["error"][0]
+    with pytest.raises(accord.InputError, match="finite"):
+        run_study(study, tmp_path)
 
 
 def test_a_failure_never_replaces_a_result(tmp_path, monkeypatch):

@@ -29,4 +29,5 @@ class Connection:
 
     def by_period(self, kwh: Floats) -> Floats:
         """With its last axis, of intervals, added up by period."""
-        return kwh @ self.in_period.T
+        # A matrix product could round a building's sums differently in another row.
+        return np.stack([kwh[..., each > 0].sum(axis=-1) for each in self.in_period], axis=-1)

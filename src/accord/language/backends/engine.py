@@ -188,7 +188,7 @@ def _drawn(scores: Any, temperature: float, generator: Any) -> int:
 
 
 @lru_cache(maxsize=4)
-def load_engine(name: str, weights: str | None = None) -> Engine:
+def load_engine(name: str, weights: str | None) -> Engine:
     """`weights` tells apart what one folder holds at different times."""
     try:
         model, tokenizer = load_pretrained(AutoModelForCausalLM, name, "a causal language model")
