@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import accord
+from accord.core.user_modules import import_named
 from tests.energy.buildings import three_buildings
 
 DICE = """
@@ -127,3 +128,10 @@ def test_buildings_repeat(tmp_path, protocol):
         return list(draws)
 
     assert share() == share() != []
+
+
+def test_what_a_module_draws_as_it_is_imported_repeats(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("drawn_first", "drawn_second"):
+        (tmp_path / f"{name}.py").write_text("import random\nDRAWN = random.random()\n")
+    assert import_named("drawn_first").DRAWN == import_named("drawn_second").DRAWN

@@ -6,6 +6,7 @@ import pickle
 import threading
 from contextlib import suppress
 from functools import cached_property
+from types import MappingProxyType
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ import accord
 from accord.conformance.kinds import KINDS
 from accord.conformance.surface import digest, members
 from accord.conformance.twins import sample_deals
+from accord.core.isolation import Copier
 from tests.scripted import Script, TableDomain, TableView
 
 
@@ -271,3 +273,18 @@ def test_copies_make_no_difference_to_a_game(domain, spec):
     behind = accord.negotiate(domain, [Front(spec), Front(spec)], seed=2, rounds=8)
     assert len(plain.events) > 3
     assert behind.events[1:] == plain.events[1:]
+
+
+@pytest.mark.parametrize(
+    "hand_over",
+    [
+        lambda table: (row for row in table.values()),
+        lambda table: table.values(),
+        lambda table: MappingProxyType(table).values(),
+    ],
+)
+def test_what_a_method_yields_is_a_copy_too(hand_over):
+    table = {"row": np.ones(2)}
+    for row in Copier().copy(lambda: hand_over(table))():
+        row[0] = 100
+    assert table["row"].tolist() == [1, 1]

@@ -169,3 +169,13 @@ def test_no_story_of_the_sets_is_answered_wrongly(file, right):
     verdicts = {case: case.verdict() for case in cases_in(file)}
     assert [case for case, verdict in verdicts.items() if verdict == "wrong"] == []
     assert [*verdicts.values()].count("right") >= right
+
+
+@pytest.mark.parametrize("question", ["Where does Bob look first?", "Where will Bob look first?"])
+def test_a_search_that_the_story_tells_is_not_answered_from_its_end(question):
+    assert infer_belief(f"{MISSED} Bob comes back.", question).answer == "jar"
+    with pytest.raises(InputError):
+        infer_belief(
+            f"{MISSED} Bob comes back. Bob looks in the jar. Bob finds the key in the box.",
+            question,
+        )

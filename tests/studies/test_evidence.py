@@ -127,6 +127,15 @@ def test_a_crash_costs_the_entrant_at_fault_and_no_other(report, when):
 
 
 @pytest.mark.filterwarnings("ignore:.*trials failed")
+def test_a_crash_before_the_first_move_is_not_shared_with_the_only_rival(report):
+    flaky = f"{_OWN}:Flaky:when=start"
+    standings = by_agent(
+        report(domains=[SMALL, LARGE], agents=["boulware", flaky], self_play=False)
+    )
+    assert standings["boulware"]["failed"] == 0 < standings[flaky]["failed"]
+
+
+@pytest.mark.filterwarnings("ignore:.*trials failed")
 def test_a_crash_against_one_rival_does_not_favour_the_other(report):
     agents = [f"{_OWN}:Stubborn:deal=0", f"{_OWN}:Stubborn:deal=1", f"{_OWN}:Allergic"]
     found = by_agent(report(domains=f"{_OWN}:common", agents=agents))

@@ -61,6 +61,15 @@ def test_an_export_that_was_worked_on_is_kept(folder, tmp_path):
         studies.export(folder, tmp_path / "rows.csv")
 
 
+def test_an_export_with_a_column_put_in_its_middle_is_kept(folder, tmp_path):
+    frame = studies.read(folder)
+    frame.insert_column(3, pl.Series("note", ["mine"] * len(frame))).write_csv(
+        tmp_path / "rows.csv"
+    )
+    with pytest.raises(accord.InputError, match="Choose another name"):
+        studies.export(folder, tmp_path / "rows.csv")
+
+
 def test_a_study_does_not_take_over_played_games(run):
     cell, about = Cell("accord.web.person:Played", {}, {}, 1), Description({}, {"game": "int"})
     collect(Path("games"), Path.cwd(), cell, about, 0, Finished(1.0, "[[0]]"))

@@ -5,13 +5,14 @@ It guards against mistakes. Code that sets out to reach the originals can, as an
 
 import dataclasses
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, ItemsView, Iterable, ValuesView
 from copy import deepcopy
 from enum import Enum
 from functools import cached_property, lru_cache, wraps
 from itertools import chain
 from numbers import Number
 from operator import attrgetter
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -90,6 +91,12 @@ class Copier:
             return dict(zip(self._each(value), self._each(value.values()), strict=True))
         if kind is np.ndarray and not value.dtype.hasobject:
             return value.copy()
+        if kind is MappingProxyType:
+            return MappingProxyType(self.copy(dict(value)))
+        if isinstance(value, ValuesView | ItemsView):
+            return self.copy(list(value))
+        if inspect.isgenerator(value):
+            return (self.member(each) for each in value)
         return self._function(value) if inspect.isroutine(value) else self._object(value)
 
     def _each(self, items: Iterable[Any]) -> Iterable[Any]:

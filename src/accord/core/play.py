@@ -82,7 +82,13 @@ class Game:
                 domain.seats,
                 partial(self._check_offer, seat),
             )
-            self._seated[seat].start(view, context)
+            try:
+                self._seated[seat].start(view, context)
+            except InputError:
+                raise  # A refusal, which says what to change.
+            except Exception as error:
+                self._record_failure(seat, error)
+                raise
 
     def play(self) -> Ending:
         # A game can have thousands of turns of a few microseconds, so look everything up once.

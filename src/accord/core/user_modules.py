@@ -36,7 +36,13 @@ def import_named(name: str) -> ModuleType:
     if _finder not in sys.meta_path:
         sys.meta_path.insert(0, _finder)
     _finder.named[name] = _current_folders()
-    return import_module(name)
+    if name in sys.modules:
+        return import_module(name)
+    from accord.core.seeds import seeded_globals  # NumPy is slow to import.
+
+    # What a module draws as it is imported must be the same in every process.
+    with seeded_globals(0):
+        return import_module(name)
 
 
 def find(name: str, path: Sequence[str] | None = None) -> ModuleSpec | None:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 from accord.language.wrappers.cache import ReplyStore
@@ -11,8 +12,7 @@ from accord.studies.ledger import Ledger
 from accord.studies.plan import Cell, Description
 from accord.studies.versions import SERVERS
 
-_MOST_CHECKED = 20
-_CHECKING_SECONDS = 2
+_SAMPLE = 20
 
 
 def adopt(
@@ -24,19 +24,17 @@ def adopt(
     cache: bool | Path,
 ) -> None:
     """Give the cell's results today's version, unless the code now plays them differently."""
-    unrecorded = ledger.unrecorded(cell, description, _MOST_CHECKED)
+    unrecorded = ledger.unrecorded(cell, description)
     if unrecorded is None:
         return
-    # Release 0.1 could take a model's thinking for its answer. The cache shows if it did.
+    # An edit may change any one trial, so all are played again. Release 0.1 could also take a
+    # model's thinking for its answer, which the first few trials show from the cache.
     can_replay = SERVERS in description.version and isinstance(cache, Path) and cache.exists()
-    if can_replay or description.edited_at > unrecorded.since:
-        seconds = 0.0
-        for seed, rows in unrecorded.trials:
-            [again] = run(Batch(task, description.version, [seed]))
-            if json.loads(again.rows) != json.loads(rows):
-                return
-            if (seconds := seconds + again.seconds) > _CHECKING_SECONDS:
-                break
+    is_edited = description.edited_at > unrecorded.since
+    for seed, rows in islice(unrecorded.trials, None if is_edited else _SAMPLE * can_replay):
+        [again] = run(Batch(task, description.version, [seed]))
+        if json.loads(again.rows) != json.loads(rows):
+            return
     if isinstance(cache, Path) and cache.exists():
         # Now, since a finished study asks for no reply, and another server might come first.
         with closing(ReplyStore(cache, read_only=False)) as replies:

@@ -19,14 +19,16 @@ def write_export(results: Results, to: StrPath) -> int:
     write = {".csv": _write_csv, ".parquet": _write_parquet}.get(Path(to).suffix.lower())
     if write is None:
         raise InputError(f"{to}: end the name in .csv or .parquet, which sets the format.")
-    if not _may_replace(Path(to)):
-        raise InputError(f"{to} exists, and is not a study's export. Choose another name.")
+    if not _may_replace(Path(to), results):
+        raise InputError(
+            f"{to} exists, and is not a study's export with these columns. Choose another name."
+        )
     with replacing(to) as file:
         return write(results, file)
 
 
-def _may_replace(path: Path) -> bool:
-    """An export is known by its first and last columns, so one with a column added is kept."""
+def _may_replace(path: Path, results: Results) -> bool:
+    """An export is known by its columns, so one to which a column was added is kept."""
     try:
         if not path.is_file():
             return not path.exists()
@@ -39,7 +41,8 @@ def _may_replace(path: Path) -> bool:
                 names = list(pl.read_parquet_schema(file))
     except (OSError, UnicodeDecodeError, pl.exceptions.PolarsError):
         return False
-    return names[:1] + names[-2:] == ["cell", "error", "trial_seconds"]
+    is_export = names[:1] + names[-2:] == ["cell", "error", "trial_seconds"]
+    return is_export and set(names) <= set(results.schema)
 
 
 def _write_csv(results: Results, file: IO[bytes]) -> int:

@@ -59,7 +59,7 @@ class Ledger:
             pairs = enumerate(zip(self._plan.cells, descriptions, strict=True))
             return [self._enter(position, *pair) for position, pair in pairs]
 
-    def unrecorded(self, cell: Cell, description: Description, trials: int) -> Unrecorded | None:
+    def unrecorded(self, cell: Cell, description: Description) -> Unrecorded | None:
         stored = self._versions(self._identity(cell))
         if any(version == description.version for _, version, _ in stored):
             return None
@@ -71,12 +71,12 @@ class Ledger:
                 (cell_id,),
             ).fetchone()
             if started:
-                some = self._connection.execute(
+                trials = self._connection.execute(
                     "SELECT seed, rows FROM trials WHERE cell = ? AND (error IS NULL) = ? "
-                    "ORDER BY repetition LIMIT ?",
-                    (cell_id, has_results, trials),
+                    "ORDER BY repetition",
+                    (cell_id, has_results),
                 ).fetchall()
-                return Unrecorded(cell_id, datetime.fromisoformat(started).timestamp(), some)
+                return Unrecorded(cell_id, datetime.fromisoformat(started).timestamp(), trials)
         return None
 
     def record(self, cell: Unrecorded, description: Description) -> None:

@@ -56,7 +56,9 @@ def read_question(text: str, story: Story, where: str) -> Question:
     if found and "person" in found.groupdict():
         thinkers.append(found["person"])
     needs_thinker = opening and (opening["verb"] or "").lower() in ("does", "do", "did")
-    if found and found.re is _SEARCH and opening and (opening["verb"] or "").lower() == "did":
+    # Where the story tells of a search, such a question may be about that one, not about a belief.
+    is_past = opening and (opening["verb"] or "").lower() == "did"
+    if found and found.re is _SEARCH and (is_past or "first" in last.lower().split()):
         found = None if any(isinstance(event, Look) for _, event in story.steps) else found
     if not found or (needs_thinker and not thinkers):
         raise InputError(
