@@ -56,7 +56,7 @@ def _drawn(verdict: Verdict) -> list[str]:
     if not verdict.above.any():
         margin = kw(-verdict.excess_kw[worst])
         needed = f" The smallest limit for these readings is {enough}." * (verdict.peak_kw > 0)
-        return [f"The load comes closest to its limit with {at}, {margin} below it.{needed}"]
+        return [f"The closest to the limit is {at}, which is {margin} below it.{needed}"]
     all_day = " all day" * (len(set(verdict.terms.limit_kw)) > 1)
     return [
         f"Together the buildings are above the limit {_how_often(verdict, verdict.above)}, by "

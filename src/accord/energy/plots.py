@@ -135,7 +135,10 @@ def one_day(day: Day, *, narrow: bool) -> Figure:
         kw[..., minutes // loads.minutes] = kwh * 60 / loads.minutes
         return kw
 
-    kw, labels = in_kw(day.demand.total), list(map(shortened, loads.names))
+    kw, labels = (
+        in_kw(day.demand.total),
+        [shortened(name, 17 if narrow else 24) for name in loads.names],
+    )
     if len(labels) > len(_BUILDING_COLOURS):
         order = np.argsort(-np.nansum(np.abs(kw), axis=1), kind="stable")
         largest, rest = np.split(order, [len(_BUILDING_COLOURS) - 1])
