@@ -22,12 +22,17 @@ def generator(seed: int, *labels: str | int) -> np.random.Generator:
     return np.random.default_rng(derive_seed(seed, *labels))
 
 
-@contextmanager
-def seeded_globals(seed: int) -> Iterator[None]:
-    """Seeds Python's and NumPy's global generators, for users' code, and restores them after."""
-    python, numpy = random.getstate(), np.random.get_state(legacy=False)
+def seed_globals(seed: int) -> None:
+    """Seeds Python's and NumPy's global generators, which users' code may draw from."""
     random.seed(_whole(seed))
     np.random.seed(int(seed) % 2**32)
+
+
+@contextmanager
+def seeded_globals(seed: int) -> Iterator[None]:
+    """Seeds the global generators, and restores them after."""
+    python, numpy = random.getstate(), np.random.get_state(legacy=False)
+    seed_globals(seed)
     try:
         yield
     finally:

@@ -9,7 +9,6 @@ import json
 import os
 import pkgutil
 import queue
-import random
 import signal
 import sys
 import threading
@@ -19,11 +18,10 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import IO, Any
 
-import numpy as np
-
 from accord.core import user_modules
 from accord.core.errors import InputError
 from accord.core.registry import registered_only
+from accord.core.seeds import seed_globals
 from accord.core.trial import ColumnType, Trial
 from accord.language.errors import ModelError
 from accord.language.policy import Meter, Policy, applied, in_force
@@ -115,9 +113,7 @@ class _Server:
         seed: int,
     ) -> Finished:
         started, rows, events = time.perf_counter(), [], []
-        # For third-party code that draws from the process-wide generators.
-        random.seed(seed)
-        np.random.seed(seed % 2**32)
+        seed_globals(seed)
         try:
             self._alarm.allow(task.timeout_seconds)
             for record in trial.run(seed):
