@@ -14,7 +14,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from accord.core.digests import file_digest
 from accord.language.errors import ModelSetupError
 
-_OPENAI = "https://api.openai.com/v1"
+OPENAI_URL = "https://api.openai.com/v1"
 _HUB = "the Hugging Face Hub"
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
 _NO_PART_OF_IT = re.compile(
@@ -36,7 +36,7 @@ def server_of(model: str, cached: Collection[str] = (), offline: bool = False) -
         named, usual, can_ask = weights_in(name), _HUB, not offline
     else:
         url = _variable("ACCORD_SERVER") or _variable("OPENAI_BASE_URL")
-        named, usual = url and canonical(url), _OPENAI
+        named, usual = url and canonical(url), OPENAI_URL
         can_ask = bool(_variable("OPENAI_API_KEY")) and not offline
     if named or can_ask or identity(usual) in cached:
         return identity(named or usual)

@@ -24,8 +24,8 @@ from accord.language.errors import (
 )
 from accord.language.model import Reply, Request
 from accord.language.quirks import SMALLEST_WINDOW, Quirks, quirks_of
+from accord.language.servers import OPENAI_URL
 
-_OPENAI = "https://api.openai.com/v1"
 _INVALID = (400, 413, 422)
 _OPTIONAL_FIELDS = ("logprobs", "response_format", "seed", "temperature", "max_tokens")
 _TOO_LONG = re.compile(
@@ -52,7 +52,7 @@ class Server(Backend):
 
     def __init__(self, name: str) -> None:
         self._name, self._key = name, os.environ.get("OPENAI_API_KEY", "").strip()
-        self.origin = os.environ.get("OPENAI_BASE_URL", "").strip().rstrip("/") or _OPENAI
+        self.origin = os.environ.get("OPENAI_BASE_URL", "").strip().rstrip("/") or OPENAI_URL
         self.quirks = quirks_of(self.origin, name)
         self._client: Any = None
 
@@ -173,7 +173,7 @@ class Server(Backend):
 
 
 def _secrets(key: str, url: str) -> list[str]:
-    if url == _OPENAI and not key:
+    if url == OPENAI_URL and not key:
         raise ModelSetupError(
             "An openai: model needs OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your own."
         )
