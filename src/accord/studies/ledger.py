@@ -29,7 +29,7 @@ class Unrecorded:
     since: float
     """When the run of its first trial began, in seconds since 1970."""
     trials: list[tuple[int, str]]
-    """The seed and rows of some of them, which are failures only if it has no others."""
+    """The seed and rows of each that succeeded, or of each failure if none did."""
 
 
 class Ledger:

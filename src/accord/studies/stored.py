@@ -44,11 +44,20 @@ class StoredTrial:
 
 
 def current_cells(connection: sqlite3.Connection) -> list[StoredCell]:
-    cells = connection.execute(
-        "SELECT id, repetitions, identity, version, labels, columns FROM cells "
-        "WHERE position IS NOT NULL ORDER BY position"
-    )
-    return [StoredCell(*row[:2], *map(json.loads, row[2:])) for row in cells]
+    return [cell for _, cell in _cells(connection, "position IS NOT NULL ORDER BY position")]
+
+
+def find_cell(connection: sqlite3.Connection, cell_id: int) -> tuple[int | None, StoredCell] | None:
+    """The cell after its position, which is None if it has left the study."""
+    return next(iter(_cells(connection, "id = ?", cell_id)), None)
+
+
+def _cells(
+    connection: sqlite3.Connection, condition: str, *values: int
+) -> list[tuple[int | None, StoredCell]]:
+    query = "SELECT position, id, repetitions, identity, version, labels, columns FROM cells"
+    rows = connection.execute(f"{query} WHERE {condition}", values)
+    return [(row[0], StoredCell(*row[1:3], *map(json.loads, row[3:]))) for row in rows]
 
 
 def current_spec(connection: sqlite3.Connection) -> tuple[dict[str, Any], str | None]:

@@ -1,7 +1,6 @@
 """The names of cells in the page's addresses, which hold however a study changes."""
 
 import hashlib
-import json
 import re
 import sqlite3
 from dataclasses import dataclass, replace
@@ -37,12 +36,11 @@ def cell_at(connection: sqlite3.Connection, address: str) -> AddressedCell:
     parts, mark = re.fullmatch(r"([0-9]{1,15})(?:-(\w+))?", address), _mark(connection)
     if parts and parts[2] not in (None, mark):
         raise InputError("That address was saved from another folder. Serve that one to open it.")
-    query = "SELECT position, id, repetitions, identity, version, labels, columns FROM cells"
-    row = parts and connection.execute(f"{query} WHERE id = ?", (int(parts[1]) + 1,)).fetchone()
-    if not row:
+    found = parts and stored.find_cell(connection, int(parts[1]) + 1)
+    if not found:
         raise InputError(f"The study has no cell {address}.")
-    cell = StoredCell(*row[1:3], *map(json.loads, row[3:]))
-    return AddressedCell(cell, f"{cell.id - 1}-{mark}", row[0])
+    position, cell = found
+    return AddressedCell(cell, f"{cell.id - 1}-{mark}", position)
 
 
 def _mark(connection: sqlite3.Connection) -> str:
