@@ -35,7 +35,7 @@ def report_page(verdict: Verdict, day: Day, totals: Totals, summary: dict[str, A
         sharing=findings.sharing_sentences(totals, day),
         saving=findings.saving_sentence(verdict),
         limits=other_limits(verdict),
-        at_peak_kw=verdict.campus.net_kw[:, verdict.checked][:, verdict.load_kw.round(6).argmax()],
+        at_peak_kw=verdict.campus.net_kw[:, verdict.checked][:, verdict.peak],
         is_worst=day.loads.number == verdict.days[verdict.worst] and verdict.count_days() > 1,
         posted_notices=any(each.table.notices is not None for each in day.trading.meetings),
         ways=LABELS,

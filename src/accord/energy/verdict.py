@@ -54,6 +54,11 @@ class Verdict:
         return int(self.excess_kw.round(6).argmax())
 
     @property
+    def peak(self) -> int:
+        """The first interval with the highest load."""
+        return int(self.load_kw.round(6).argmax())
+
+    @property
     def peak_kw(self) -> float:
         return float(self.load_kw.max())
 
@@ -76,7 +81,7 @@ class Verdict:
             "intervals_checked": len(self.starts),
             "intervals_unchecked": int(self.unchecked.sum()),
             "peak_kw": self.peak_kw,
-            "peak_at": self.moment(int(self.load_kw.round(6).argmax())),
+            "peak_at": self.moment(self.peak),
             "smallest_limit_kw": max(self.peak_kw, 0.0),
             "intervals_above_limit": int(self.above.sum()),
             "hours_above_limit": _whole_if_possible(self.kwh(self.above.astype(float))),

@@ -29,7 +29,6 @@ class Timeline:
     """The usual length."""
     marks_ends: bool
     clock: Clock
-    has_year: bool
     stray_line: int | None
     """A stamp that fits no steady interval, if there is one."""
     order: Ints
@@ -101,7 +100,6 @@ def build_timeline(stamps: Stamps, source: Source) -> Timeline:
         step,
         marks_ends,
         clock,
-        stamps.has_year,
         stray_line,
         order,
         firsts,
