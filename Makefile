@@ -43,5 +43,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-compile -c constraints.txt -e ".[dev,cluster,negmas,llm,neural,web]"
+	$(BIN)/python -m pip install --quiet --no-compile -c constraints.txt -e ".[dev,cluster,negmas,llm,neural,rl,web]"
 	@touch $@ .venv/installed
