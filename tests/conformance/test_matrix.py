@@ -14,7 +14,7 @@ from accord.conformance.matrix import grid, matrix
 from accord.core.errors import IncompatibleError
 from tests.scripted import Broken
 
-PAGE = Path(__file__).parents[2] / "docs" / "matrix.md"
+PAGE = Path(__file__).parents[2] / "docs" / "reference" / "matrix.md"
 SPECS = {
     "mcns": "mcns:effort=0.02",
     "llm": "llm:model=hf:HuggingFaceTB/SmolLM2-135M-Instruct,menu=1",

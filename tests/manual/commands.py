@@ -1,4 +1,4 @@
-"""Writes docs/commands.md from the command line itself: python -m tests.manual.commands"""
+"""Writes docs/reference/commands.md from the help texts: python -m tests.manual.commands"""
 
 import re
 from typing import Literal, get_args, get_origin
@@ -8,7 +8,7 @@ import typer
 from accord.cli.main import app
 from tests.manual.pages import ROOT
 
-PAGE = ROOT / "docs" / "commands.md"
+PAGE = ROOT / "docs" / "reference" / "commands.md"
 ACCORD = typer.main.get_command(app)
 
 # By the whole name, or else by its first word.
@@ -33,7 +33,7 @@ _EXPLAINED_IN = {
     "prompts": "language-models.md",
     "queue-stack": "argumentation.md",
     "report": "studies.md",
-    "reproduce": "reproductions.md",
+    "reproduce": "../evidence/reproductions.md",
     "run": "studies.md",
     "serve": "browser.md",
     "society": "societies.md",

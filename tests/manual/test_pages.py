@@ -22,7 +22,7 @@ def test_links_lead_to_files_and_headings(page):
 
 def test_the_readme_leads_to_every_page():
     readme = (ROOT / "README.md").read_text()
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme] == []
 
 
 def test_no_code_escapes_the_examples_by_its_fence():
@@ -36,7 +36,7 @@ def test_the_command_reference_is_current():
 
 @pytest.mark.parametrize("language", ["json", "text"])
 def test_the_example_dialogues_can_be_read(language, tmp_path):
-    page = ROOT / "docs" / "dialogue-data.md"
+    page = ROOT / "docs" / "reference" / "dialogue-data.md"
     file = tmp_path / f"example.{language.replace('text', 'txt')}"
     file.write_text(next(block.text for block in blocks(page) if block.language == language))
     [dialogue] = read_corpus(file).split("test")

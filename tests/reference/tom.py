@@ -1,4 +1,4 @@
-"""The theory-of-mind rules as docs/theory-of-mind.md words them: the oracle for the fast agent.
+"""The rules of docs/reference/theory-of-mind.md, word for word: the oracle for the fast agent.
 
 It keeps the whole tree of models, copies a model for every imagined offer, and shares no code
 with the fast path. Offers are the hands that a model would keep, numbered by their codes.

@@ -27,7 +27,7 @@ _IN_EVERY_REPORT = b"How the files were read</"
 
 
 class Schedule:
-    """What `share` returns. docs/energy.md lists the keys of `to_dict`."""
+    """What `share` returns. docs/reference/energy.md lists the keys of `to_dict`."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""What is measured of one negotiation. docs/studies.md defines each column."""
+"""What is measured of one negotiation. docs/reference/studies.md defines each column."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The `bayes` negotiator. docs/negotiators.md describes its model."""
+"""The `bayes` negotiator. docs/reference/negotiators.md describes its model."""
 
 import math
 from bisect import bisect_right

@@ -1,4 +1,4 @@
-"""A prior file: weighted hypotheses about one seat's utility. docs/priors.md gives the format."""
+"""A prior file: weighted hypotheses about one seat's utility. See docs/reference/priors.md."""
 
 import json
 from collections.abc import Mapping, Sequence

@@ -1,6 +1,7 @@
 """The `mcns` negotiator, after de Jonge and Zhang's Monte Carlo Negotiation Search.
 
-They describe it in outline only. docs/negotiators.md has our rules for conceding and accepting.
+They describe it in outline only. docs/reference/negotiators.md has our rules for conceding and
+accepting.
 """
 
 import math

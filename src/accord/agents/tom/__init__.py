@@ -1,1 +1,1 @@
-"""The theory-of-mind negotiator. docs/theory-of-mind.md states its rules."""
+"""The theory-of-mind negotiator. docs/reference/theory-of-mind.md states its rules."""

@@ -1,7 +1,8 @@
 """The theory-of-mind negotiator.
 
 After de Weerd, Verbrugge and Verheij, "Negotiating with other minds", with the no-repeat rule,
-shared scores and shortcut of Tilleman's thesis. docs/theory-of-mind.md lists the departures.
+shared scores and shortcut of Tilleman's thesis. docs/reference/theory-of-mind.md lists the
+departures.
 """
 
 from typing import Annotated, Any

@@ -169,7 +169,7 @@ def _refusal(where: str, headline: str, doubts: Iterable[Doubt]) -> InputError:
     ]
     more = [f"  And {len(ordered) - _MAX_NAMED:,} more."] if ordered[_MAX_NAMED:] else []
     advice = (
-        ["Reword or remove what is named. docs/beliefs.md lists the forms that are read."]
+        ["Reword or remove what is named. docs/reference/beliefs.md lists the forms that are read."]
         if lines
         else []
     )

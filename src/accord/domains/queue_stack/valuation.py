@@ -17,7 +17,7 @@ _DIGITS = 10
 
 @dataclass(frozen=True)
 class Weights:
-    """In products. docs/argumentation.md has the formula."""
+    """In products. docs/reference/argumentation.md has the formula."""
 
     patience: float
     blocks: float

@@ -1,7 +1,7 @@
 """Energy Trails: buildings trade time-of-day chips to complete a composition on each board.
 
 After Tilleman, "Smart Negotiators for a Smarter Grid". Where the thesis's code differs from its
-text, this follows the text. docs/trails.md has the rules.
+text, this follows the text. docs/reference/trails.md has the rules.
 """
 
 from collections.abc import Callable
