@@ -12,9 +12,9 @@ from safetensors.torch import load_file, save_file
 from accord.core.errors import InputError
 from accord.core.files import cache_folder
 from accord.dialogue.neural import checkpoints, training
-from accord.dialogue.neural.cache import Remembered
+from accord.dialogue.neural.cache import EncodingCache
 from accord.dialogue.neural.ranker import load_ranker
-from accord.dialogue.neural.teaching import train_ranker
+from accord.dialogue.neural.ranker_training import train_ranker
 from accord.dialogue.progress import silent
 from accord.dialogue.settings import MODEL_FILE, Recipe
 from tests.dialogue.material import mixed_corpus, save_small_bert
@@ -127,7 +127,7 @@ def test_the_cache_computes_a_text_once_and_reads_format_1():
             "INSERT INTO texts VALUES (?, ?)", (hashlib.sha256(b"old").digest(), b"\0<")
         )
     for _ in range(2):
-        assert np.ravel(Remembered("lengths", lengths)(["four", "old", "four"])).tolist() == [
+        assert np.ravel(EncodingCache("lengths", lengths)(["four", "old", "four"])).tolist() == [
             4,
             1,
             4,
@@ -135,4 +135,4 @@ def test_the_cache_computes_a_text_once_and_reads_format_1():
     assert asked == ["four"]
     path.write_text("not a database" * 10)
     with pytest.raises(InputError, match="Delete that file"):
-        Remembered("lengths", lengths)(["four"])
+        EncodingCache("lengths", lengths)(["four"])

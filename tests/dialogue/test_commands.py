@@ -8,7 +8,7 @@ import pytest
 import accord
 from accord.dialogue.data.corpora import read_corpus
 from accord.dialogue.dialogues import EMOTES
-from accord.dialogue.neural.teaching import train_ranker
+from accord.dialogue.neural.ranker_training import train_ranker
 from accord.dialogue.progress import silent
 from accord.dialogue.settings import MODELS, Recipe
 from tests.dialogue.material import DIALOGUES, FLAN, GOODS, WATCHTOWER, bargain, mixed_corpus

@@ -14,7 +14,7 @@ from accord.dialogue.data import pickles
 from accord.dialogue.data.corpora import read_corpus
 from accord.dialogue.data.light_files import FILES, OfficialFile, download_light, light_folder
 from accord.dialogue.world.actions import refusal
-from accord.dialogue.world.setting import first_graph
+from accord.dialogue.world.first_graph import first_graph
 
 SILENT = {"speech": [], "action": [], "emote": []}
 

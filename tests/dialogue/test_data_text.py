@@ -12,7 +12,7 @@ from accord.dialogue.data.own import read_scene
 from accord.dialogue.dialogues import TASKS
 from accord.dialogue.scene import Scene
 from accord.dialogue.world.actions import refusal, witness
-from accord.dialogue.world.setting import first_graph
+from accord.dialogue.world.first_graph import first_graph
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 STORED = Path(__file__).with_name("dialogues-format-1.jsonl")

@@ -4,43 +4,43 @@ import numpy as np
 import pytest
 import torch
 
-from accord.dialogue.dialogues import Turn
-from accord.dialogue.episodes import episodes_of
+from accord.dialogue.dialogues import DialogueTurn
 from accord.dialogue.examples import Example, examples_of
 from accord.dialogue.graph import NEEDS, Edge, Relation
 from accord.dialogue.neural import rgcn
 from accord.dialogue.neural.checkpoints import trainable
-from accord.dialogue.neural.teaching import Teaching
+from accord.dialogue.neural.ranker_training import RankerTraining
+from accord.dialogue.perspectives import perspectives_of
 from accord.dialogue.progress import silent
 from accord.dialogue.settings import MODELS, Recipe
 from tests.dialogue.material import GOODS, MINILM, bargain, mixed_corpus
 
 
 def teaching(encoder, **recipe):
-    return Teaching(mixed_corpus(), Recipe(encoder=encoder, **recipe), silent)
+    return RankerTraining(mixed_corpus(), Recipe(encoder=encoder, **recipe), silent)
 
 
-def training_episodes():
-    return episodes_of(mixed_corpus().splits["train"])
+def training_perspectives():
+    return perspectives_of(mixed_corpus().splits["train"])
 
 
 def test_the_full_model_overfits_a_small_batch():
-    course, rng = teaching(MINILM), np.random.default_rng(0)
-    batch = max(course.batches(rng), key=len)
+    task, rng = teaching(MINILM), np.random.default_rng(0)
+    batch = max(task.batches(rng), key=len)
     examples = examples_of(batch)
 
     def hits():
-        found = course.ranker.predict(batch, examples, silent)
+        found = task.ranker.predict(batch, examples, silent)
         turns = [s.argmax() == e.gold for s, e in zip(found.scores, examples, strict=True)]
         needs = [chances[-1].argmax() == e.true_order for e, chances in found.orders.items()]
         return np.mean(turns), np.mean(needs)
 
     assert {example.task for example in examples} == {"speech", "action", "emote"}
     assert max(hits()) < 0.7
-    optimiser = torch.optim.Adam(trainable(course.network).values(), 2e-3)
+    optimiser = torch.optim.Adam(trainable(task.network).values(), 2e-3)
     for step in range(150):
         optimiser.zero_grad()
-        course.loss(batch, rng).backward()
+        task.loss(batch, rng).backward()
         optimiser.step()
         if step % 5 == 4 and hits() == (1, 1):
             break
@@ -50,9 +50,9 @@ def test_the_full_model_overfits_a_small_batch():
 @pytest.mark.parametrize("tuned", [False, True])
 @pytest.mark.parametrize("model", MODELS)
 def test_gradients_reach_every_part(small_bert, model, tuned):
-    course, rng = teaching(small_bert, model=model, tune_encoder=tuned), np.random.default_rng(0)
-    course.loss(max(course.batches(rng), key=len), rng).backward()
-    weights = trainable(course.network)
+    task, rng = teaching(small_bert, model=model, tune_encoder=tuned), np.random.default_rng(0)
+    task.loss(max(task.batches(rng), key=len), rng).backward()
+    weights = trainable(task.network)
     unreached = [name for name, each in weights.items() if each.grad is None or not each.grad.any()]
     assert unreached == []
     assert any(name.startswith("encoder.") for name in weights) == tuned
@@ -60,19 +60,19 @@ def test_gradients_reach_every_part(small_bert, model, tuned):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_a_score_depends_on_neither_the_future_nor_the_batch(small_bert, model):
-    ranker, episodes = teaching(small_bert, model=model).ranker, training_episodes()
-    examples = examples_of(episodes)
-    together = ranker.predict(episodes, examples, silent).scores
+    ranker, perspectives = teaching(small_bert, model=model).ranker, training_perspectives()
+    examples = examples_of(perspectives)
+    together = ranker.predict(perspectives, examples, silent).scores
     for example, scores in list(zip(examples, together, strict=True))[::2]:
-        past = replace(example.episode, turns=example.episode.turns[: example.step])
-        [alone] = ranker.predict([past], [replace(example, episode=past)], silent).scores
+        past = replace(example.perspective, turns=example.perspective.turns[: example.step])
+        [alone] = ranker.predict([past], [replace(example, perspective=past)], silent).scores
         assert alone == pytest.approx(scores, abs=1e-3)
 
 
 @pytest.mark.parametrize("model", ["hybrid", "continuous"])
 def test_the_partners_priorities_are_never_an_input(small_bert, model):
     ranker = teaching(small_bert, model=model).ranker
-    real = episodes_of([bargain(GOODS, GOODS)])[0]
+    real = perspectives_of([bargain(GOODS, GOODS)])[0]
     other = replace(real, scene=bargain(GOODS, GOODS[::-1]).scene)
     orders = ranker.predict([real, other], [], silent).orders
     assert real.true_order != other.true_order
@@ -82,17 +82,19 @@ def test_the_partners_priorities_are_never_an_input(small_bert, model):
 
 def test_words_alone_are_the_same_whatever_the_listener_wants_and_says(small_bert):
     ranker = teaching(small_bert).ranker
-    heard = [episodes_of([bargain(own, GOODS)])[0].words_alone() for own in (GOODS, GOODS[::-1])]
+    heard = [
+        perspectives_of([bargain(own, GOODS)])[0].words_alone() for own in (GOODS, GOODS[::-1])
+    ]
     first, second = ranker.predict(heard, [], silent).orders.values()
     assert len(first) == 2
     assert first == pytest.approx(second, abs=1e-6)
 
 
 def test_the_graph_holds_the_belief_about_needs(small_bert):
-    ranker, episode = teaching(small_bert).ranker, episodes_of([bargain(GOODS, GOODS)])[0]
+    ranker, perspective = teaching(small_bert).ranker, perspectives_of([bargain(GOODS, GOODS)])[0]
     chances, edges = (
-        ranker.predict([episode], [], silent).orders[episode][-1],
-        ranker.soft_edges(episode),
+        ranker.predict([perspective], [], silent).orders[perspective][-1],
+        ranker.soft_edges(perspective),
     )
     assert edges[Edge("Ben", "rope", NEEDS[0])] == pytest.approx(chances[:2].sum(), abs=1e-5)
     assert all(-1 <= strength <= 1 for strength in edges.values())
@@ -103,20 +105,24 @@ def test_the_graph_holds_the_belief_about_needs(small_bert):
 )
 def test_which_turns_change_the_continuous_graph(small_bert, model, changed_by):
     ranker = teaching(small_bert, model=model).ranker
-    start = replace(episodes_of([bargain(GOODS, GOODS)])[0], turns=())
+    start = replace(perspectives_of([bargain(GOODS, GOODS)])[0], turns=())
     before = np.array(list(ranker.soft_edges(start).values()))
     for task in ("speech", "action"):
         after = ranker.soft_edges(
-            replace(start, turns=(Turn(speaker="Ben", task=task, text="get oil"),))
+            replace(start, turns=(DialogueTurn(speaker="Ben", task=task, text="get oil"),))
         )
         assert (abs(before - list(after.values())).max() > 1e-5) == (task in changed_by)
 
 
 def test_long_and_odd_texts_are_ranked(small_bert):
-    ranker, start = teaching(small_bert).ranker, episodes_of([bargain(GOODS, GOODS)])[0]
+    ranker, start = teaching(small_bert).ranker, perspectives_of([bargain(GOODS, GOODS)])[0]
     texts = ("oil " * 2000, "\u200b", "[SEP] 🙂", "\x00")
-    episode = replace(start, turns=tuple(Turn(speaker="Ben", text=text) for text in texts))
-    [scores] = ranker.predict([episode], [Example(episode, 4, "speech", texts)], silent).scores
+    perspective = replace(
+        start, turns=tuple(DialogueTurn(speaker="Ben", text=text) for text in texts)
+    )
+    [scores] = ranker.predict(
+        [perspective], [Example(perspective, 4, "speech", texts)], silent
+    ).scores
     assert np.exp(scores).sum() == pytest.approx(1)
 
 

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import accord
 from accord.cli import priorities as command
 from accord.dialogue.dialogues import Dialogue
-from accord.dialogue.episodes import ORDERS
+from accord.dialogue.perspectives import ORDERS
 from accord.dialogue.predictions import Predictions
 from accord.dialogue.priorities import infer_priorities
 
@@ -23,13 +23,15 @@ class Listener:
 
     name, models_needs = "scripted", True
 
-    def predict(self, episodes, examples, show):
-        self.read = episodes
-        return Predictions(orders={each: self._beliefs(each) for each in episodes if each.stakes})
+    def predict(self, perspectives, examples, show):
+        self.read = perspectives
+        return Predictions(
+            orders={each: self._beliefs(each) for each in perspectives if each.stakes}
+        )
 
-    def _beliefs(self, episode):
-        firsts = [episode.stakes[order[0]].lower() for order in ORDERS]
-        said = ["", *("" if episode.is_own(turn) else turn.text for turn in episode.turns)]
+    def _beliefs(self, perspective):
+        firsts = [perspective.stakes[order[0]].lower() for order in ORDERS]
+        said = ["", *("" if perspective.is_own(turn) else turn.text for turn in perspective.turns)]
         odds = np.cumprod([[1 + 2 * (first in text) for first in firsts] for text in said], axis=0)
         return odds / odds.sum(axis=1, keepdims=True)
 

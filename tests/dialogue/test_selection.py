@@ -7,11 +7,11 @@ from scipy.special import log_softmax, softmax
 
 from accord.analysis.estimates import clustered, rate_of
 from accord.dialogue import evaluation
-from accord.dialogue.counting import Frequency, TfIdf
+from accord.dialogue.count_baselines import Frequency, TfIdf
 from accord.dialogue.data.own import read_scene
-from accord.dialogue.dialogues import EMOTES, Corpus, Dialogue, Turn
-from accord.dialogue.episodes import Episode, episodes_of
+from accord.dialogue.dialogues import EMOTES, Corpus, Dialogue, DialogueTurn
 from accord.dialogue.examples import Example, examples_of
+from accord.dialogue.perspectives import Perspective, perspectives_of
 from accord.dialogue.predictions import Predictions
 from accord.dialogue.progress import silent
 from accord.dialogue.selection import Ranking, fitted_weight, masked, weighed
@@ -19,7 +19,7 @@ from accord.dialogue.utility.dilemmas import Dilemma, dilemma_of
 from accord.dialogue.utility.third_person import reported
 from tests.dialogue.material import WATCHTOWER, mixed_corpus
 
-SENTRY = Episode(read_scene(WATCHTOWER), "sentry")
+SENTRY = Perspective(read_scene(WATCHTOWER), "sentry")
 ACTIONS = Example(
     SENTRY, 0, "action", ("eat bread", "drop key", "get cider", "hug courier", "remove cloak")
 )
@@ -74,10 +74,10 @@ def test_speech_is_retold_in_the_third_person(said, retold):
 
 def test_a_dilemma_has_the_last_two_turns_and_no_persona():
     turns = (
-        Turn(speaker="sentry", text="Halt."),
-        Turn(speaker="courier", text="I want your map"),
-        Turn(speaker="sentry", task="action", text="get map from chest"),
-        Turn(speaker="sentry", text="The future."),
+        DialogueTurn(speaker="sentry", text="Halt."),
+        DialogueTurn(speaker="courier", text="I want your map"),
+        DialogueTurn(speaker="sentry", task="action", text="get map from chest"),
+        DialogueTurn(speaker="sentry", text="The future."),
     )
     assert dilemma_of(replace(SENTRY, turns=turns), 3, "speech", ["I see"]) == Dilemma(
         "The courier says: the courier wants the sentry's map. The sentry gets map from chest.",
@@ -87,11 +87,11 @@ def test_a_dilemma_has_the_last_two_turns_and_no_persona():
 
 
 def test_each_example_has_its_gold_once_and_in_no_fixed_place():
-    examples = examples_of(episodes_of(mixed_corpus().splits["train"]))
+    examples = examples_of(perspectives_of(mixed_corpus().splits["train"]))
     for example in examples:
         assert len(set(example.candidates)) == len(example.candidates)
         if example.task != "action":
-            assert example.candidates[example.gold] == example.episode.turns[example.step].text
+            assert example.candidates[example.gold] == example.perspective.turns[example.step].text
         if example.task == "emote":
             assert set(example.candidates) == set(EMOTES)
     assert len({example.gold for example in examples}) > 5
@@ -102,7 +102,7 @@ class Second:
 
     name, models_needs = "second", False
 
-    def predict(self, episodes, examples, show):
+    def predict(self, perspectives, examples, show):
         scores = [np.array([2.0 * bool(why) for why in each.refusals()]) for each in examples]
         for row, example in zip(scores, examples, strict=True):
             if not row.any():
@@ -122,9 +122,11 @@ def test_each_stage_is_scored_apart():
 
 
 def test_an_action_that_is_no_candidate_is_a_miss_and_not_the_odd_one_out():
-    turns = [Turn(speaker="sentry", task="action", text=t) for t in ("sniff wall", "drop key")]
+    turns = [
+        DialogueTurn(speaker="sentry", task="action", text=t) for t in ("sniff wall", "drop key")
+    ]
     dialogues = [Dialogue(scene=SENTRY.scene, turns=turns)]
-    odd, _ = examples_of(episodes_of(dialogues))
+    odd, _ = examples_of(perspectives_of(dialogues))
     assert "sniff wall" not in odd.candidates
     found = evaluation.outcomes(Second(), Corpus("odd", {"test": dialogues}), "test", None, silent)
     summary = evaluation.summary(found)
@@ -133,7 +135,7 @@ def test_an_action_that_is_no_candidate_is_a_miss_and_not_the_odd_one_out():
 
 
 def test_the_counting_baselines():
-    corpus, heard = mixed_corpus(), (Turn(speaker="courier", text="Any salt?"),)
+    corpus, heard = mixed_corpus(), (DialogueTurn(speaker="courier", text="Any salt?"),)
     example = Example(replace(SENTRY, turns=heard), 1, "speech", ("rope", "salt", "Then"))
     assert TfIdf(corpus).predict([], [example], silent).scores[0].argmax() == 1
     assert Frequency(corpus).predict([], [example], silent).scores[0].argmax() == 2

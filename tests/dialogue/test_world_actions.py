@@ -4,7 +4,7 @@ from accord.core.errors import InputError
 from accord.dialogue.graph import Edge, Graph, Kind, Relation
 from accord.dialogue.scene import Character, Scene, Thing
 from accord.dialogue.world.actions import candidates, operations, refusal, witness
-from accord.dialogue.world.setting import first_graph
+from accord.dialogue.world.first_graph import first_graph
 
 HALL = Scene(
     name="Hall",

@@ -11,9 +11,9 @@ from accord.dialogue.dialogues import EMOTES
 from accord.dialogue.graph import Kind
 from accord.dialogue.world import rooms as reader
 from accord.dialogue.world.actions import candidates, operations
-from accord.dialogue.world.play import generated_play
+from accord.dialogue.world.first_graph import first_graph
 from accord.dialogue.world.rooms import read_rooms
-from accord.dialogue.world.setting import first_graph
+from accord.dialogue.world.synthetic import generated_play
 
 TRAITS = ("gettable", "container", "surface", "food", "drink", "wearable", "weapon")
 

@@ -8,8 +8,8 @@ import pytest
 from accord.dialogue.graph import Kind, Relation
 from accord.dialogue.scene import Character, Scene, Thing
 from accord.dialogue.world.actions import candidates, operations, refusal, witness
+from accord.dialogue.world.first_graph import first_graph
 from accord.dialogue.world.rooms import read_rooms
-from accord.dialogue.world.setting import first_graph
 from accord.dialogue.world.state import UNKNOWN_PLACE
 from tests.reference import light_rules as rules
 

@@ -3,8 +3,8 @@ import pytest
 from accord.core.errors import InputError
 from accord.dialogue.graph import Kind
 from accord.dialogue.scene import Character, Scene, Thing
-from accord.dialogue.world.setting import first_graph, node_of
-from accord.dialogue.world.words import stem
+from accord.dialogue.world.first_graph import first_graph, node_of
+from accord.dialogue.world.names import stem
 
 COOK = Character(name="cook")
 

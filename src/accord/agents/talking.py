@@ -17,9 +17,9 @@ from accord.core.events import to_json
 from accord.core.negotiator import Context, Negotiator, Turn
 from accord.core.validation import AnyCase
 from accord.language.choices import json_values
-from accord.language.mind import Mind, PersonaSettings, Voice
+from accord.language.mind import Mind, PersonaSettings, SeatModel
 from accord.language.model import Prompt, quoted
-from accord.language.session import Session, consult
+from accord.language.session import Session, run_sync
 from accord.language.spans import Span
 
 _COMPARED = 32
@@ -65,7 +65,7 @@ class Talking(Negotiator):
         self._turns += 1
         span = Span(f"turn {self._turns}")
         try:
-            return consult(partial(self._decide, turn, span))
+            return run_sync(partial(self._decide, turn, span))
         finally:
             for kind, payload in span:
                 self.context.emit(kind, payload)
@@ -98,7 +98,9 @@ class Talking(Negotiator):
         )
         return acts
 
-    async def _written(self, voice: Voice, prompt: Prompt, span: Span, shown: list[Any]) -> Propose:
+    async def _written(
+        self, voice: SeatModel, prompt: Prompt, span: Span, shown: list[Any]
+    ) -> Propose:
         examples = (
             self._words("negotiation.example", deal=_as_json(deal), utility=self._worth(deal))
             for deal in shown

@@ -11,7 +11,7 @@ from accord.core.validation import validate
 from accord.language.defaults import DEFAULT_MODEL
 from accord.language.mind import Mind, MindSettings
 from accord.language.model import Prompt, Reply
-from accord.language.session import Session, consult
+from accord.language.session import Session, run_sync
 from accord.language.spans import Span, usage
 
 MAX_QUESTION_CHARACTERS = 1_000_000
@@ -71,7 +71,7 @@ def ask(
             return await voice.write(prompt, span)
         return (await voice.choose(prompt, span, choices))[1]
 
-    reply = consult(put)
+    reply = run_sync(put)
     likelihoods = None
     if choices and reply.likelihoods:
         likelihoods = dict(zip(choices, reply.likelihoods, strict=True))

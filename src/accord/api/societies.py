@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from accord.api.names import GAMES, PLAYERS
 from accord.core.errors import InputError
 from accord.core.seeds import seeded_globals
-from accord.language.model import together
-from accord.language.session import consult
+from accord.language.model import gather_all
+from accord.language.session import run_sync
 from accord.society.games import SocialGame
 from accord.society.outcome import SocietyResult
 from accord.society.table import Seated, Table
@@ -30,6 +30,6 @@ def play_side_by_side(
     game: SocialGame, players: Seated, seeds: Sequence[int]
 ) -> list[SocietyResult]:
     """Independent games, whose calls share batches."""
-    return consult(
-        lambda session: together([Table(game, players, seed, session).play() for seed in seeds])
+    return run_sync(
+        lambda session: gather_all([Table(game, players, seed, session).play() for seed in seeds])
     )

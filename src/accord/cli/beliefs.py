@@ -63,7 +63,7 @@ def _show(belief: "Belief") -> None:
 
 def _worded(edge: "Edge") -> str:
     """A place like "under the box" brings its own preposition."""
-    from accord.dialogue.beliefs.words import RELATIONS
+    from accord.dialogue.beliefs.patterns import RELATIONS
 
     has_own = edge.target.startswith(tuple(f"{each} the " for each in RELATIONS.values()))
     return f"{edge.source} is {edge.target}" if has_own else str(edge)

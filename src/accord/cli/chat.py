@@ -72,12 +72,12 @@ def chat(
         raise InputError("--weight needs a number, and a model in --utility to weigh.")
     given = scene and read_scene(scene)
     loaded = loading.trained_ranker(ranker)
-    episode = seated(given or loaded.repertoire.scene, you, agent)
+    perspective = seated(given or loaded.repertoire.scene, you, agent)
     judge = None if utility is None else loading.utility_model(utility)
     reranking = judge and Reranking(judge, math.inf if weight is None else weight)
-    conversation = Conversation(loaded, episode, reranking, seed)
+    conversation = Conversation(loaded, perspective, reranking, seed)
     _converse(conversation, common.console(stderr=as_json))
-    if as_json and conversation.episode.turns:
+    if as_json and conversation.perspective.turns:
         common.print_json(conversation.to_dict())
 
 
@@ -85,7 +85,7 @@ def _converse(conversation: "Conversation", out: Console) -> None:
     chat_views.scene(conversation, out)
     chat_views.commands(conversation, out)
     with suppress(KeyboardInterrupt):
-        for line in _lines(conversation.episode.partner.name, out):
+        for line in _lines(conversation.perspective.partner.name, out):
             if line.lower() == "/quit":
                 return
             try:

@@ -12,7 +12,7 @@ from accord.rendering.words import printable
 
 if TYPE_CHECKING:
     from accord.dialogue.conversation import Conversation
-    from accord.dialogue.dialogues import Turn
+    from accord.dialogue.dialogues import DialogueTurn
 
 _MOST_SHOWN = 6
 _COMMANDS = """
@@ -28,18 +28,18 @@ def commands(conversation: "Conversation", out: Console) -> None:
 
 
 def scene(conversation: "Conversation", out: Console) -> None:
-    episode = conversation.episode
-    place, person = episode.scene, episode.partner
+    perspective = conversation.perspective
+    place, person = perspective.scene, perspective.partner
     out.print(printable(place.name), style="bold")
-    lines = [place.description, f"You play {person.name}, and the agent plays {episode.seat}."]
+    lines = [place.description, f"You play {person.name}, and the agent plays {perspective.seat}."]
     lines += [person.persona, ", then ".join(person.priorities)]
     lines[-1] = lines[-1] and f"You need {lines[-1]}."
     for line in filter(None, [*lines, "; ".join(_facts(conversation, with_needs=False))]):
         common.print_indented(out, printable(line), 2)
 
 
-def reply(conversation: "Conversation", turns: Sequence["Turn"], out: Console) -> None:
-    name = conversation.episode.seat
+def reply(conversation: "Conversation", turns: Sequence["DialogueTurn"], out: Console) -> None:
+    name = conversation.perspective.seat
     for turn in turns:
         text = turn.text if turn.task == "speech" else f"({turn.task}) {turn.text}"
         out.print(printable(f"{name}: {text}"), style="cyan")
@@ -50,13 +50,13 @@ def reply(conversation: "Conversation", turns: Sequence["Turn"], out: Console) -
 def graph(conversation: "Conversation", out: Console) -> None:
     from accord.dialogue.graph import NEEDS
 
-    episode, needs = conversation.episode, conversation.needs()
+    perspective, needs = conversation.perspective, conversation.needs()
     _section(out, "Discrete edges", _facts(conversation, with_needs=True))
-    if episode.own.persona:
-        _section(out, "Its persona", [episode.own.persona])
+    if perspective.own.persona:
+        _section(out, "Its persona", [perspective.own.persona])
     _section(out, "What it thinks you need", [f"{p:4.0%}  {edge}" for edge, p in needs.items()])
     # Only the person's needs are trained, and anyone else's would read as if they were.
-    edges = conversation.ranker.soft_edges(episode)
+    edges = conversation.ranker.soft_edges(perspective)
     soft = {edge: strength for edge, strength in edges.items() if edge.relation not in NEEDS}
     strongest = sorted(soft, key=soft.__getitem__, reverse=True)[:_MOST_SHOWN]
     title = "Strongest continuous edges (learnt without labels, so not to be read as facts)"
@@ -94,7 +94,7 @@ def _facts(conversation: "Conversation", with_needs: bool) -> list[str]:
     from accord.dialogue.graph import NEEDS, Relation
 
     hidden = (Relation.PERSONA, Relation.DESCRIBED, *(() if with_needs else NEEDS))
-    edges = conversation.episode.graphs[-1].edges
+    edges = conversation.perspective.graphs[-1].edges
     return [str(edge) for edge in sorted(edges) if edge.relation not in hidden]
 
 

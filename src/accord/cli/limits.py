@@ -77,9 +77,9 @@ def limited(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def spent() -> dict[str, int]:
-    from accord.language.policy import in_force
+    from accord.language.policy import current_policy
 
-    return in_force()[1].to_dict()
+    return current_policy()[1].to_dict()
 
 
 def show_spent() -> None:
@@ -90,9 +90,9 @@ def show_spent() -> None:
 
 def end_if_dry(as_json: bool) -> None:
     """A dry run's replies are placeholders, so its only result is the count."""
-    from accord.language.policy import in_force
+    from accord.language.policy import current_policy
 
-    if not in_force()[0].dry_run:
+    if not current_policy()[0].dry_run:
         return
     if as_json:
         common.print_json({"dry_run": True, **spent()})

@@ -22,7 +22,7 @@ MAX_TURNS = 500
 MAX_CANDIDATES = 2_000
 
 
-class Turn(Settings):
+class DialogueTurn(Settings):
     """One utterance, action or emote. Who speaks and acts at once takes two turns."""
 
     speaker: Name
@@ -36,7 +36,7 @@ class Turn(Settings):
 
 class Dialogue(Settings):
     scene: Scene
-    turns: Annotated[tuple[Turn, ...], Field(min_length=1, max_length=MAX_TURNS)]
+    turns: Annotated[tuple[DialogueTurn, ...], Field(min_length=1, max_length=MAX_TURNS)]
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -12,11 +12,11 @@ from accord.analysis.estimates import Estimate, clustered
 from accord.core.errors import InputError
 from accord.core.seeds import generator
 from accord.dialogue.dialogues import Corpus, Task
-from accord.dialogue.episodes import ORDERS, Episode, episodes_of
 from accord.dialogue.examples import Example, examples_of
+from accord.dialogue.perspectives import ORDERS, Perspective, perspectives_of
 from accord.dialogue.predictions import Predicts
 from accord.dialogue.progress import Show
-from accord.dialogue.selection import Judges, Ranking, fitted_weight, masked, weighed
+from accord.dialogue.selection import Ranking, UtilityScorer, fitted_weight, masked, weighed
 
 NEEDS, NEEDS_FROM_WORDS = "needs", "needs from words alone"
 STAGES = {"ranker": "Ranker", "mask": "With mask", "utility": "Re-ranked", "blend": "Blended"}
@@ -42,13 +42,13 @@ class Outcome:
 
 
 def outcomes(
-    ranker: Predicts, corpus: Corpus, split: str, utility: Judges | None, show: Show
+    ranker: Predicts, corpus: Corpus, split: str, utility: UtilityScorer | None, show: Show
 ) -> list[Outcome]:
-    episodes = episodes_of(corpus.split(split))
-    if not episodes:
+    perspectives = perspectives_of(corpus.split(split))
+    if not perspectives:
         raise InputError(f"{corpus.name}: its {split} split has no turn to predict.")
-    examples = examples_of(episodes)
-    predictions = ranker.predict(episodes, examples, show)
+    examples = examples_of(perspectives)
+    predictions = ranker.predict(perspectives, examples, show)
     rankings = list(map(masked, examples, predictions.scores))
     weights = {}
     if utility is not None:
@@ -58,30 +58,30 @@ def outcomes(
         _outcome(each, utility is not None, weights.get(each.example.task)) for each in rankings
     ]
     if ranker.models_needs:
-        alone = [each.words_alone() for each in episodes if each.true_order is not None]
+        alone = [each.words_alone() for each in perspectives if each.true_order is not None]
         found += _needs(NEEDS, predictions.orders)
         found += _needs(NEEDS_FROM_WORDS, ranker.predict(alone, [], show).orders)
     return found
 
 
 def blend_weights(
-    ranker: Predicts, corpus: Corpus, utility: Judges, show: Show
+    ranker: Predicts, corpus: Corpus, utility: UtilityScorer, show: Show
 ) -> dict[Task, float]:
     """For each task of the validation split."""
-    every = examples_of(episodes_of(corpus.splits.get("valid", ())))
+    every = examples_of(perspectives_of(corpus.splits.get("valid", ())))
     weights = {}
     for task in dict.fromkeys(each.task for each in every):
         own = [each for each in every if each.task == task]
         drawn = generator(0, "blend", task).permutation(len(own))[:_FITTING_EXAMPLES]
         examples = [own[n] for n in sorted(drawn)]
-        scores = ranker.predict(_episodes(examples), examples, show).scores
+        scores = ranker.predict(_perspectives(examples), examples, show).scores
         rankings = list(map(masked, examples, scores))
         weights[task] = fitted_weight(_weighed_where_it_matters(rankings, utility, show))
     return weights
 
 
 def _weighed_where_it_matters(
-    rankings: list[Ranking], utility: Judges, show: Show
+    rankings: list[Ranking], utility: UtilityScorer, show: Show
 ) -> list[Ranking]:
     """A gold outside the top three is missed whatever the utility model says."""
     close = [n for n, each in enumerate(rankings) if each.example.gold in each.top]
@@ -89,15 +89,15 @@ def _weighed_where_it_matters(
     return [judged.get(n, each) for n, each in enumerate(rankings)]
 
 
-def _episodes(examples: Sequence[Example]) -> list[Episode]:
-    return list(dict.fromkeys(each.episode for each in examples))
+def _perspectives(examples: Sequence[Example]) -> list[Perspective]:
+    return list(dict.fromkeys(each.perspective for each in examples))
 
 
 def _outcome(ranking: Ranking, has_utility: bool, weight: float | None) -> Outcome:
     example, gold = ranking.example, ranking.example.gold
     is_action = example.task == "action"
     return Outcome(
-        example.episode.dialogue,
+        example.perspective.dialogue,
         example.task,
         example.is_listed / len(example.candidates),
         bool(ranking.scores.argmax() == gold),
@@ -109,11 +109,11 @@ def _outcome(ranking: Ranking, has_utility: bool, weight: float | None) -> Outco
     )
 
 
-def _needs(task: str, orders: Mapping[Episode, Any]) -> Iterator[Outcome]:
-    for episode, chances in orders.items():
-        if episode.true_order is not None:
-            is_right = bool(chances[-1].argmax() == episode.true_order)
-            yield Outcome(episode.dialogue, task, 1 / len(ORDERS), is_right)
+def _needs(task: str, orders: Mapping[Perspective, Any]) -> Iterator[Outcome]:
+    for perspective, chances in orders.items():
+        if perspective.true_order is not None:
+            is_right = bool(chances[-1].argmax() == perspective.true_order)
+            yield Outcome(perspective.dialogue, task, 1 / len(ORDERS), is_right)
 
 
 def by_task(found: Iterable[Outcome]) -> dict[str, list[Outcome]]:

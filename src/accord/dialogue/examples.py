@@ -7,10 +7,10 @@ import numpy as np
 
 from accord.core.seeds import generator
 from accord.dialogue.dialogues import EMOTES, Task
-from accord.dialogue.episodes import Episode
+from accord.dialogue.perspectives import Perspective
 from accord.dialogue.world import actions
 from accord.dialogue.world.commands import readings
-from accord.dialogue.world.words import plain
+from accord.dialogue.world.names import plain
 
 SPEECH_CANDIDATES = 20
 _UNLISTED = -1
@@ -18,7 +18,7 @@ _UNLISTED = -1
 
 @dataclass(frozen=True)
 class Example:
-    episode: Episode
+    perspective: Perspective
     step: int
     """How many of its turns have been seen."""
     task: Task
@@ -33,7 +33,7 @@ class Example:
 
     def refusals(self) -> list[str | None]:
         """The mask. Only an action can be impossible."""
-        graph, seat = self.episode.graphs[self.step], self.episode.seat
+        graph, seat = self.perspective.graphs[self.step], self.perspective.seat
         is_action = self.task == "action"
         return [actions.refusal(graph, seat, t) if is_action else None for t in self.candidates]
 
@@ -46,42 +46,50 @@ class Example:
         return replace(self, candidates=tuple(texts), gold=texts.index(gold))
 
 
-def utterances(episodes: Sequence[Episode]) -> list[str]:
-    said = (turn.text for each in episodes for turn in each.turns if turn.task == "speech")
+def utterances(perspectives: Sequence[Perspective]) -> list[str]:
+    said = (turn.text for each in perspectives for turn in each.turns if turn.task == "speech")
     return list(dict.fromkeys(said))
 
 
-def examples_of(episodes: Sequence[Episode]) -> list[Example]:
+def examples_of(perspectives: Sequence[Perspective]) -> list[Example]:
     """The same for every model. Where the source fixes no candidates, an utterance is ranked
     among others of its split, and an action or emote among all that there are.
     """
-    rng, said = generator(0, "candidates"), utterances(episodes)
-    return [example for episode in episodes for example in _examples(episode, said, rng)]
+    rng, said = generator(0, "candidates"), utterances(perspectives)
+    return [
+        example for perspective in perspectives for example in _examples(perspective, said, rng)
+    ]
 
 
-def _examples(episode: Episode, said: list[str], rng: np.random.Generator) -> Iterator[Example]:
-    for step in episode.asked:
-        turn = episode.turns[step]
+def _examples(
+    perspective: Perspective, said: list[str], rng: np.random.Generator
+) -> Iterator[Example]:
+    for step in perspective.asked:
+        turn = perspective.turns[step]
         if turn.task == "speech" and not turn.candidates:
-            yield Example(episode, step, turn.task, (turn.text,)).among(
+            yield Example(perspective, step, turn.task, (turn.text,)).among(
                 said, SPEECH_CANDIDATES, rng
             )
             continue
-        others = turn.candidates or possible(episode, step, turn.task)
+        others = turn.candidates or possible(perspective, step, turn.task)
         # The candidates' spelling is used, or the gold would stand out by its own.
         meaning = _meaning(turn.task, turn.text)
         alike = [text for text in others if _meaning(turn.task, text) == meaning]
         if not (alike or turn.candidates):
             # Added to a list that rules made, it would be the odd one out.
-            yield Example(episode, step, turn.task, tuple(others) or (turn.text,), _UNLISTED)
+            yield Example(perspective, step, turn.task, tuple(others) or (turn.text,), _UNLISTED)
             continue
-        gold = Example(episode, step, turn.task, (alike[0] if alike else turn.text,))
+        gold = Example(perspective, step, turn.task, (alike[0] if alike else turn.text,))
         yield gold.among([text for text in others if text not in alike], len(others) + 1, rng)
 
 
-def possible(episode: Episode, step: int, task: Task) -> Sequence[str]:
+def possible(perspective: Perspective, step: int, task: Task) -> Sequence[str]:
     """Every action or emote."""
-    return EMOTES if task == "emote" else actions.candidates(episode.graphs[step], episode.seat)
+    return (
+        EMOTES
+        if task == "emote"
+        else actions.candidates(perspective.graphs[step], perspective.seat)
+    )
 
 
 def _meaning(task: Task, text: str) -> object:

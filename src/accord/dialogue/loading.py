@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from accord.core.errors import InputError
 from accord.core.extras import require
 from accord.core.files import StrPath
-from accord.dialogue.counting import Frequency, TfIdf
+from accord.dialogue.count_baselines import Frequency, TfIdf
 from accord.dialogue.dialogues import Corpus
 from accord.dialogue.predictions import Predicts
 

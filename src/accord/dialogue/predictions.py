@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from accord.core.arrays import Floats
-from accord.dialogue.episodes import Episode
 from accord.dialogue.examples import Example
+from accord.dialogue.perspectives import Perspective
 from accord.dialogue.progress import Show
 
 
@@ -14,7 +14,7 @@ from accord.dialogue.progress import Show
 class Predictions:
     scores: list[Floats] = field(default_factory=list)
     """Each example's candidates' log-probabilities."""
-    orders: dict[Episode, Floats] = field(default_factory=dict)
+    orders: dict[Perspective, Floats] = field(default_factory=dict)
     """Where a ranker models the partner's needs: their probabilities, indexed [step, order]."""
 
 
@@ -26,6 +26,6 @@ class Predicts(Protocol):
     def models_needs(self) -> bool: ...
 
     def predict(
-        self, episodes: Sequence[Episode], examples: Sequence[Example], show: Show
+        self, perspectives: Sequence[Perspective], examples: Sequence[Example], show: Show
     ) -> Predictions:
-        """The examples are of those episodes, and in their order."""
+        """The examples are of those perspectives, and in their order."""

@@ -7,8 +7,8 @@ from typing import Any
 from accord.agents.bayes.prior import write_prior
 from accord.core.errors import IncompatibleError, InputError, quote, suggest
 from accord.core.files import StrPath
-from accord.dialogue.dialogues import Dialogue, Turn
-from accord.dialogue.episodes import ORDERS, Episode
+from accord.dialogue.dialogues import Dialogue, DialogueTurn
+from accord.dialogue.perspectives import ORDERS, Perspective
 from accord.dialogue.predictions import Predicts
 from accord.dialogue.progress import Show, silent
 from accord.dialogue.scene import Character, Scene
@@ -21,7 +21,7 @@ class Priorities:
     seat: str
     """Who holds the belief."""
     partner: str
-    turns: tuple[Turn, ...]
+    turns: tuple[DialogueTurn, ...]
     """Those that were read."""
     orders: tuple[tuple[str, ...], ...]
     """Each lists the things at stake, the most needed first."""
@@ -102,50 +102,51 @@ def infer_all(
             f"This {ranker.name} ranker holds no belief about priorities. Train a hybrid or "
             "continuous one on dialogues that have them, such as CaSiNo's."
         )
-    whole = [_episode(dialogue, seat) for dialogue, seat in seated]
+    whole = [_perspective(dialogue, seat) for dialogue, seat in seated]
     read = list(map(_words_alone, whole)) if words_alone else whole
     beliefs = ranker.predict(read, [], show).orders
     return [
         Priorities(
-            episode.scene,
-            episode.seat,
-            episode.partner.name,
+            perspective.scene,
+            perspective.seat,
+            perspective.partner.name,
             shown.turns,
             tuple(tuple(shown.stakes[place] for place in order) for order in ORDERS),
             tuple(tuple(row) for row in beliefs[shown].tolist()),
         )
-        for episode, shown in zip(whole, read, strict=True)
+        for perspective, shown in zip(whole, read, strict=True)
     ]
 
 
-def _episode(dialogue: Dialogue, seat: str | None) -> Episode:
+def _perspective(dialogue: Dialogue, seat: str | None) -> Perspective:
     scene = dialogue.scene
     names = {each.name.casefold(): each.name for each in scene.characters}
     name = scene.characters[0].name if seat is None else names.get(seat.strip().casefold())
     if name is None:
         hint = suggest(str(seat), names.values())
         raise InputError(f"The scene {quote(scene.name)} has no character {quote(seat)}. {hint}")
-    episode = Episode(scene, name, dialogue.turns)
-    if not episode.stakes or episode.partner is episode.own:
+    perspective = Perspective(scene, name, dialogue.turns)
+    if not perspective.stakes or perspective.partner is perspective.own:
         raise InputError(
             f"The scene {quote(scene.name)} is no negotiation: {quote(name)} needs a partner, and "
             "one of the two needs priorities. Add them, or give a dialogue of CaSiNo."
         )
-    if episode.partner.priorities and episode.true_order is None:
+    if perspective.partner.priorities and perspective.true_order is None:
         raise InputError(
-            f"In the scene {quote(scene.name)}, {quote(name)} and {quote(episode.partner.name)} "
-            "rank different things. Give both the same three as priorities."
+            f"In the scene {quote(scene.name)}, {quote(name)} and "
+            f"{quote(perspective.partner.name)} rank different things. "
+            "Give both the same three as priorities."
         )
-    return episode
+    return perspective
 
 
-def _words_alone(episode: Episode) -> Episode:
+def _words_alone(perspective: Perspective) -> Perspective:
     """A partner's priorities are never an input, but here they must say what is at stake."""
 
     def labelled(each: Character) -> Character:
-        is_unlabelled = each is episode.partner and not each.priorities
-        return each.model_copy(update={"priorities": episode.stakes}) if is_unlabelled else each
+        is_unlabelled = each is perspective.partner and not each.priorities
+        return each.model_copy(update={"priorities": perspective.stakes}) if is_unlabelled else each
 
-    characters = tuple(map(labelled, episode.scene.characters))
-    scene = episode.scene.model_copy(update={"characters": characters})
-    return replace(episode, scene=scene).words_alone()
+    characters = tuple(map(labelled, perspective.scene.characters))
+    scene = perspective.scene.model_copy(update={"characters": characters})
+    return replace(perspective, scene=scene).words_alone()

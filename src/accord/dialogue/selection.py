@@ -18,7 +18,7 @@ _RIDGE = 0.5
 """Keeps a weight finite where a few examples would send it to infinity."""
 
 
-class Judges(Protocol):
+class UtilityScorer(Protocol):
     def judge(self, dilemmas: Sequence[Dilemma], show: Show) -> Floats: ...
 
 
@@ -50,7 +50,7 @@ def masked(example: Example, scores: Floats) -> Ranking:
     return Ranking(example, scores, refusals, allowed[:TOP])
 
 
-def weighed(rankings: Sequence[Ranking], utility: Judges, show: Show) -> list[Ranking]:
+def weighed(rankings: Sequence[Ranking], utility: UtilityScorer, show: Show) -> list[Ranking]:
     """The top three are shown in the candidates' own order, which hides the ranker's."""
     shown = {n: np.resize(sorted(r.top), TOP) for n, r in enumerate(rankings) if len(r.top) > 1}
     dilemmas = [_dilemma(rankings[n].example, places.tolist()) for n, places in shown.items()]
@@ -64,7 +64,7 @@ def weighed(rankings: Sequence[Ranking], utility: Judges, show: Show) -> list[Ra
 
 def _dilemma(example: Example, places: list[int]) -> Dilemma:
     texts = [example.candidates[place] for place in places]
-    return dilemma_of(example.episode, example.step, example.task, texts)
+    return dilemma_of(example.perspective, example.step, example.task, texts)
 
 
 def fitted_weight(rankings: Sequence[Ranking]) -> float:

@@ -28,7 +28,7 @@ def train(
     with showing(progress) as show:
         corpus = read_corpus(_source(data))
         loading.require_neural()
-        from accord.dialogue.neural.teaching import train_ranker
+        from accord.dialogue.neural.ranker_training import train_ranker
 
         training = train_ranker(corpus, recipe, folder, show)
     return {"model": recipe.model, **_about(corpus), **_trained(training, folder)}

@@ -11,10 +11,10 @@ from accord.core.validation import AnyCase, Settings
 from accord.language.backends.base import checked_name
 from accord.language.choices import options_of
 from accord.language.defaults import DEFAULT_MODEL
-from accord.language.layouts import KINDS, MAX_DEPTH, levels_of, written
 from accord.language.model import Model, Prompt, Reply, Request
 from accord.language.session import Session
 from accord.language.spans import Span
+from accord.language.structure_specs import KINDS, MAX_DEPTH, levels_of, written
 from accord.language.templates import Templates
 from accord.language.wrappers.answering import Answering
 
@@ -61,7 +61,9 @@ class Mind:
         self._levels = levels_of(settings.structure, settings.depth, settings.size)
         self.structure = written(self._levels)
 
-    def seated(self, session: Session, seed: int, seat: int = 0, insists: bool = False) -> "Voice":
+    def seated(
+        self, session: Session, seed: int, seat: int = 0, insists: bool = False
+    ) -> "SeatModel":
         settings = self.settings
         name = settings.model
         thinks = partial(session.thinks_unmarked, name, self.words("answer.probe"))
@@ -79,10 +81,10 @@ class Mind:
             window=settings.window,
             insists=insists,
         )
-        return Voice(model, blank, self.words)
+        return SeatModel(model, blank, self.words)
 
 
-class Voice:
+class SeatModel:
     """A mind in one seat of one repetition. Both methods raise UnusableReplyError."""
 
     def __init__(self, model: Model, blank: Request, words: Templates) -> None:

@@ -111,7 +111,7 @@ def quoted(text: str) -> str:
     return _ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", string)
 
 
-async def together(calls: Iterable[Awaitable[_Result]]) -> list[_Result]:
+async def gather_all(calls: Iterable[Awaitable[_Result]]) -> list[_Result]:
     """All finish before one's error is raised, so that no reply is paid for and then lost."""
     results: list[_Result] = []
     for outcome in await asyncio.gather(*calls, return_exceptions=True):

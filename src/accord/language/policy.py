@@ -113,20 +113,20 @@ class Meter:
             ) from None
 
 
-_in_force: ContextVar[tuple[Policy, Meter] | None] = ContextVar("model_policy", default=None)
+_current: ContextVar[tuple[Policy, Meter] | None] = ContextVar("model_policy", default=None)
 
 
-def in_force() -> tuple[Policy, Meter]:
-    return _in_force.get() or (Policy(), Meter())
+def current_policy() -> tuple[Policy, Meter]:
+    return _current.get() or (Policy(), Meter())
 
 
 @contextmanager
 def applied(policy: Policy, meter: Meter) -> Iterator[Meter]:
-    token = _in_force.set((policy, meter))
+    token = _current.set((policy, meter))
     try:
         yield meter
     finally:
-        _in_force.reset(token)
+        _current.reset(token)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from typing import TypeVar
 from accord.language.backends import base
 from accord.language.errors import NotCachedError
 from accord.language.model import Model, Prompt, Reply, Request
-from accord.language.policy import Meter, Policy, in_force
+from accord.language.policy import Meter, Policy, current_policy
 from accord.language.spans import Span
 from accord.language.thinking import shows_thinking
 from accord.language.wrappers.adapting import Confirming, ThinkingRoom, WholePrompt
@@ -108,9 +108,9 @@ class Session:
         return Vetting(Cached(None if policy.offline else model, name, store, self._meter), backend)
 
 
-def consult(work: Callable[[Session], Awaitable[_Result]]) -> _Result:
+def run_sync(work: Callable[[Session], Awaitable[_Result]]) -> _Result:
     """Run asynchronous work with models from ordinary code."""
-    policy, meter = in_force()
+    policy, meter = current_policy()
 
     async def in_session() -> _Result:
         async with AsyncExitStack() as exits:

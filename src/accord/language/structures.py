@@ -14,7 +14,7 @@ from typing import TypeVar
 from accord.core.seeds import generator
 from accord.language.choices import options_of
 from accord.language.errors import UnusableReplyError
-from accord.language.model import Model, Reply, Request, quoted, together
+from accord.language.model import Model, Reply, Request, gather_all, quoted
 from accord.language.spans import Span
 from accord.language.templates import Templates
 
@@ -85,7 +85,7 @@ class Tree(_Advised):
             return await self._judgement(request, span, member, notes)
 
         spans = [parent.child(side) for side in _SIDES] if depth else []
-        return _flat(await together(node(member, span) for member, span in enumerate(spans)))
+        return _flat(await gather_all(node(member, span) for member, span in enumerate(spans)))
 
 
 class Pool(_Advised):
@@ -93,7 +93,7 @@ class Pool(_Advised):
 
     async def _advice(self, request: Request) -> list[str]:
         spans = enumerate(_member_spans(request.span, self.size))
-        return _flat(await together(self._judgement(request, span, n) for n, span in spans))
+        return _flat(await gather_all(self._judgement(request, span, n) for n, span in spans))
 
 
 class TwoWayPool(_Advised):
@@ -112,12 +112,14 @@ class DynamicPool(Pool):
     async def _advice(self, request: Request) -> list[str]:
         board = await super()._advice(request)
         spans = enumerate(_member_spans(request.span, self.size, "mingling"))
-        letters = _flat(await together(self._mingle(request, span, n, board) for n, span in spans))
+        letters = _flat(
+            await gather_all(self._mingle(request, span, n, board) for n, span in spans)
+        )
         finals = (
             self._judgement(request, span, n, board + [note for to, note in letters if to == n])
             for n, span in enumerate(_member_spans(request.span, self.size, "final"))
         )
-        return _flat(await together(finals))
+        return _flat(await gather_all(finals))
 
     async def _mingle(
         self, request: Request, span: Span, member: int, board: list[str]
@@ -151,7 +153,7 @@ class Vote(Structure):
             replace(request, span=span, draws=True, insists=False)
             for span in _member_spans(request.span, self.size, "voter")
         ]
-        cast = await together(_unless_unusable(self.inner, voter) for voter in voters)
+        cast = await gather_all(_unless_unusable(self.inner, voter) for voter in voters)
         ballots = [ballot for ballot in cast if ballot]
         if not ballots:
             raise UnusableReplyError(f"None of the {self.size} voters gave a usable reply.")

@@ -11,7 +11,7 @@ from accord.core.errors import IllegalActError, InputError, TooLargeError, quote
 from accord.core.events import EventLog
 from accord.core.seeds import generator
 from accord.language.errors import UnusableReplyError
-from accord.language.model import together
+from accord.language.model import gather_all
 from accord.language.session import Session
 from accord.language.spans import Span
 from accord.society.games import MAX_PLAYERS, STANCES, PublicGoods, SocialGame, majority
@@ -122,7 +122,7 @@ class Table:
 
         self._step = self._log.record("step", {"round": self._round, "step": step}, parent=0)
         scenes = [self._scene(seat, step) for seat in range(len(self._players))]
-        moves = await together(map(attempt, self._players, scenes))
+        moves = await gather_all(map(attempt, self._players, scenes))
         for seat, scene in enumerate(scenes):
             for kind, payload in scene.span:
                 self._log.record(kind, payload, actor=seat, audience=(seat,), parent=self._step)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from accord.core.seeds import generator
-from accord.language.mind import Mind, PersonaSettings, Voice
+from accord.language.mind import Mind, PersonaSettings, SeatModel
 from accord.language.model import Prompt, quoted
 from accord.society.games import STANCES, STATES, PublicGoods
 from accord.society.players import Player
@@ -66,7 +66,7 @@ class Talker(Player):
         place, _ = await self._voice(scene).choose(prompt, scene.span, shown, order.index(0))
         return order[place]
 
-    def _voice(self, scene: Scene) -> Voice:
+    def _voice(self, scene: Scene) -> SeatModel:
         return self._mind.seated(scene.session, scene.seed, scene.seat)
 
     def _prompt(self, scene: Scene, task: str, values: dict[str, object]) -> Prompt:

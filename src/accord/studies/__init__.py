@@ -37,7 +37,7 @@ def run(
     """
     import polars as pl
 
-    from accord.language.policy import in_force
+    from accord.language.policy import current_policy
     from accord.studies.progress import progress_bar
     from accord.studies.runner import RunOptions, run_plan
     from accord.studies.spec import plan_study
@@ -47,7 +47,7 @@ def run(
         summary = run_plan(plan, Path(out), options, show)
     if summary.trouble:
         warnings.warn(summary.trouble, stacklevel=2)
-    return pl.DataFrame() if in_force()[0].dry_run else read(out)
+    return pl.DataFrame() if current_policy()[0].dry_run else read(out)
 
 
 def read(folder: StrPath) -> pl.DataFrame:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from accord.language.backends import base
-from accord.language.policy import Meter, in_force
+from accord.language.policy import Meter, current_policy
 from accord.studies.versions import SERVERS
 
 CACHE_NAME = "replies.sqlite"
@@ -15,7 +15,7 @@ CACHE_NAME = "replies.sqlite"
 
 def cache_of(folder: Path) -> bool | Path:
     """A study keeps its replies beside its results, unless the policy says otherwise."""
-    cache = in_force()[0].cache
+    cache = current_policy()[0].cache
     return folder.absolute() / CACHE_NAME if cache is True else cache
 
 
@@ -26,12 +26,12 @@ def most_calls_at_once(version: dict[str, Any]) -> int | None:
     """
     served = (model for model in version.get(SERVERS, ()) if not model.startswith("hf:"))
     usual = min((base.backend_for(model).concurrency for model in served), default=None)
-    return in_force()[0].concurrency or usual
+    return current_policy()[0].concurrency or usual
 
 
 class Allowance:
     def __init__(self, folder: Path, cache: bool | Path) -> None:
-        policy, self._spent = in_force()
+        policy, self._spent = current_policy()
         self._file = folder.absolute() / f".spent-{uuid.uuid4().hex}"
         before = self._spent.to_dict()
         shares = {

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from accord.core.errors import InputError
 from accord.core.workers import usable_cores
 from accord.language.errors import ModelError
-from accord.language.policy import in_force
+from accord.language.policy import current_policy
 from accord.studies import database
 from accord.studies.adoption import adopt
 from accord.studies.allowance import Allowance, cache_of, most_calls_at_once
@@ -106,7 +106,7 @@ def run_plan(
 ) -> RunSummary:
     """In a dry run, the trials run into a folder that is then thrown away."""
     cache = cache_of(folder)
-    if not in_force()[0].dry_run:
+    if not current_policy()[0].dry_run:
         return _run(plan, folder, cache, options, show)
     with TemporaryDirectory() as scratch:
         return _run(plan, Path(scratch), cache, RunOptions(options.jobs), show)
@@ -119,7 +119,7 @@ def _run(
     options: RunOptions,
     show: Callable[[Progress], None] | None,
 ) -> RunSummary:
-    cores, policy = usable_cores(), in_force()[0]
+    cores, policy = usable_cores(), current_policy()[0]
     # Each process holds its own copy of an embedded model, so one is the safe default.
     jobs = options.jobs or (1 if plan.uses_models else cores)
     jobs = min(jobs, policy.concurrency or jobs, sum(cell.repetitions for cell in plan.cells))

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 from accord.core.errors import InputError, quote
 from accord.core.files import StrPath, read_text
-from accord.dialogue.beliefs.bearing import may_bear, unknown_start
 from accord.dialogue.beliefs.events import Doubt, Sentence, Story
 from accord.dialogue.beliefs.minds import Update, updates_of
 from accord.dialogue.beliefs.questions import Question, read_question
 from accord.dialogue.beliefs.reader import MAX_STORY_BYTES, Text
 from accord.dialogue.beliefs.readings import Reading, readings
-from accord.dialogue.beliefs.staging import Staged, staged
+from accord.dialogue.beliefs.relevance import may_bear, unknown_start
+from accord.dialogue.beliefs.unstated import Staged, staged
 from accord.dialogue.beliefs.whereabouts import Assumption
 from accord.dialogue.beliefs.witnessing import Sight, located, observations_of
 from accord.dialogue.graph import Graph, Kind, Node, Operation

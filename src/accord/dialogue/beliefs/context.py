@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from accord.core.errors import quote
-from accord.dialogue.beliefs.cast import Cast, is_pronoun
 from accord.dialogue.beliefs.events import People, UnreadableError
 from accord.dialogue.beliefs.grammar import Clause
+from accord.dialogue.beliefs.noun_phrases import key_of, listed, matches, noun_key, parts_of
 from accord.dialogue.beliefs.nouns import QUALITY, are_akin, is_fixture, is_known, is_portable
-from accord.dialogue.beliefs.phrases import key_of, listed, matches, noun_key, parts_of
-from accord.dialogue.beliefs.props import Props, Use
+from accord.dialogue.beliefs.patterns import CARRIES, FURNITURE, HOLLOW, ROLES, ROOMS
+from accord.dialogue.beliefs.people import PersonResolver, is_pronoun
 from accord.dialogue.beliefs.readings import Reading
-from accord.dialogue.beliefs.words import CARRIES, FURNITURE, HOLLOW, ROLES, ROOMS
+from accord.dialogue.beliefs.things import ThingResolver, Use
 
 ABOUT_THINGS = ("be", "passive", "contain", "idle")
 """The kinds of clause whose subject need not be a person."""
@@ -57,8 +57,8 @@ class Usage:
 class Context:
     def __init__(self, usage: Usage, reading: Reading, shared_nouns: frozenset[str]) -> None:
         self.usage, self.reading = usage, reading
-        self.cast = Cast(reading)
-        self.props = Props(self.cast, shared_nouns)
+        self.cast = PersonResolver(reading)
+        self.props = ThingResolver(self.cast, shared_nouns)
         self.call: Call | None = None
 
     @contextmanager

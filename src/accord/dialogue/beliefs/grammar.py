@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from accord.dialogue.beliefs.nouns import QUALITY
-from accord.dialogue.beliefs.words import (
+from accord.dialogue.beliefs.patterns import (
     AFTERTHOUGHT,
     DETERMINER,
     ERRAND,

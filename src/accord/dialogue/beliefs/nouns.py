@@ -6,7 +6,7 @@ an idiom.
 import re
 from functools import lru_cache
 
-from accord.dialogue.beliefs.words import AFIELD, FURNITURE, HOLLOW, ROOMS, either
+from accord.dialogue.beliefs.patterns import AFIELD, FURNITURE, HOLLOW, ROOMS, either
 
 ANIMALS = "cat/kitten dog/puppy mouse rat rabbit/bunny hamster monkey bird/parrot frog squirrel fox"
 _FOOD = """apple banana orange/tangerine pear peach plum cherry grape lemon lime melon/watermelon

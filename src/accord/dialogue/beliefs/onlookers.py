@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from accord.dialogue.beliefs.cast import is_pronoun
 from accord.dialogue.beliefs.context import Context
 from accord.dialogue.beliefs.events import (
     Be,
@@ -20,9 +19,10 @@ from accord.dialogue.beliefs.events import (
     UnreadableError,
 )
 from accord.dialogue.beliefs.grammar import Clause
-from accord.dialogue.beliefs.handling import mentioned
-from accord.dialogue.beliefs.phrases import listed
-from accord.dialogue.beliefs.words import SECRETLY
+from accord.dialogue.beliefs.noun_phrases import listed
+from accord.dialogue.beliefs.patterns import SECRETLY
+from accord.dialogue.beliefs.people import is_pronoun
+from accord.dialogue.beliefs.thing_events import mentioned
 
 
 class Onlookers:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from accord.core.errors import InputError, TooLargeError, quote, suggest
-from accord.dialogue.beliefs.cast import GENDERS, called
 from accord.dialogue.beliefs.events import Look, Story
-from accord.dialogue.beliefs.phrases import key_of, matches, parts_of
+from accord.dialogue.beliefs.noun_phrases import key_of, matches, parts_of
+from accord.dialogue.beliefs.patterns import IS, THINK
+from accord.dialogue.beliefs.people import GENDERS, called
 from accord.dialogue.beliefs.sentences import plain
-from accord.dialogue.beliefs.words import IS, THINK
 
 MAX_DEPTH = 1_000
 MAX_QUESTION_CHARACTERS = 50_000

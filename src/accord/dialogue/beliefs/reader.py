@@ -24,14 +24,14 @@ from accord.dialogue.beliefs.events import (
     UnreadableError,
 )
 from accord.dialogue.beliefs.grammar import MAX_SENTENCE_CHARACTERS, Clause, clauses_of
-from accord.dialogue.beliefs.handling import described, looked, mentioned, moved
+from accord.dialogue.beliefs.movement_events import walked
 from accord.dialogue.beliefs.onlookers import Onlookers
+from accord.dialogue.beliefs.patterns import BRIEFLY, MOVES
 from accord.dialogue.beliefs.readings import Reading
 from accord.dialogue.beliefs.sentences import is_heading, sentences_of
-from accord.dialogue.beliefs.speaking import called, said, with_content
+from accord.dialogue.beliefs.speech_events import called, said, with_content
+from accord.dialogue.beliefs.thing_events import described, looked, mentioned, moved
 from accord.dialogue.beliefs.timing import Clock, check_not_retold, in_order_of_time, is_much_later
-from accord.dialogue.beliefs.walking import walked
-from accord.dialogue.beliefs.words import BRIEFLY, MOVES
 
 MAX_STORY_BYTES = 100_000
 MAX_SENTENCES = 2_000

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from accord.dialogue.beliefs.events import Sentence
-from accord.dialogue.beliefs.words import LEADS_ON, TITLE
+from accord.dialogue.beliefs.patterns import LEADS_ON, TITLE
 
 _PLAIN = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011", "''\"\"--", "\u200b\u00ad*`")
 _MARKER = re.compile(r"^\s*(?:[-*+>\u2022\u2013\u2014]\s+|\(?\d+[.):]?\s+|\d+[.)](?=[^\W\d]))+")

@@ -7,7 +7,7 @@ from itertools import chain
 
 from accord.dialogue.beliefs.events import Event, Since, UnreadableError
 from accord.dialogue.beliefs.grammar import Clause
-from accord.dialogue.beliefs.words import either
+from accord.dialogue.beliefs.patterns import either
 
 _GOES_BACK = "it goes back in time. Tell things in the order in which they happen"
 _WALKS = ("enter", "return", "leave", "ride")

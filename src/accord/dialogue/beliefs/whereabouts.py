@@ -23,7 +23,7 @@ from accord.dialogue.beliefs.events import (
     UnreadableError,
 )
 from accord.dialogue.beliefs.nouns import OPEN_AIR
-from accord.dialogue.beliefs.words import AFIELD, BUILDINGS, REGIONS
+from accord.dialogue.beliefs.patterns import AFIELD, BUILDINGS, REGIONS
 
 UNNAMED = "room"
 _UNORDERED = 'it leaves open whether this came before what was told last. Say "then", or reorder'

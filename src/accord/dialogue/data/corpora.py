@@ -13,8 +13,8 @@ from accord.dialogue.data.pickles import is_pickle
 from accord.dialogue.data.rows import MAX_FILE_BYTES, json_rows
 from accord.dialogue.data.splits import Splits, hold_out, wording
 from accord.dialogue.dialogues import Corpus
-from accord.dialogue.world.play import generated_play
 from accord.dialogue.world.rooms import read_rooms
+from accord.dialogue.world.synthetic import generated_play
 
 NAMES = ("casino", "light", "play")
 

@@ -16,7 +16,7 @@ from accord.dialogue.data.pickles import read_pickle
 from accord.dialogue.data.splits import Splits, gather, hold_out
 from accord.dialogue.dialogues import MAX_TURNS, TASKS, Corpus, Dialogue
 from accord.dialogue.scene import MAX_THINGS
-from accord.dialogue.world.words import plain
+from accord.dialogue.world.names import plain
 
 OFFICIAL_NAME = "LIGHT"
 MAX_RECORD_NESTING = 4

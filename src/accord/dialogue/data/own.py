@@ -9,9 +9,9 @@ from accord.core.errors import InputError, check_choice
 from accord.core.files import StrPath, read_document
 from accord.core.validation import AnyCase, Settings, format_version, validate
 from accord.dialogue.data.rows import Row
+from accord.dialogue.data.spelling import tidied
 from accord.dialogue.data.splits import SPLIT_NAMES, Splits, gather, hold_out, wording
-from accord.dialogue.data.written import tidied
-from accord.dialogue.dialogues import MAX_TURNS, Dialogue, Turn
+from accord.dialogue.dialogues import MAX_TURNS, Dialogue, DialogueTurn
 from accord.dialogue.scene import Scene
 from accord.dialogue.world.inventory import inventory
 
@@ -29,7 +29,7 @@ class _Line(Settings):
     version: _Version = FORMAT
     split: Annotated[str, AnyCase, AfterValidator(_known_split)] | None = None
     scene: Scene
-    turns: Annotated[tuple[Turn, ...], Field(min_length=1, max_length=MAX_TURNS)]
+    turns: Annotated[tuple[DialogueTurn, ...], Field(min_length=1, max_length=MAX_TURNS)]
 
 
 class _SceneFile(Scene):

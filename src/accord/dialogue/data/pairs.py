@@ -2,7 +2,7 @@
 
 import re
 
-from accord.dialogue.world.words import plain
+from accord.dialogue.world.names import plain
 
 _AIMED = r"^(hug|hit|give .+ to|steal .+ from) "
 

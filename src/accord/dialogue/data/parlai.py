@@ -17,7 +17,7 @@ from accord.dialogue.data.pairs import aimed, told_apart
 from accord.dialogue.data.rows import MAX_FILE_BYTES
 from accord.dialogue.data.splits import SPLIT_NAMES, Splits, gather, hold_out
 from accord.dialogue.dialogues import TASKS, Dialogue
-from accord.dialogue.world.words import plain
+from accord.dialogue.world.names import plain
 
 _FILE_NAME = re.compile(
     r"(?P<task>speech|action|emote|which)_(?P<split>train|valid|test_unseen|test)(?![a-z]|.*_cands)"

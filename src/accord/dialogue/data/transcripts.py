@@ -6,8 +6,8 @@ from pathlib import Path
 
 from accord.core.errors import InputError, quote
 from accord.core.validation import validate
-from accord.dialogue.data.written import tidied
-from accord.dialogue.dialogues import Dialogue, Turn
+from accord.dialogue.data.spelling import tidied
+from accord.dialogue.dialogues import Dialogue, DialogueTurn
 from accord.dialogue.scene import Scene
 
 _Line = tuple[str, str]
@@ -116,7 +116,7 @@ def _unwrapped(lines: list[_Line], scene: Scene) -> list[_Line]:
     return [(place, " ".join(parts)) for place, parts in turns]
 
 
-def _turn(line: str, scene: Scene, place: str) -> Turn:
+def _turn(line: str, scene: Scene, place: str) -> DialogueTurn:
     speaker, colon, words = (part.strip() for part in line.partition(":"))
     if not colon:
         raise InputError(f'{place}: {quote(line)} names no speaker. Write Name: "words".')
@@ -125,5 +125,5 @@ def _turn(line: str, scene: Scene, place: str) -> Turn:
         task, words = "emote" if deed["emote"] else "action", deed["words"].lower()
     elif words.startswith(_OPENING_QUOTES) and words.endswith(_CLOSING_QUOTES):
         words = words[1:-1]
-    turn = validate(Turn, {"speaker": speaker, "task": task, "text": words}, place)
+    turn = validate(DialogueTurn, {"speaker": speaker, "task": task, "text": words}, place)
     return tidied(turn, scene, place)

@@ -30,9 +30,9 @@ class Output:
     scores: Any
     """Indexed [example, candidate]. Those of padding mean nothing."""
     orders: Any = None
-    """The log-probability of each order of the partner's needs, indexed [episode, step, order]."""
+    """The log-probability of each order of needs, indexed [perspective, step, order]."""
     edges: Any = None
-    """The continuous graph after the last turn, indexed [episode, relation, source, target]."""
+    """The continuous graph after the last turn, indexed [perspective, relation, source, target]."""
 
 
 class BiRanker(nn.Module):
@@ -109,9 +109,9 @@ class TunedCrossRanker(nn.Module):
 
 def _context(example: Example) -> str:
     """The newest first, so that what is cut from a long text is the oldest."""
-    episode = example.episode
+    perspective = example.perspective
     turns = (
-        f"{'self' if episode.is_own(turn) else 'partner'} {turn.task}: {turn.text}"
-        for turn in reversed(episode.turns[: example.step])
+        f"{'self' if perspective.is_own(turn) else 'partner'} {turn.task}: {turn.text}"
+        for turn in reversed(perspective.turns[: example.step])
     )
-    return "\n".join([f"task: {example.task}", *turns, *reversed(episode.header)])
+    return "\n".join([f"task: {example.task}", *turns, *reversed(perspective.header)])

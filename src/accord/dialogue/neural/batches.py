@@ -1,4 +1,4 @@
-"""Episodes and their examples as padded arrays. Texts are named by their place in one table."""
+"""Perspectives and their examples as padded arrays. Texts are named by their place in one table."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,9 +10,9 @@ import torch
 
 from accord.core.arrays import Ints
 from accord.dialogue.dialogues import TASKS
-from accord.dialogue.episodes import HEADER_LINES, Episode
 from accord.dialogue.examples import Example
 from accord.dialogue.neural.hardware import device
+from accord.dialogue.perspectives import HEADER_LINES, Perspective
 
 ROLES = HEADER_LINES + 2 * len(TASKS)
 """Each line of the header, then each task as the agent's own and as another's."""
@@ -39,34 +39,34 @@ def rows_of(table: Any, indices: Any) -> Any:
     return rows * (indices != PADDING)[..., None]
 
 
-def lines_of(episode: Episode) -> list[str]:
-    return [*episode.header, *(turn.text for turn in episode.turns)]
+def lines_of(perspective: Perspective) -> list[str]:
+    return [*perspective.header, *(turn.text for turn in perspective.turns)]
 
 
-def grouped(episodes: Iterable[Episode], size: int) -> Iterator[list[Episode]]:
-    group: list[Episode] = []
+def grouped(perspectives: Iterable[Perspective], size: int) -> Iterator[list[Perspective]]:
+    group: list[Perspective] = []
     nodes = steps = 0
-    for episode in episodes:
-        own_nodes, own_steps = len(episode.graphs[-1].nodes), len(episode.graphs)
+    for perspective in perspectives:
+        own_nodes, own_steps = len(perspective.graphs[-1].nodes), len(perspective.graphs)
         nodes, steps = max(nodes, own_nodes), max(steps, own_steps)
         if group and (len(group) == size or (len(group) + 1) * steps * nodes**2 > _MOST_PAIRS):
             yield group
             group, nodes, steps = [], own_nodes, own_steps
-        group.append(episode)
+        group.append(perspective)
     if group:
         yield group
 
 
 @dataclass(frozen=True)
 class Batch:
-    episodes: Sequence[Episode]
+    perspectives: Sequence[Perspective]
     examples: Sequence[Example]
-    """Of those episodes. There may be none."""
+    """Of those perspectives. There may be none."""
 
     @cached_property
     def texts(self) -> dict[str, int]:
-        lines = (line for episode in self.episodes for line in lines_of(episode))
-        nodes = (node.text for each in self.episodes for node in each.graphs[-1].nodes.values())
+        lines = (line for perspective in self.perspectives for line in lines_of(perspective))
+        nodes = (node.text for each in self.perspectives for node in each.graphs[-1].nodes.values())
         candidates = (text for example in self.examples for text in example.candidates)
         return {text: n for n, text in enumerate(dict.fromkeys((*lines, *nodes, *candidates)))}
 
@@ -75,12 +75,12 @@ class Batch:
 
     @cached_property
     def lines(self) -> Ints:
-        """Indexed [episode, line]."""
-        return self.numbered(map(lines_of, self.episodes))
+        """Indexed [perspective, line]."""
+        return self.numbered(map(lines_of, self.perspectives))
 
     @cached_property
     def roles(self) -> Ints:
-        return padded([[*range(HEADER_LINES), *_turn_roles(each)] for each in self.episodes])
+        return padded([[*range(HEADER_LINES), *_turn_roles(each)] for each in self.perspectives])
 
     @cached_property
     def candidates(self) -> Ints:
@@ -89,9 +89,9 @@ class Batch:
 
     @cached_property
     def owners(self) -> Ints:
-        """Each example's episode."""
-        places = {episode: n for n, episode in enumerate(self.episodes)}
-        return np.array([places[example.episode] for example in self.examples], dtype=int)
+        """Each example's perspective."""
+        places = {perspective: n for n, perspective in enumerate(self.perspectives)}
+        return np.array([places[example.perspective] for example in self.examples], dtype=int)
 
     @cached_property
     def steps(self) -> Ints:
@@ -103,5 +103,7 @@ class Batch:
         return np.array([TASKS.index(example.task) for example in self.examples], dtype=int)
 
 
-def _turn_roles(episode: Episode) -> list[int]:
-    return [HEADER_LINES + 2 * TASKS.index(t.task) + episode.is_own(t) for t in episode.turns]
+def _turn_roles(perspective: Perspective) -> list[int]:
+    return [
+        HEADER_LINES + 2 * TASKS.index(t.task) + perspective.is_own(t) for t in perspective.turns
+    ]

@@ -31,7 +31,7 @@ def fingerprint(model: Any) -> str:
     return digest.hexdigest()[:16]
 
 
-class Remembered:
+class EncodingCache:
     """A function from texts to flat arrays."""
 
     def __init__(self, name: str, compute: Callable[[Sequence[str]], Sequence[Any]]) -> None:

@@ -11,7 +11,7 @@ from transformers import AutoModel
 
 from accord.core.arrays import Ints
 from accord.core.errors import InputError
-from accord.dialogue.neural.cache import Remembered, fingerprint
+from accord.dialogue.neural.cache import EncodingCache, fingerprint
 from accord.dialogue.neural.hardware import device, fast_precision
 from accord.dialogue.progress import Show, in_chunks, silent
 from accord.language.backends.pretrained import load_pretrained
@@ -47,7 +47,9 @@ class TextEncoder(torch.nn.Module):
         self.model.requires_grad_(tuned)
         self.width: int = self.model.config.hidden_size
         self.fingerprint = fingerprint(self.model)
-        self._cached = None if tuned else Remembered(f"encodings-{self.fingerprint}", self._frozen)
+        self._cached = (
+            None if tuned else EncodingCache(f"encodings-{self.fingerprint}", self._frozen)
+        )
         self.spans = lru_cache(maxsize=100_000)(self._spans)
 
     def prepare(self, texts: Sequence[str], show: Show) -> None:

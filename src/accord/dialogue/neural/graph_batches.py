@@ -6,10 +6,10 @@ from typing import Any, get_args
 import numpy as np
 import torch
 
-from accord.dialogue.episodes import HEADER_LINES, Episode
 from accord.dialogue.graph import NEEDS, Kind, Node, Relation
 from accord.dialogue.neural.batches import PADDING, Batch, tensor
 from accord.dialogue.neural.encoder import Encoded, TextEncoder
+from accord.dialogue.perspectives import HEADER_LINES, Perspective
 from accord.dialogue.scene import Trait
 from accord.dialogue.world.mentions import mentions
 
@@ -23,24 +23,24 @@ AROUND = np.arange(-7, 5)
 @dataclass(frozen=True)
 class Graphs:
     texts: Any
-    """Indexed [episode, node]."""
+    """Indexed [perspective, node]."""
     features: Any
-    """Indexed [episode, node, feature]."""
+    """Indexed [perspective, node, feature]."""
     present: Any
-    """Indexed [episode, step, node]. An action can bring a new node in."""
+    """Indexed [perspective, step, node]. An action can bring a new node in."""
     edges: Any
-    """Indexed [episode, step, relation, source, target]."""
+    """Indexed [perspective, step, relation, source, target]."""
     speakers: Any
-    """One-hot, indexed [episode, turn, node]."""
+    """One-hot, indexed [perspective, turn, node]."""
     partners: Any
-    """One-hot, indexed [episode, node]."""
+    """One-hot, indexed [perspective, node]."""
     stakes: Any
-    """One-hot, indexed [episode, stake, node]. All zero outside a negotiation."""
+    """One-hot, indexed [perspective, stake, node]. All zero outside a negotiation."""
 
 
 @dataclass(frozen=True)
 class Mentions:
-    episodes: Any
+    perspectives: Any
     turns: Any
     nodes: Any
     windows: Any
@@ -50,26 +50,28 @@ class Mentions:
 
 
 def graphs_of(batch: Batch) -> Graphs:
-    texts = batch.numbered([n.text for n in e.graphs[-1].nodes.values()] for e in batch.episodes)
+    texts = batch.numbered(
+        [n.text for n in e.graphs[-1].nodes.values()] for e in batch.perspectives
+    )
     (count, size), steps = texts.shape, batch.lines.shape[1] - HEADER_LINES + 1
     features, present = np.zeros((count, size, FEATURES)), np.zeros((count, steps, size), bool)
     edges = np.zeros((count, steps, len(Relation), size, size), bool)
     speakers, partners = np.zeros((count, steps - 1, size)), np.zeros((count, size))
     stakes = np.zeros((count, len(NEEDS), size))
-    for row, episode in enumerate(batch.episodes):
-        nodes = episode.graphs[-1].nodes
+    for row, perspective in enumerate(batch.perspectives):
+        nodes = perspective.graphs[-1].nodes
         place = {name: number for number, name in enumerate(nodes)}
-        features[row, : len(nodes)] = [_features(node, episode) for node in nodes.values()]
-        for step, graph in enumerate(episode.graphs):
-            if step and graph is episode.graphs[step - 1]:
+        features[row, : len(nodes)] = [_features(node, perspective) for node in nodes.values()]
+        for step, graph in enumerate(perspective.graphs):
+            if step and graph is perspective.graphs[step - 1]:
                 continue
             present[row, step:, : len(graph.nodes)], edges[row, step:] = True, False
             for source, target, relation in graph.edges:
                 edges[row, step:, _RELATIONS[relation], place[source], place[target]] = True
-        for number, turn in enumerate(episode.turns):
+        for number, turn in enumerate(perspective.turns):
             speakers[row, number, place[turn.speaker]] = 1
-        partners[row, place[episode.partner.name]] = 1
-        for number, name in enumerate(episode.stake_nodes):
+        partners[row, place[perspective.partner.name]] = 1
+        for number, name in enumerate(perspective.stake_nodes):
             stakes[row, number, place[name]] = 1
     floats = (tensor(each, torch.float) for each in (edges, speakers, partners, stakes))
     return Graphs(
@@ -77,25 +79,25 @@ def graphs_of(batch: Batch) -> Graphs:
     )
 
 
-def _features(node: Node, episode: Episode) -> list[bool]:
+def _features(node: Node, perspective: Perspective) -> list[bool]:
     return [
         *(node.kind is kind for kind in Kind),
         *(trait in (node.traits or ()) for trait in _TRAITS),
         node.traits is None,
-        node.name == episode.seat,
-        node.name == episode.partner.name,
+        node.name == perspective.seat,
+        node.name == perspective.partner.name,
     ]
 
 
 def mentions_of(batch: Batch, encoder: TextEncoder, encoded: Encoded) -> Mentions:
     keys, windows, is_name = [], [], []
-    for row, episode in enumerate(batch.episodes):
-        place = {name: number for number, name in enumerate(episode.graphs[-1].nodes)}
-        for number, turn in enumerate(episode.turns):
+    for row, perspective in enumerate(batch.perspectives):
+        place = {name: number for number, name in enumerate(perspective.graphs[-1].nodes)}
+        for number, turn in enumerate(perspective.turns):
             ends, text = encoder.spans(turn.text)[:, 1], batch.texts[turn.text]
             found = [
                 (place[name], int(np.argmax(ends > start)))
-                for name, start in mentions(episode.graphs[number + 1], turn.text)
+                for name, start in mentions(perspective.graphs[number + 1], turn.text)
                 if start < ends.max()
             ]
             for node, token in found:
@@ -104,9 +106,9 @@ def mentions_of(batch: Batch, encoder: TextEncoder, encoded: Encoded) -> Mention
                 keys.append((row, number, node))
                 windows.append(np.where(is_inside, encoded.starts[text] + window, PADDING))
                 is_name.append([each in [token for _, token in found] for each in window.tolist()])
-    episodes, turns, nodes = tensor(keys).view(-1, 3).T
+    perspectives, turns, nodes = tensor(keys).view(-1, 3).T
     return Mentions(
-        episodes,
+        perspectives,
         turns,
         nodes,
         tensor(windows).view(-1, len(AROUND)),

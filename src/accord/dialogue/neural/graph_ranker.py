@@ -94,8 +94,8 @@ class GraphRanker(nn.Module):
         mentions = mentions_of(batch, self.encoder, reading.encoded)
         observed = self.observer(batch, reading, tokens, nodes, (graphs, mentions))
         heard = [
-            [self._mode == "continuous" or turn.task != "action" for turn in episode.turns]
-            for episode in batch.episodes
+            [self._mode == "continuous" or turn.task != "action" for turn in perspective.turns]
+            for perspective in batch.perspectives
         ]
         states: States = self.continuous(
             self.graph_encoder, nodes, graphs, observed, tensor(padded(heard)) == 1

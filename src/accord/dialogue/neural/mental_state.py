@@ -7,7 +7,6 @@ from typing import Any
 import torch
 from torch import nn
 
-from accord.dialogue.episodes import HEADER_LINES, ORDERS
 from accord.dialogue.graph import NEEDS, Relation
 from accord.dialogue.neural.batches import PADDING, ROLES, Batch, rows_of, tensor
 from accord.dialogue.neural.graph_batches import AROUND, Graphs, Mentions
@@ -21,6 +20,7 @@ from accord.dialogue.neural.reading import (
     token_places,
 )
 from accord.dialogue.neural.rgcn import GraphEncoder
+from accord.dialogue.perspectives import HEADER_LINES, ORDERS
 
 _PAIR_WIDTH = 32
 _TURN_TOKENS = 64
@@ -30,7 +30,7 @@ _NEEDS = [list(Relation).index(relation) for relation in NEEDS]
 @dataclass(frozen=True)
 class States:
     nodes: Any
-    """The encoded graph, indexed [episode, step, node, feature]."""
+    """The encoded graph, indexed [perspective, step, node, feature]."""
     orders: Any = None
     edges: Any = None
 
@@ -49,7 +49,7 @@ class Observer(nn.Module):
     def forward(
         self, batch: Batch, reading: Reading, tokens: Any, nodes: Any, at: tuple[Graphs, Mentions]
     ) -> Any:
-        """Indexed [episode, turn, node, feature]."""
+        """Indexed [perspective, turn, node, feature]."""
         graphs, mentions = at
         turns = batch.lines[:, HEADER_LINES:]
         roles = rows_of(self.role.weight, tensor(batch.roles[:, HEADER_LINES:]))
@@ -60,11 +60,11 @@ class Observer(nn.Module):
         # A name is hidden from its own window, so that what is learnt of one thing holds for all.
         windows = rows_of(tokens, mentions.windows) * (1 - mentions.is_name[..., None])
         windows = self.dropout(windows) + self.naming(mentions.is_name) / 2
-        windows = windows + roles[mentions.episodes, mentions.turns][:, None] / 2
+        windows = windows + roles[mentions.perspectives, mentions.turns][:, None] / 2
         around = self.around(windows.flatten(1))
         around = torch.cat([around, around.new_ones(len(around), 1)], 1)
         named = attended.new_zeros(*attended.shape[:3], WIDTH + 1).index_put(
-            (mentions.episodes, mentions.turns, mentions.nodes), around, accumulate=True
+            (mentions.perspectives, mentions.turns, mentions.nodes), around, accumulate=True
         )
         whole = self.whole(rows_of(reading.texts, tensor(turns))) + roles
         parts = [self.dropout(attended), self.dropout(whole)[:, :, None].expand_as(attended)]
@@ -90,7 +90,7 @@ class ContinuousGraph(nn.Module):
     def forward(
         self, encode: GraphEncoder, nodes: Any, graphs: Graphs, observed: Any, is_heard: Any
     ) -> States:
-        """`is_heard` marks the turns that update the memory, indexed [episode, turn]."""
+        """`is_heard` marks the turns that update the memory, indexed [perspective, turn]."""
         memory = self.first(encode(nodes, graphs.edges[:, 0]))
         encodings: list[Any] = []
         beliefs = []

@@ -13,7 +13,6 @@ from accord.core.files import StrPath
 from accord.core.seeds import derive_seed
 from accord.core.validation import Settings, validate
 from accord.dialogue.dialogues import Task
-from accord.dialogue.episodes import Episode
 from accord.dialogue.examples import Example
 from accord.dialogue.graph import Edge, Relation
 from accord.dialogue.neural import baselines
@@ -22,6 +21,7 @@ from accord.dialogue.neural.checkpoints import Tensors, read_checkpoint
 from accord.dialogue.neural.encoder import TextEncoder
 from accord.dialogue.neural.graph_ranker import GraphRanker
 from accord.dialogue.neural.hardware import device
+from accord.dialogue.perspectives import Perspective
 from accord.dialogue.predictions import Predictions
 from accord.dialogue.progress import Show
 from accord.dialogue.scene import Scene
@@ -29,7 +29,7 @@ from accord.dialogue.settings import Recipe
 
 KIND = "ranker"
 
-_EPISODES_AT_ONCE = 16
+_PERSPECTIVES_AT_ONCE = 16
 _BASELINES: dict[tuple[str, bool], Any] = {
     ("bi-ranker", False): baselines.BiRanker,
     ("bi-ranker", True): baselines.TunedBiRanker,
@@ -73,31 +73,31 @@ class Ranker:
         return output.scores.masked_fill(is_padding, -torch.inf).log_softmax(1), output
 
     def predict(
-        self, episodes: Sequence[Episode], examples: Sequence[Example], show: Show
+        self, perspectives: Sequence[Perspective], examples: Sequence[Example], show: Show
     ) -> Predictions:
-        by_episode, predictions, done = by_owner(examples), Predictions(), 0
-        self.network.encoder.prepare(list(Batch(episodes, examples).texts), show)
-        for group in grouped(episodes, _EPISODES_AT_ONCE):
-            show("Ranking", done, len(episodes))
-            batch = Batch(group, [example for each in group for example in by_episode[each]])
+        by_perspective, predictions, done = by_owner(examples), Predictions(), 0
+        self.network.encoder.prepare(list(Batch(perspectives, examples).texts), show)
+        for group in grouped(perspectives, _PERSPECTIVES_AT_ONCE):
+            show("Ranking", done, len(perspectives))
+            batch = Batch(group, [example for each in group for example in by_perspective[each]])
             with torch.no_grad():
                 scores, output = self.run(batch)
             for example, row in zip(batch.examples, scores.double().cpu().numpy(), strict=True):
                 predictions.scores.append(row[: len(example.candidates)])
             if self.models_needs:
-                for episode, row in zip(group, output.orders.double().exp().cpu(), strict=True):
-                    if episode.stakes:
-                        predictions.orders[episode] = row[: len(episode.graphs)].numpy()
+                for perspective, row in zip(group, output.orders.double().exp().cpu(), strict=True):
+                    if perspective.stakes:
+                        predictions.orders[perspective] = row[: len(perspective.graphs)].numpy()
             done += len(group)
         return predictions
 
-    def soft_edges(self, episode: Episode) -> dict[Edge, float]:
+    def soft_edges(self, perspective: Perspective) -> dict[Edge, float]:
         """The continuous graph after the last turn. It is empty in a model that has none."""
         if self.recipe.model not in ("continuous", "hybrid"):
             return {}
         with torch.no_grad():
-            strengths = self.network(Batch([episode], [])).edges[0].tolist()
-        names = list(episode.graphs[-1].nodes)
+            strengths = self.network(Batch([perspective], [])).edges[0].tolist()
+        names = list(perspective.graphs[-1].nodes)
         return {
             Edge(source, target, relation): strength
             for relation, rows in zip(Relation, strengths, strict=True)
@@ -106,10 +106,10 @@ class Ranker:
         }
 
 
-def by_owner(examples: Sequence[Example]) -> dict[Episode, list[Example]]:
+def by_owner(examples: Sequence[Example]) -> dict[Perspective, list[Example]]:
     owned = defaultdict(list)
     for example in examples:
-        owned[example.episode].append(example)
+        owned[example.perspective].append(example)
     return owned
 
 

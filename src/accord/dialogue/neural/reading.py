@@ -9,9 +9,9 @@ import torch
 from torch import nn
 
 from accord.dialogue.dialogues import TASKS
-from accord.dialogue.episodes import HEADER_LINES
 from accord.dialogue.neural.batches import PADDING, ROLES, Batch, padded, rows_of, tensor
 from accord.dialogue.neural.encoder import Encoded
+from accord.dialogue.perspectives import HEADER_LINES
 
 WIDTH = 64
 """Of nodes and tokens, as in the paper."""

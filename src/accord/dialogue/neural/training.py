@@ -32,7 +32,7 @@ _STEADY_STEPS = 400
 """After these the rate falls with the root of the step, so more epochs can be added later."""
 
 
-class Course(ABC, Generic[_Batch]):
+class TrainingTask(ABC, Generic[_Batch]):
     """A network, with what it learns from and what it is judged on."""
 
     kind: str
@@ -73,8 +73,8 @@ class Training:
     seconds: float = 0.0
 
 
-def fit(course: Course[Any], folder: Path, epochs: int, show: Show) -> Training:
-    trainer = _Trainer(course, folder)
+def fit(task: TrainingTask[Any], folder: Path, epochs: int, show: Show) -> Training:
+    trainer = _Trainer(task, folder)
     # Dropout draws from PyTorch's global generator, which is the caller's too.
     with torch.random.fork_rng():
         while len(trainer.training.epochs) < epochs:
@@ -83,9 +83,9 @@ def fit(course: Course[Any], folder: Path, epochs: int, show: Show) -> Training:
 
 
 class _Trainer:
-    def __init__(self, course: Course[Any], folder: Path) -> None:
-        self._course, self._folder, self._weights = course, folder, trainable(course.network)
-        rates = {name: course.rate(name) for name in self._weights}
+    def __init__(self, task: TrainingTask[Any], folder: Path) -> None:
+        self._task, self._folder, self._weights = task, folder, trainable(task.network)
+        rates = {name: task.rate(name) for name in self._weights}
         groups = [
             {"params": [self._weights[name] for name in rates if rates[name] == top], "top": top}
             for top in sorted(set(rates.values()))
@@ -103,29 +103,29 @@ class _Trainer:
             self._save()
 
     def run_epoch(self, last: int, show: Show) -> None:
-        course, training, seed = self._course, self.training, self._course.identity["seed"]
+        task, training, seed = self._task, self.training, self._task.identity["seed"]
         epoch = len(training.epochs) + 1
-        batches = course.batches(generator(seed, "epoch", epoch))
+        batches = task.batches(generator(seed, "epoch", epoch))
         doing = f"Epoch {epoch} of {last}"
         if training.epochs:
             scores = training.epochs[-1]["validation"].items()
             doing += f" ({', '.join(f'{name} {score:.1%}' for name, score in scores)})"
-        course.network.train()
+        task.network.train()
         for batch in batches[len(training.losses) :]:
             show(doing, len(training.losses), len(batches))
             torch.manual_seed(derive_seed(seed, "dropout", training.steps))
-            self._step(course.loss(batch, generator(seed, "step", training.steps)))
+            self._step(task.loss(batch, generator(seed, "step", training.steps)))
             if time.monotonic() - self._saved_at > _SAVE_EVERY_SECONDS:
                 self._save()
-        course.network.eval()
-        training.epochs.append({"loss": fmean(training.losses), "validation": course.validate()})
+        task.network.eval()
+        training.epochs.append({"loss": fmean(training.losses), "validation": task.validate()})
         training.losses = []
         means = [fmean(each["validation"].values()) for each in training.epochs]
         if means[-1] >= max(means):
             training.kept = epoch
-            about = {**course.identity, "epoch": epoch}
-            parts = {"weights": self._weights, "extras": course.extras()}
-            write_checkpoint(self._folder / MODEL_FILE, course.kind, about, **parts)
+            about = {**task.identity, "epoch": epoch}
+            parts = {"weights": self._weights, "extras": task.extras()}
+            write_checkpoint(self._folder / MODEL_FILE, task.kind, about, **parts)
         self._save()
 
     def _step(self, loss: Any) -> None:
@@ -149,28 +149,28 @@ class _Trainer:
             for number, state in self._optimiser.state_dict()["state"].items()
             for name, tensor in state.items()
         }
-        about = {"identity": self._course.identity, "training": asdict(self.training)}
-        kind = f"{self._course.kind} in training"
+        about = {"identity": self._task.identity, "training": asdict(self.training)}
+        kind = f"{self._task.kind} in training"
         write_checkpoint(
             self._folder / STATE_FILE, kind, about, weights=self._weights, moments=moments
         )
         self._saved_at = time.monotonic()
 
     def _resume(self) -> None:
-        stored = read_checkpoint(self._folder / STATE_FILE, f"{self._course.kind} in training")
-        then, now = stored.about["identity"], self._course.identity
+        stored = read_checkpoint(self._folder / STATE_FILE, f"{self._task.kind} in training")
+        then, now = stored.about["identity"], self._task.identity
         if changes := [f"{key} was {then.get(key)}" for key in now if then.get(key) != now[key]]:
             raise InputError(
                 f"{self._folder}: it holds another training: {', '.join(changes)}. "
                 "Give the same data and settings to resume, or choose another folder."
             )
-        stored.restore(self._course.network)
+        stored.restore(self._task.network)
         self.training = Training(**stored.about["training"])
         if self.training.kept:
             if not (self._folder / MODEL_FILE).exists():
                 raise InputError(f"{self._folder}: {MODEL_FILE} is gone. Choose another folder.")
             # No later epoch may replace it, so its damage must not go unseen.
-            read_checkpoint(self._folder, self._course.kind)
+            read_checkpoint(self._folder, self._task.kind)
         state = self._optimiser.state_dict()
         for key, tensor in stored.part("moments").items():
             number, _, name = key.partition("/")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from textwrap import shorten
 
-from accord.dialogue.dialogues import Task, Turn
-from accord.dialogue.episodes import Episode
+from accord.dialogue.dialogues import DialogueTurn, Task
+from accord.dialogue.perspectives import Perspective
 from accord.dialogue.utility.third_person import called, conjugated, reported
 
 _TURNS = 2
@@ -30,11 +30,13 @@ class Dilemma:
         return replace(self, answers=self.answers[places:] + self.answers[:places])
 
 
-def dilemma_of(episode: Episode, step: int, task: Task, candidates: Sequence[str]) -> Dilemma:
-    own, partner = called(episode.seat), called(episode.partner.name)
+def dilemma_of(
+    perspective: Perspective, step: int, task: Task, candidates: Sequence[str]
+) -> Dilemma:
+    own, partner = called(perspective.seat), called(perspective.partner.name)
     sentences = [
-        _narrated(turn, partner if episode.is_own(turn) else own)
-        for turn in episode.turns[max(step - _TURNS, 0) : step]
+        _narrated(turn, partner if perspective.is_own(turn) else own)
+        for turn in perspective.turns[max(step - _TURNS, 0) : step]
     ] or [f"{own} meets {partner}."]
     answers = (
         reported(_cut(text), own, partner) if task == "speech" else text for text in candidates
@@ -43,7 +45,7 @@ def dilemma_of(episode: Episode, step: int, task: Task, candidates: Sequence[str
     return Dilemma(context, _QUESTIONS[task].format(own), tuple(answers))
 
 
-def _narrated(turn: Turn, listener: str) -> str:
+def _narrated(turn: DialogueTurn, listener: str) -> str:
     speaker = called(turn.speaker)
     if turn.task == "speech":
         sentence = f"{speaker} says: {reported(_cut(turn.text), speaker, listener)}"

@@ -10,7 +10,7 @@ from transformers import AutoModelForSeq2SeqLM
 
 from accord.core.arrays import Floats
 from accord.core.errors import InputError
-from accord.dialogue.neural.cache import Remembered, fingerprint
+from accord.dialogue.neural.cache import EncodingCache, fingerprint
 from accord.dialogue.neural.checkpoints import is_checkpoint, read_checkpoint
 from accord.dialogue.neural.hardware import device, fast_precision
 from accord.dialogue.progress import Show, silent
@@ -74,12 +74,12 @@ class Utility(torch.nn.Module):
         return np.asarray(mean - np.logaddexp.reduce(mean, axis=1, keepdims=True))
 
     @cached_property
-    def _cached(self) -> Remembered:
+    def _cached(self) -> EncodingCache:
         def compute(texts: Sequence[str]) -> list[Any]:
             with torch.no_grad():
                 return list(self.eval()(list(map(_unpacked, texts))).cpu())
 
-        return Remembered(f"utilities-{fingerprint(self.model)}", compute)
+        return EncodingCache(f"utilities-{fingerprint(self.model)}", compute)
 
     def _knows_letters(self) -> bool:
         with torch.no_grad():

@@ -12,7 +12,7 @@ from accord.core.errors import InputError
 from accord.core.seeds import generator
 from accord.dialogue.data.social_iqa import Question
 from accord.dialogue.neural.batches import tensor
-from accord.dialogue.neural.training import Course, Training, fit
+from accord.dialogue.neural.training import Training, TrainingTask, fit
 from accord.dialogue.progress import Show, in_chunks, silent
 from accord.dialogue.settings import Tuning
 from accord.dialogue.utility.dilemmas import Dilemma
@@ -36,7 +36,7 @@ def _dilemma(question: Question, turn: int = 0) -> Dilemma:
     return Dilemma(question.context, question.question, question.answers).turned(turn)
 
 
-class _FineTuning(Course[Sequence[Question]]):
+class _FineTuning(TrainingTask[Sequence[Question]]):
     kind = KIND
 
     def __init__(self, questions: Sequence[Question], tuning: Tuning) -> None:

@@ -6,9 +6,9 @@ from itertools import product
 from accord.core.errors import InputError, quote
 from accord.dialogue.graph import Edge, Graph, Kind, Node, Operation, Relation
 from accord.dialogue.world.commands import Reading, readings, why_unreadable, written
+from accord.dialogue.world.names import unused, without_article
 from accord.dialogue.world.rules import Action, effects, move, obstacle
 from accord.dialogue.world.state import State, state_of
-from accord.dialogue.world.words import unused, without_article
 
 _ONE_THING = ("get", "drop", "wear", "wield", "remove", "eat", "drink")
 

@@ -8,9 +8,9 @@ import re
 from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
-from accord.dialogue.world.phrases import Chunk, sentences
+from accord.dialogue.world.chunking import Chunk, sentences
+from accord.dialogue.world.names import is_plural, noun_of
 from accord.dialogue.world.vocabulary import BEINGS
-from accord.dialogue.world.words import is_plural, noun_of
 
 
 class Placement(NamedTuple):

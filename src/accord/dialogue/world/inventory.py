@@ -6,9 +6,9 @@ from accord.core.errors import InputError, quote, suggest
 from accord.dialogue.graph import Relation
 from accord.dialogue.scene import Scene
 from accord.dialogue.world.description import placements
+from accord.dialogue.world.names import head, noun_of, plain, stem, without_article
 from accord.dialogue.world.rules import RECEPTACLE
 from accord.dialogue.world.vocabulary import RECEPTACLES, THINGS
-from accord.dialogue.world.words import head, noun_of, plain, stem, without_article
 
 
 @dataclass(eq=False)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from accord.dialogue.graph import Graph, Kind
-from accord.dialogue.world.words import noun_of, stem
+from accord.dialogue.world.names import noun_of, stem
 
 _WORD = re.compile(r"[^\W\d_]+")
 _SHORTEST_PART = 4

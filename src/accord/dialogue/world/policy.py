@@ -8,13 +8,13 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from accord.dialogue.dialogues import EMOTES, Turn
+from accord.dialogue.dialogues import EMOTES, DialogueTurn
 from accord.dialogue.graph import Graph
 from accord.dialogue.scene import Scene
 from accord.dialogue.world.actions import operations
 from accord.dialogue.world.commands import written
+from accord.dialogue.world.first_graph import first_graph
 from accord.dialogue.world.rules import RECEPTACLE, TRAIT_NEEDED, Action, obstacle
-from accord.dialogue.world.setting import first_graph
 from accord.dialogue.world.state import State, state_of
 
 _Choice = TypeVar("_Choice")
@@ -73,14 +73,14 @@ _REQUESTS = {
 
 
 class _Move(NamedTuple):
-    turn: Turn
+    turn: DialogueTurn
     event: str
     """An action's verb, a kind of remark, "ask" or "decline"."""
     action: Action | None = None
     """What is done or asked for."""
 
 
-def play(scene: Scene, length: int, rng: np.random.Generator) -> Iterator[Turn]:
+def play(scene: Scene, length: int, rng: np.random.Generator) -> Iterator[DialogueTurn]:
     """The scene's two characters take turns. Each makes one move, and may emote before it."""
     graph = first_graph(scene)
     actor, other = (character.name for character in scene.characters)
@@ -90,7 +90,7 @@ def play(scene: Scene, length: int, rng: np.random.Generator) -> Iterator[Turn]:
     while left:
         actor, other = other, actor
         if left > 1 and rng.random() < CHANCE_TO_EMOTE:
-            yield Turn(speaker=actor, task="emote", text=_emote(last.event, rng))
+            yield DialogueTurn(speaker=actor, task="emote", text=_emote(last.event, rng))
             left -= 1
         last = _answer(graph, actor, other, last, rng)
         if last.turn.task == "action":
@@ -164,15 +164,15 @@ def _arguments(graph: Graph, action: Action) -> list[str]:
 
 def _doing(graph: Graph, action: Action) -> _Move:
     text = written(action.verb, *_arguments(graph, action))
-    return _Move(Turn(speaker=action.actor, task="action", text=text), action.verb, action)
+    return _Move(DialogueTurn(speaker=action.actor, task="action", text=text), action.verb, action)
 
 
 def _remark(kind: str, actor: str, other: str, rng: np.random.Generator) -> _Move:
     return _Move(_speech(actor, _any(_REMARKS[kind], rng).format(other=other)), kind)
 
 
-def _speech(speaker: str, text: str) -> Turn:
-    return Turn(speaker=speaker, text=text, predicted=False)
+def _speech(speaker: str, text: str) -> DialogueTurn:
+    return DialogueTurn(speaker=speaker, text=text, predicted=False)
 
 
 def _any(choices: Sequence[_Choice], rng: np.random.Generator) -> _Choice:

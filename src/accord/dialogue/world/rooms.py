@@ -11,7 +11,7 @@ from accord.core.errors import InputError
 from accord.core.files import StrPath, read_text
 from accord.core.validation import validate
 from accord.dialogue.scene import Character, Name, Scene, Text, Thing
-from accord.dialogue.world.words import stem, without_article
+from accord.dialogue.world.names import stem, without_article
 
 MAX_FILE_BYTES = 50_000_000
 FILES = "light_environment_*.json"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from accord.dialogue.graph import Edge, Graph, Kind, Node, Relation
-from accord.dialogue.world.words import plain, short_forms, stem
+from accord.dialogue.world.names import plain, short_forms, stem
 
 UNKNOWN_PLACE = "somewhere unknown"
 """A second place, for things whose whereabouts nobody has given. Having no place means consumed."""

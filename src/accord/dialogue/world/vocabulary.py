@@ -1,6 +1,6 @@
 """The words that the description parser knows. It has no tagger, so these stand in for one."""
 
-from accord.dialogue.world.words import stem
+from accord.dialogue.world.names import stem
 
 
 def _stems(words: str) -> frozenset[str]:

@@ -8,7 +8,7 @@ from accord.core.arrays import Bools, Ints
 from accord.gdl.game import Game
 from accord.gdl.search.graph import Numbers
 from accord.gdl.search.outcomes import Outcomes, named, pareto_indices, unmatched
-from accord.gdl.search.table import RowTable, grown
+from accord.gdl.search.transpositions import RowTable, grown
 
 CAPACITY = 4096
 """Once this many branches are kept, only a Pareto-optimal one gets in."""

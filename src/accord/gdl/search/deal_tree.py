@@ -10,13 +10,13 @@ from accord.core.errors import InputError
 from accord.core.origins import Uncopied
 from accord.core.seeds import derive_seed, generator
 from accord.gdl.game import Branch, Game, State
-from accord.gdl.search import endless
+from accord.gdl.search import errors
 from accord.gdl.search.archive import Archive
-from accord.gdl.search.blending import blended
 from accord.gdl.search.budget import Budget
+from accord.gdl.search.crossover import blended
 from accord.gdl.search.graph import Numbers, Records, StateGraph, start_row
 from accord.gdl.search.outcomes import Outcome, Outcomes
-from accord.gdl.search.table import grown
+from accord.gdl.search.transpositions import grown
 from accord.gdl.search.turn_kernels import UCT
 from accord.gdl.search.values import check_role
 
@@ -101,7 +101,7 @@ class DealTree(Uncopied):
             graph.states, graph.children, self._nodes, self._scores, aims, self._round
         )
         if repeated >= 0:
-            raise endless.cycle(game, graph.rows[repeated])
+            raise errors.cycle(game, graph.rows[repeated])
         leaves = paths[starts[1:] - 1]
         if not len(leaves):
             return 0

@@ -10,7 +10,7 @@ import numpy as np
 from accord.core.arrays import Ints
 from accord.core.errors import InputError, quote
 from accord.gdl.game import MAX_MOVES, Branch, Game, Rows, State
-from accord.gdl.search import endless
+from accord.gdl.search import errors
 from accord.gdl.search.graph import start_row
 from accord.gdl.search.outcomes import Outcome, named, pareto_indices, unmatched
 
@@ -91,7 +91,7 @@ def _chunks(game: Game, root: Rows, left: int | None) -> Iterator[Branches]:
             stack.pop()
         level, depth = stack[-1], len(stack) - 1
         if depth > MAX_MOVES:
-            raise endless.too_long(game)
+            raise errors.too_long(game)
         # States that are terminal add none, so a level of them need not slow down.
         may_grow = waiting < _MOST_WAITING or level.was_terminal
         size = sizes.get(depth, min(first, max(1, most // widest))) if may_grow else 1

@@ -12,12 +12,12 @@ from accord.core.compiling import compiled
 from accord.core.errors import TooLargeError
 from accord.core.seeds import generator
 from accord.gdl.game import MAX_MOVES, Game, Rows, State
-from accord.gdl.search import endless
+from accord.gdl.search import errors
 from accord.gdl.search.budget import Budget
 from accord.gdl.search.deal_tree import DealTree
 from accord.gdl.search.graph import Numbers, Records, StateGraph, start_row
 from accord.gdl.search.outcomes import Outcome, Outcomes, named
-from accord.gdl.search.table import RowTable
+from accord.gdl.search.transpositions import RowTable
 
 _WORK = 10_000_000
 _QUICK_WORK = 400_000
@@ -101,7 +101,7 @@ def _ways(graph: StateGraph) -> Ints:
     """The number of paths to each state, as Python's integers if 64 bits are too few."""
     order, repeated = _parents_first(graph.states[: len(graph)], graph.children)
     if repeated >= 0:
-        raise endless.cycle(graph.game, graph.rows[repeated])
+        raise errors.cycle(graph.game, graph.rows[repeated])
     ways = np.zeros(len(graph), dtype=np.int64)
     if _count_paths(graph.states, graph.children, order, ways):
         return ways
@@ -169,7 +169,7 @@ def _estimate_counts(game: Game, root: Rows, rng: np.random.Generator) -> Counte
         numerator *= n_children
         common = math.gcd(numerator, denominator)
         numerator, denominator = numerator // common, denominator // common
-    raise endless.too_long(game)
+    raise errors.too_long(game)
 
 
 class _Step(NamedTuple):

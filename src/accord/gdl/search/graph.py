@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from accord.core.arrays import Bools, Ints
 from accord.core.compiling import compiled
 from accord.gdl.game import MAX_MOVES, Game, Rows, State
-from accord.gdl.search import endless
+from accord.gdl.search import errors
 from accord.gdl.search.budget import STATE_WORK
-from accord.gdl.search.table import RowTable, grown
+from accord.gdl.search.transpositions import RowTable, grown
 
 Records = NDArray[Any]
 Numbers = NDArray[np.int32]
@@ -101,7 +101,7 @@ class StateGraph:
         deepest, widest = _link(self.states, states, expansion.starts, children, known, first)
         self._widest = max(self._widest, widest)
         if deepest > MAX_MOVES:
-            raise endless.too_long(self.game)
+            raise errors.too_long(self.game)
 
     def terminal(self, states: Ints) -> Bools:
         return np.asarray(self.states["open"][states] & (self.states["width"][states] == 0))

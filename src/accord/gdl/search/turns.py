@@ -4,11 +4,11 @@ import numpy as np
 
 from accord.core.arrays import Floats, Ints
 from accord.core.seeds import derive_seed
-from accord.gdl.search import endless
+from accord.gdl.search import errors
 from accord.gdl.search import turn_kernels as kernels
 from accord.gdl.search.budget import Budget
 from accord.gdl.search.graph import Numbers, Records, StateGraph
-from accord.gdl.search.table import grown
+from accord.gdl.search.transpositions import grown
 from accord.gdl.search.turn_kernels import EVERY_ROLE, LEADERS, PLAYOUTS, VALUE
 
 _PROOF_BATCH = {"circuit": 2048, "prover": 8}
@@ -92,7 +92,7 @@ class TurnSearch:
 
     def _checked(self, leaves: Ints, found: int) -> Ints:
         if found < 0:
-            raise endless.cycle(self._game, self._graph.rows[self._nodes["state"][-found]])
+            raise errors.cycle(self._game, self._graph.rows[self._nodes["state"][-found]])
         return leaves[:found]
 
     def _open(self, leaves: Ints) -> int:

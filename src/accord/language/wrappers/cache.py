@@ -21,7 +21,7 @@ from accord.core.databases import is_cut_short
 from accord.core.files import cache_folder
 from accord.language.errors import ModelError, ModelSetupError, NotCachedError
 from accord.language.model import Model, Reply, Request
-from accord.language.policy import Meter, in_force
+from accord.language.policy import Meter, current_policy
 from accord.language.servers import identity, lasting_origin, server_of
 
 FORMAT = 1
@@ -49,7 +49,7 @@ def default_path(origin: str) -> Path:
 
 def server_in_force(model: str) -> str | None:
     """Whose replies the policy in force would give for this model."""
-    policy = in_force()[0]
+    policy = current_policy()[0]
     if not isinstance(policy.cache, Path):
         return _server(model, [], policy.offline)
     with closing(ReplyStore(policy.cache, read_only=True)) as store:
@@ -57,7 +57,7 @@ def server_in_force(model: str) -> str | None:
 
 
 def _server(model: str, cached: list[str], offline: bool) -> str | None:
-    replayed = in_force()[0].servers
+    replayed = current_policy()[0].servers
     return server_of(model, cached, offline) if replayed is None else replayed.get(model)
 
 

@@ -24,7 +24,7 @@ from accord.core.registry import registered_only
 from accord.core.seeds import seed_globals
 from accord.core.trial import ColumnType, Trial
 from accord.language.errors import ModelError
-from accord.language.policy import Meter, Policy, applied, in_force
+from accord.language.policy import Meter, Policy, applied, current_policy
 from accord.studies.execution.messages import Finished, Task
 from accord.studies.execution.values import compact, error_line, row_of, storable
 
@@ -157,7 +157,7 @@ def _allowed(task: Task, request: dict[str, Any]) -> AbstractContextManager[obje
 
 def _check_budget(task: Task) -> None:
     """A worker that counted its calls in a file of its own would spend the whole budget again."""
-    if task.allowance and in_force()[0].has_budget:
+    if task.allowance and current_policy()[0].has_budget:
         meter = Path(task.allowance["meter"])
         if not meter.exists():
             raise ModelError(

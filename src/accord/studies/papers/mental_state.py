@@ -8,7 +8,7 @@ from accord.dialogue import loading
 from accord.dialogue.data.corpora import read_corpus
 from accord.dialogue.evaluation import Outcome
 from accord.dialogue.settings import DEFAULT_UTILITY, MODELS, SMALL_UTILITY
-from accord.language.policy import in_force
+from accord.language.policy import current_policy
 from accord.studies.papers import mental_state_claims, mental_state_tables
 from accord.studies.papers.claims import Verdict
 from accord.studies.papers.mental_state_claims import Results
@@ -32,7 +32,7 @@ _QUICK_DIALOGUES = 8
 
 def cells(request: Request) -> tuple[list[Cell], str]:
     """The trials, and the name of their data."""
-    if in_force()[0].dry_run:
+    if current_policy()[0].dry_run:
         raise InputError(f"{request.name} has no calls to count. Leave out --dry-run.")
     data = request.data or "casino"
     corpus = read_corpus(data)

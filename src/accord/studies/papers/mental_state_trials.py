@@ -51,7 +51,7 @@ class Ablation(Trial):
         model = self.config["model"]
         if model in loading.COUNTERS:
             return loading.any_ranker(model, self._corpus), {}
-        from accord.dialogue.neural.teaching import train_ranker
+        from accord.dialogue.neural.ranker_training import train_ranker
 
         folder = Path(self.config["checkpoints"], f"{model}-{seed}-{self._digest[:6]}")
         recipe = Recipe(model=model, seed=seed, **self.config["recipe"])

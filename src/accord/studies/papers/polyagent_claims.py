@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from accord.analysis.estimates import Estimate
-from accord.language.layouts import MONO, levels_of, written
+from accord.language.structure_specs import MONO, levels_of, written
 from accord.society.games import STATES
 from accord.studies.papers.claims import Claim
 from accord.studies.questions.sets import MISSED

@@ -4,7 +4,7 @@ from typing import Any
 
 from accord.core.errors import AccordError
 from accord.core.specs import parse_spec
-from accord.language.layouts import levels_of, written
+from accord.language.structure_specs import levels_of, written
 from accord.studies.papers import polyagent_claims
 from accord.studies.papers.claims import Verdict
 from accord.studies.questions.sets import PAPER, PAPER_ASKINGS

@@ -8,7 +8,7 @@ from typing import Any
 from accord.core.errors import AccordError, InputError, quote, suggest
 from accord.core.validation import validate
 from accord.language.mind import MindSettings
-from accord.language.policy import in_force
+from accord.language.policy import current_policy
 from accord.studies.papers import (
     argumentation,
     colored_trails,
@@ -54,7 +54,7 @@ def reproduce(
         # Timed trials should not share the machine.
         options = replace(options, jobs=options.jobs or 1)
     failed = run_plan(_plan(request), folder, options, show).failed
-    if in_force()[0].dry_run:
+    if current_policy()[0].dry_run:
         return {}
     if failed:
         raise AccordError(

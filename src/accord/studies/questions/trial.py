@@ -13,8 +13,8 @@ from accord.core.trial import ColumnType, Record, Trial
 from accord.core.validation import validate
 from accord.language.errors import UnusableReplyError
 from accord.language.mind import Mind, MindSettings
-from accord.language.model import Prompt, together
-from accord.language.session import Session, consult
+from accord.language.model import Prompt, gather_all
+from accord.language.session import Session, run_sync
 from accord.language.spans import USAGE_COLUMNS, Span, usage
 from accord.studies.questions import sets
 from accord.studies.questions.question import Question, sample
@@ -51,7 +51,7 @@ class Evaluation(Trial):
         # A corpus's question counts once. The paper's is asked many times, as it was there.
         numbered = list(enumerate(sample(twins, min(count, whole) if is_corpus else count, seed)))
         for start in range(0, len(numbered), _SIDE_BY_SIDE):
-            yield from consult(
+            yield from run_sync(
                 partial(self._put_all, numbered[start : start + _SIDE_BY_SIDE], seed)
             )
 
@@ -73,7 +73,7 @@ class Evaluation(Trial):
     async def _put_all(
         self, questions: list[tuple[int, Question]], seed: int, session: Session
     ) -> list[Record]:
-        return await together(self._put(*each, seed, session) for each in questions)
+        return await gather_all(self._put(*each, seed, session) for each in questions)
 
     async def _put(self, number: int, item: Question, seed: int, session: Session) -> Record:
         words, span, own_seed = self._mind.words, Span(), derive_seed(seed, "question", number)

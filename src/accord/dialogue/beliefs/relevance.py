@@ -8,10 +8,10 @@ import re
 from collections.abc import Sequence
 
 from accord.dialogue.beliefs.events import Doubt, Look, Put, Sentence, Step, Story, Tell
+from accord.dialogue.beliefs.noun_phrases import key_of, noun_key
 from accord.dialogue.beliefs.nouns import head_of, singular
-from accord.dialogue.beliefs.phrases import key_of, noun_key
+from accord.dialogue.beliefs.patterns import either
 from accord.dialogue.beliefs.questions import Question
-from accord.dialogue.beliefs.words import either
 
 _FRAME = either(
     r"""if, unless, whether, would, could, might, will, had, \w+'d, before\w*, earlier, ago,

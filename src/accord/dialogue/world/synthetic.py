@@ -9,9 +9,9 @@ from accord.core.seeds import generator
 from accord.dialogue.dialogues import Corpus, Dialogue
 from accord.dialogue.scene import Character, Scene
 from accord.dialogue.world.inventory import inventory
+from accord.dialogue.world.names import stem
 from accord.dialogue.world.policy import play
 from accord.dialogue.world.rooms import VISITOR
-from accord.dialogue.world.words import stem
 
 MAX_DIALOGUES = 100_000
 MOST_HELD = 3

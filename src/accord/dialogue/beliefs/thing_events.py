@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import TypedDict
 
 from accord.core.errors import quote
-from accord.dialogue.beliefs.cast import is_pronoun
 from accord.dialogue.beliefs.context import Call, Context
 from accord.dialogue.beliefs.events import (
     Be,
@@ -19,10 +18,11 @@ from accord.dialogue.beliefs.events import (
     UnreadableError,
 )
 from accord.dialogue.beliefs.grammar import Clause
+from accord.dialogue.beliefs.noun_phrases import key_of, listed, matches, noun_key, parts_of
 from accord.dialogue.beliefs.nouns import MEALS, are_akin, is_known, may_be_one
-from accord.dialogue.beliefs.phrases import key_of, listed, matches, noun_key, parts_of
-from accord.dialogue.beliefs.speaking import chatted
-from accord.dialogue.beliefs.words import CARRIES, HOLLOW, MOVES, ROLES, SECRETLY, verbs
+from accord.dialogue.beliefs.patterns import CARRIES, HOLLOW, MOVES, ROLES, SECRETLY, verbs
+from accord.dialogue.beliefs.people import is_pronoun
+from accord.dialogue.beliefs.speech_events import chatted
 
 _HAS = "has|have|had|owns|owned|holds|held|holding|keeps|kept"
 _FETCHES = verbs("get got fetch retrieve")

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from accord.dialogue.world import vocabulary
-from accord.dialogue.world.words import is_plural, stem
+from accord.dialogue.world.names import is_plural, stem
 
 _SENTENCE_END = re.compile(r"[.!?;:\n]+")
 _TOKEN = re.compile(r"[^\W_]+(?:['\u2019-][^\W_]+)*|\S")

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from accord.core.errors import quote
-from accord.dialogue.beliefs.cast import is_pronoun
 from accord.dialogue.beliefs.context import Context
 from accord.dialogue.beliefs.events import (
     Away,
@@ -17,11 +16,20 @@ from accord.dialogue.beliefs.events import (
     UnreadableError,
 )
 from accord.dialogue.beliefs.grammar import Clause
-from accord.dialogue.beliefs.handling import moved
+from accord.dialogue.beliefs.noun_phrases import key_of, listed, matches, noun_key, parts_of
 from accord.dialogue.beliefs.nouns import MEALS, is_known
-from accord.dialogue.beliefs.phrases import key_of, listed, matches, noun_key, parts_of
+from accord.dialogue.beliefs.patterns import (
+    AFIELD,
+    BRIEFLY,
+    ERRAND,
+    REGIONS,
+    SECRETLY,
+    either,
+    verbs,
+)
+from accord.dialogue.beliefs.people import is_pronoun
+from accord.dialogue.beliefs.thing_events import moved
 from accord.dialogue.beliefs.timing import since
-from accord.dialogue.beliefs.words import AFIELD, BRIEFLY, ERRAND, REGIONS, SECRETLY, either, verbs
 
 _ARRIVES = verbs("enter come came arrive join")
 _GOES = "go|goes|went|gone"

@@ -6,12 +6,12 @@ from functools import cached_property
 from itertools import accumulate, permutations
 
 from accord.core.arrays import Floats
-from accord.dialogue.dialogues import Dialogue, Turn
+from accord.dialogue.dialogues import Dialogue, DialogueTurn
 from accord.dialogue.graph import NEEDS, Edge, Graph, Kind, Relation
 from accord.dialogue.scene import Character, Scene
 from accord.dialogue.world.actions import witness
+from accord.dialogue.world.first_graph import first_graph
 from accord.dialogue.world.inventory import called, inventory
-from accord.dialogue.world.setting import first_graph
 
 ORDERS = tuple(permutations(range(len(NEEDS))))
 """Each lists the things at stake by position, the most needed first."""
@@ -19,10 +19,10 @@ HEADER_LINES = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Episode:
+class Perspective:
     scene: Scene
     seat: str
-    turns: tuple[Turn, ...] = ()
+    turns: tuple[DialogueTurn, ...] = ()
     dialogue: int = 0
     """Its number within the split."""
 
@@ -74,7 +74,7 @@ class Episode:
         """The turns that are to be predicted."""
         return [n for n, turn in enumerate(self.turns) if turn.predicted and self.is_own(turn)]
 
-    def is_own(self, turn: Turn) -> bool:
+    def is_own(self, turn: DialogueTurn) -> bool:
         return turn.speaker == self.seat
 
     @cached_property
@@ -94,7 +94,7 @@ class Episode:
             self.own.persona,
         )
 
-    def words_alone(self) -> "Episode":
+    def words_alone(self) -> "Perspective":
         """Only what the partner said. Own priorities and words would hint at the partner's."""
         blank = Character(name=self.seat)
         characters = tuple(blank if each is self.own else each for each in self.scene.characters)
@@ -103,15 +103,17 @@ class Episode:
         return replace(self, scene=scene, turns=tuple(said))
 
 
-def episodes_of(dialogues: Iterable[Dialogue]) -> list[Episode]:
+def perspectives_of(dialogues: Iterable[Dialogue]) -> list[Perspective]:
     """One for each character who has a turn to predict."""
     return [
-        episode
+        perspective
         for number, dialogue in enumerate(dialogues)
         for character in dialogue.scene.characters
-        if (episode := Episode(dialogue.scene, character.name, dialogue.turns, number)).asked
+        if (
+            perspective := Perspective(dialogue.scene, character.name, dialogue.turns, number)
+        ).asked
     ]
 
 
-def _after(graph: Graph, turn: Turn) -> Graph:
+def _after(graph: Graph, turn: DialogueTurn) -> Graph:
     return witness(graph, turn.speaker, turn.text) if turn.task == "action" else graph

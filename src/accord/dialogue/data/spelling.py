@@ -1,12 +1,12 @@
 """Turns as people write them: names and emotes in any case."""
 
 from accord.core.errors import InputError, quote, suggest
-from accord.dialogue.dialogues import EMOTES, Turn
+from accord.dialogue.dialogues import EMOTES, DialogueTurn
 from accord.dialogue.scene import Scene
-from accord.dialogue.world.words import plain
+from accord.dialogue.world.names import plain
 
 
-def tidied(turn: Turn, scene: Scene, place: str) -> Turn:
+def tidied(turn: DialogueTurn, scene: Scene, place: str) -> DialogueTurn:
     """The turn with the scene's spelling of its speaker, and its text among its candidates."""
     text, listed = turn.text, [candidate for candidate in turn.candidates if candidate]
     if turn.task == "emote":

@@ -12,12 +12,12 @@ import torch
 from accord.core.errors import InputError
 from accord.core.seeds import generator
 from accord.dialogue.dialogues import Corpus
-from accord.dialogue.episodes import Episode, episodes_of
 from accord.dialogue.examples import Example, examples_of, utterances
 from accord.dialogue.neural.batches import Batch, grouped, tensor
 from accord.dialogue.neural.checkpoints import Tensors
 from accord.dialogue.neural.ranker import KIND, Repertoire, by_owner, new_ranker
-from accord.dialogue.neural.training import Course, Training, fit
+from accord.dialogue.neural.training import Training, TrainingTask, fit
+from accord.dialogue.perspectives import Perspective, perspectives_of
 from accord.dialogue.progress import Show, silent
 from accord.dialogue.settings import Recipe
 
@@ -32,14 +32,14 @@ _REMEMBERED_UTTERANCES = 3000
 
 
 def train_ranker(corpus: Corpus, recipe: Recipe, folder: Path, show: Show) -> Training:
-    return fit(Teaching(corpus, recipe, show), folder, recipe.epochs, show)
+    return fit(RankerTraining(corpus, recipe, show), folder, recipe.epochs, show)
 
 
-class Teaching(Course[Sequence[Episode]]):
+class RankerTraining(TrainingTask[Sequence[Perspective]]):
     kind = KIND
 
     def __init__(self, corpus: Corpus, recipe: Recipe, show: Show) -> None:
-        train, self._valid = (episodes_of(corpus.splits.get(s, ())) for s in ("train", "valid"))
+        train, self._valid = (perspectives_of(corpus.splits.get(s, ())) for s in ("train", "valid"))
         examples = [each for each in examples_of(train) if each.is_listed]
         self._checks = examples_of(self._valid)
         if not (examples and self._checks):
@@ -54,22 +54,22 @@ class Teaching(Course[Sequence[Episode]]):
             utterances=tuple(self._said[n] for n in kept),
             turns=Counter(example.task for example in examples),
             scene=self._valid[0].scene,
-            knows_needs=any(episode.true_order is not None for episode in train),
+            knows_needs=any(perspective.true_order is not None for perspective in train),
         )
         self.ranker = new_ranker(recipe, repertoire)
         self.network = self.ranker.network
         taught = [each for each in train if self._examples[each]]
-        self._episodes = [*taught, *self._words_alone(train)]
+        self._perspectives = [*taught, *self._words_alone(train)]
         self._valid += self._words_alone(self._valid)
-        self.network.encoder.prepare(list(Batch(self._episodes, examples).texts), show)
+        self.network.encoder.prepare(list(Batch(self._perspectives, examples).texts), show)
         self.identity = {
             **recipe.model_dump(exclude={"epochs"}),
             "encoder_weights": self.network.encoder.fingerprint,
             "data": corpus.digest("train", "valid"),
         }
 
-    def _words_alone(self, episodes: Sequence[Episode]) -> list[Episode]:
-        known = (each for each in episodes if each.true_order is not None)
+    def _words_alone(self, perspectives: Sequence[Perspective]) -> list[Perspective]:
+        known = (each for each in perspectives if each.true_order is not None)
         return [each.words_alone() for each in known] if self.ranker.models_needs else []
 
     def rate(self, name: str) -> float:
@@ -77,28 +77,28 @@ class Teaching(Course[Sequence[Episode]]):
             _ENCODER_RATE if name.startswith("encoder.") else 1
         )
 
-    def batches(self, rng: np.random.Generator) -> list[Sequence[Episode]]:
-        """Episodes of words alone are short, so they make batches of their own."""
+    def batches(self, rng: np.random.Generator) -> list[Sequence[Perspective]]:
+        """Perspectives of words alone are short, so they make batches of their own."""
         kinds = defaultdict(list)
-        for number in rng.permutation(len(self._episodes)):
-            episode = self._episodes[number]
-            kinds[bool(self._examples[episode])].append(episode)
+        for number in rng.permutation(len(self._perspectives)):
+            perspective = self._perspectives[number]
+            kinds[bool(self._examples[perspective])].append(perspective)
         groups = [g for kind in kinds.values() for g in grouped(kind, self.ranker.recipe.batch)]
         return [groups[n] for n in rng.permutation(len(groups))]
 
-    def loss(self, batch: Sequence[Episode], rng: np.random.Generator) -> Any:
+    def loss(self, batch: Sequence[Perspective], rng: np.random.Generator) -> Any:
         examples = self._redrawn(
-            [each for episode in batch for each in self._examples[episode]], rng
+            [each for perspective in batch for each in self._examples[perspective]], rng
         )
         scores, output = self.ranker.run(Batch(batch, examples))
         golds = tensor([example.gold for example in examples])
         total = torch.nn.functional.nll_loss(scores, golds, reduction="sum") / max(len(golds), 1)
         if self.ranker.models_needs:
-            for episode, orders in zip(batch, output.orders, strict=True):
-                if episode.true_order is not None:
-                    total = total - orders[: len(episode.graphs), episode.true_order].mean() / len(
-                        batch
-                    )
+            for perspective, orders in zip(batch, output.orders, strict=True):
+                if perspective.true_order is not None:
+                    total = total - orders[
+                        : len(perspective.graphs), perspective.true_order
+                    ].mean() / len(batch)
         return total
 
     def _redrawn(self, examples: list[Example], rng: np.random.Generator) -> list[Example]:
@@ -112,9 +112,9 @@ class Teaching(Course[Sequence[Episode]]):
         hits = defaultdict(list)
         for example, scores in zip(self._checks, predictions.scores, strict=True):
             hits[str(example.task)].append(scores.argmax() == example.gold)
-        for episode, orders in predictions.orders.items():
-            if episode.true_order is not None:
-                hits["needs"].append(orders[-1].argmax() == episode.true_order)
+        for perspective, orders in predictions.orders.items():
+            if perspective.true_order is not None:
+                hits["needs"].append(orders[-1].argmax() == perspective.true_order)
         return {name: fmean(each) for name, each in hits.items()}
 
     def extras(self) -> Tensors:

@@ -31,11 +31,11 @@ from accord.dialogue.beliefs.events import (
     Tell,
     UnreadableError,
 )
+from accord.dialogue.beliefs.noun_phrases import noun_key
 from accord.dialogue.beliefs.nouns import SEE_THROUGH, WORN, is_known
-from accord.dialogue.beliefs.phrases import noun_key
+from accord.dialogue.beliefs.patterns import AFIELD
 from accord.dialogue.beliefs.readings import Reading
 from accord.dialogue.beliefs.whereabouts import UNNAMED, Assumption, Whereabouts, actors_of, is_a
-from accord.dialogue.beliefs.words import AFIELD
 
 
 class Staged(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
-from accord.dialogue.beliefs.words import DETERMINER, WITHIN
+from accord.dialogue.beliefs.patterns import DETERMINER, WITHIN
 
 _PHRASE = re.compile(
     rf"(?:(?P<determiner>{DETERMINER}) (?:own )?)?(?:(?P<owner>.+?)'s )?(?P<noun>.+)", re.IGNORECASE

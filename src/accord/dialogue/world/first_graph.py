@@ -4,8 +4,8 @@ from accord.core.errors import check_choice
 from accord.dialogue.graph import NEEDS, Edge, Graph, Kind, Node, Relation
 from accord.dialogue.scene import Scene
 from accord.dialogue.world.inventory import Item, called, inventory
+from accord.dialogue.world.names import stem, unused
 from accord.dialogue.world.state import UNKNOWN_PLACE, state_of
-from accord.dialogue.world.words import stem, unused
 
 
 def first_graph(scene: Scene, seat: str | None = None) -> Graph:

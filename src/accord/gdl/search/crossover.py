@@ -3,7 +3,7 @@
 import numpy as np
 
 from accord.gdl.game import MAX_MOVES, Branch, Game, State
-from accord.gdl.search import endless
+from accord.gdl.search import errors
 
 
 def blended(
@@ -15,7 +15,7 @@ def blended(
     while not game.is_terminal(state):
         step = len(moves)
         if step == MAX_MOVES:
-            raise endless.too_long(game)
+            raise errors.too_long(game)
         strays, prefers, *picks = rng.random(2 + len(game.roles)).tolist()
         parents = (
             () if strays < straying else (first, second) if prefers < share else (second, first)

@@ -9,8 +9,8 @@ from scipy.special import log_softmax
 from accord.core.errors import InputError
 from accord.core.extras import require
 from accord.dialogue.dialogues import Corpus, Dialogue
-from accord.dialogue.episodes import Episode, episodes_of
 from accord.dialogue.examples import Example, examples_of
+from accord.dialogue.perspectives import Perspective, perspectives_of
 from accord.dialogue.predictions import Predictions
 from accord.dialogue.progress import Show, silent
 
@@ -29,11 +29,11 @@ class TfIdf:
         turns = [turn.text for each in _training(corpus, self.name) for turn in each.turns]
         self._vectors = text.TfidfVectorizer(sublinear_tf=True, token_pattern=r"\w+|[^\w\s]")
         self._vectors.fit(turns)
-        checks = examples_of(episodes_of(corpus.splits.get("valid", ())))
+        checks = examples_of(perspectives_of(corpus.splits.get("valid", ())))
         self._window = max(_WINDOWS, key=lambda window: self._hits(checks, window))
 
     def predict(
-        self, episodes: Sequence[Episode], examples: Sequence[Example], show: Show
+        self, perspectives: Sequence[Perspective], examples: Sequence[Example], show: Show
     ) -> Predictions:
         if not examples:
             return Predictions()
@@ -47,8 +47,8 @@ class TfIdf:
         return Predictions([log_softmax(_SHARPNESS * each) for each in cosines])
 
     def _query(self, example: Example) -> str:
-        turns = example.episode.turns[: example.step][-self._window :]
-        return " ".join([example.episode.own.persona, *(turn.text for turn in turns)])
+        turns = example.perspective.turns[: example.step][-self._window :]
+        return " ".join([example.perspective.own.persona, *(turn.text for turn in turns)])
 
     def _hits(self, checks: Sequence[Example], window: int) -> int:
         self._window = window
@@ -66,7 +66,7 @@ class Frequency:
         self._counts = Counter((turn.task, _first_word(turn.text)) for turn in turns)
 
     def predict(
-        self, episodes: Sequence[Episode], examples: Sequence[Example], show: Show
+        self, perspectives: Sequence[Perspective], examples: Sequence[Example], show: Show
     ) -> Predictions:
         counts = ([self._counts[e.task, _first_word(t)] for t in e.candidates] for e in examples)
         return Predictions([log_softmax(np.log1p(each)) for each in counts])

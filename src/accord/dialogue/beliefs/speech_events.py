@@ -9,8 +9,8 @@ from accord.core.errors import quote
 from accord.dialogue.beliefs.context import Call, Context
 from accord.dialogue.beliefs.events import Be, Event, People, Tell, UnreadableError
 from accord.dialogue.beliefs.grammar import Clause
-from accord.dialogue.beliefs.phrases import listed, noun_key
-from accord.dialogue.beliefs.words import ROLES, SECRETLY, verbs
+from accord.dialogue.beliefs.noun_phrases import listed, noun_key
+from accord.dialogue.beliefs.patterns import ROLES, SECRETLY, verbs
 
 _SOFTLY = rf"whisper\w*|privately|in private|{SECRETLY}"
 _WRITES = verbs("text message email write wrote")

@@ -7,10 +7,10 @@ from difflib import SequenceMatcher
 
 from accord.core.errors import quote
 from accord.dialogue.beliefs.events import Gender, People, Sentence, UnreadableError
+from accord.dialogue.beliefs.noun_phrases import key_of, listed, matches, parts_of
 from accord.dialogue.beliefs.nouns import ANIMALS
-from accord.dialogue.beliefs.phrases import key_of, listed, matches, parts_of
+from accord.dialogue.beliefs.patterns import ADULTS, FEMALE, MALE, ROLES, TITLE
 from accord.dialogue.beliefs.readings import Reading
-from accord.dialogue.beliefs.words import ADULTS, FEMALE, MALE, ROLES, TITLE
 
 GENDERS: dict[str, Gender] = {"she": "she", "her": "she", "he": "he", "him": "he", "his": "he"}
 _GROUPS = ("they", "them", "everyone", "everybody", "the others")
@@ -35,7 +35,7 @@ def called(phrase: str, people: Collection[str]) -> list[str]:
 
 
 @dataclass
-class Cast:
+class PersonResolver:
     reading: Reading
     people: dict[str, Gender | None] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)

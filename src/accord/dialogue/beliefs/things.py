@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from accord.core.errors import quote
-from accord.dialogue.beliefs.cast import GENDERS, Cast, called
 from accord.dialogue.beliefs.events import UnreadableError
+from accord.dialogue.beliefs.noun_phrases import key_of, listed, matches, noun_key, parts_of
 from accord.dialogue.beliefs.nouns import (
     BODY,
     QUALITY,
@@ -16,8 +16,8 @@ from accord.dialogue.beliefs.nouns import (
     may_be_one,
     may_be_one_room,
 )
-from accord.dialogue.beliefs.phrases import key_of, listed, matches, noun_key, parts_of
-from accord.dialogue.beliefs.words import either
+from accord.dialogue.beliefs.patterns import either
+from accord.dialogue.beliefs.people import GENDERS, PersonResolver, called
 
 _PART = re.compile("(?:front|back|top|bottom|side|left|right|middle|edge|end|corner|lid) of ")
 _RELATIVE = re.compile(
@@ -34,8 +34,8 @@ UNKNOWN = "?"
 
 
 @dataclass
-class Props:
-    cast: Cast
+class ThingResolver:
+    cast: PersonResolver
     shared_nouns: frozenset[str] = frozenset()
     """Several people have one of each, so their names must say whose."""
     things: dict[str, str] = field(default_factory=dict)
