@@ -25,9 +25,8 @@ from accord.api.names import GAMES
 from accord.studies.reporting import societies
 from accord.studies.reporting.answers import Answers
 from accord.studies.reporting.measures import MEASURES
-from accord.studies.reporting.rows import CellRows, StudyRows
+from accord.studies.reporting.rows import CellRows, StudyRows, load_study
 from accord.studies.reporting.standings import standings
-from accord.studies.reporting.summary import load_study
 
 Rng = np.random.Generator
 Outcomes = dict[str, bool | None]

@@ -13,21 +13,17 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from accord.core.trial import ColumnType, Record, Trial
 from accord.studies.plan import Cell, Plan
 from accord.studies.runner import RunOptions, run_plan
-from accord.studies.spec import plan_study
+from accord.studies.study_file import plan_study
 
 _METRICS = {f"metric_{number}": 1000.0 + number for number in range(16)}
 
 
 class Nothing(Trial):
     """Does no work and returns a negotiation's worth of metrics, so all its time is overhead."""
-
-    def version(self) -> dict[str, Any]:
-        return {}
 
     def columns(self) -> dict[str, ColumnType]:
         return dict.fromkeys(_METRICS, "float")

@@ -11,7 +11,7 @@ from accord.agents.bayes.informed import Informed
 from accord.agents.bayes.likelihood import observed
 from accord.agents.bayes.prior import Guesses
 from accord.agents.bayes.utilities import SampledSums
-from accord.studies.negotiations import Negotiations
+from accord.studies.negotiations import NegotiationTrial
 
 SAMPLE = Path(__file__).with_name("bayes-prior-format-1.json")
 THIRSTY, COLD = json.loads(SAMPLE.read_text())["hypotheses"]
@@ -147,7 +147,7 @@ def test_a_domain_that_it_cannot_tabulate_is_refused(bayes, domain, count, messa
 
 
 def test_an_edited_prior_is_never_mixed_with_old_results(bayes):
-    trial = Negotiations({"domain": CAMP, "agents": [bayes(COLD), "boulware"]})
+    trial = NegotiationTrial({"domain": CAMP, "agents": [bayes(COLD), "boulware"]})
     version = trial.version()
     bayes(COLD, THIRSTY)
     assert trial.version() != version

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import accord
-from accord.studies.negotiations import Negotiations
+from accord.studies.negotiations import NegotiationTrial
 
 SPEC = "casino:first=water+food+firewood,second=firewood+water+food"
 WORKERS = ("mturk_agent_1", "mturk_agent_2")
@@ -96,7 +96,7 @@ def test_a_bad_record_is_refused_with_its_place(file):
 
 def test_an_edited_file_is_read_again_and_never_mixed_with_old_results(file):
     spec = f"casino:file={file},dialogue=0"
-    trial = Negotiations({"domain": spec, "agents": ["boulware", "linear"]})
+    trial = NegotiationTrial({"domain": spec, "agents": ["boulware", "linear"]})
     version, domain = trial.version(), accord.load(spec)
     file.write_text(json.dumps([record()]))
     assert trial.version() != version

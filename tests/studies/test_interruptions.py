@@ -17,7 +17,7 @@ import pytest
 
 import accord
 from accord import studies
-from accord.studies import database
+from accord.studies.store import database
 from tests.studies.processes import is_gone, wait_until
 
 ROOT = Path(__file__).parents[2]

@@ -8,9 +8,9 @@ import pytest
 
 import accord
 from accord import studies
-from accord.studies.collection import collect
 from accord.studies.execution.messages import Finished
 from accord.studies.plan import Cell, Description
+from accord.studies.store.played_games import add_game
 
 ODD_NAME = "=1+$<i>x^{$.json"
 
@@ -71,8 +71,8 @@ def test_an_export_with_a_column_put_in_its_middle_is_kept(folder, tmp_path):
 
 
 def test_a_study_does_not_take_over_played_games(run):
-    cell, about = Cell("accord.web.person:Played", {}, {}, 1), Description({}, {"game": "int"})
-    collect(Path("games"), Path.cwd(), cell, about, 0, Finished(1.0, "[[0]]"))
+    cell, about = Cell("person", {}, {}, 1), Description({}, {"game": "int"})
+    add_game(Path("games"), Path.cwd(), cell, about, 0, Finished(1.0, "[[0]]"))
     before = Path("games/study.sqlite").read_bytes()
     Path("s.toml").write_text('domains = "linear"\nagents = "boulware"')
     status, _, errors = run("run", "s.toml", "--out", "games")

@@ -8,7 +8,7 @@ import pytest
 from accord import InputError
 from accord.studies.questions.question import sample
 from accord.studies.questions.sets import read_set
-from accord.studies.questions.trial import Evaluation
+from accord.studies.questions.trial import QuestionTrial
 
 STORY = [
     *("Ida fills a jug with milk. Her cat, unheard, tips it over.", "Ida sees it.", "Ida is out."),
@@ -108,14 +108,14 @@ def test_the_corpora(corpus):
 @pytest.mark.parametrize("items", [None, 7])
 def test_one_fixed_answer_scores_half(model, always, items):
     model.script = lambda request: always
-    trial = Evaluation({"questions": "paper", "agent": "llm", "items": items})
+    trial = QuestionTrial({"questions": "paper", "agent": "llm", "items": items})
     correct = [record.metrics["correct"] for record in trial.run(0)]
     assert (len(correct), 2 * sum(correct)) == (8 if items else 150,) * 2
     assert len({request.own_seed for request in model.requests}) == len(correct)
 
 
 def test_a_reader_of_the_story_scores_full_and_an_unusable_reply_is_wrong(model):
-    trial = Evaluation({"questions": "paper", "agent": "llm", "items": 6})
+    trial = QuestionTrial({"questions": "paper", "agent": "llm", "items": 6})
     model.script = lambda request: "no" if "never" in request.prompt.task else "yes"
     assert all(record.metrics["correct"] for record in trial.run(0))
     model.script = lambda request: "perhaps"
@@ -125,5 +125,5 @@ def test_a_reader_of_the_story_scores_full_and_an_unusable_reply_is_wrong(model)
 
 def test_a_question_of_a_corpus_is_asked_once_at_most(model, tmp_path):
     (tmp_path / "set.csv").write_text(table([STORY]))
-    trial = Evaluation({"questions": str(tmp_path / "set.csv"), "agent": "llm", "items": 100})
+    trial = QuestionTrial({"questions": str(tmp_path / "set.csv"), "agent": "llm", "items": 100})
     assert len(list(trial.run(0))) == 6

@@ -10,12 +10,12 @@ import pytest
 import accord
 from accord import studies
 from accord.language.policy import Policy
-from accord.studies import database, stored
-from accord.studies.collection import collect
 from accord.studies.execution.messages import Batch, Finished, Task
 from accord.studies.execution.sandbox import Sandbox
+from accord.studies.negotiations import PersonTrial
 from accord.studies.plan import Cell, Description
-from accord.web.person import Played
+from accord.studies.store import database, reader
+from accord.studies.store.played_games import add_game
 from tests.language.server import ChatServer
 from tests.studies import released
 
@@ -68,11 +68,11 @@ def test_paid_replies_serve_their_own_server_and_no_other(run, server, monkeypat
 
     # As `accord serve` replays it: by the stored version, whatever server is named today.
     with database.reading(Path("asking")) as store, closing(Sandbox()) as sandbox:
-        [cell] = stored.current_cells(store)
+        [cell] = reader.current_cells(store)
         policy = Policy(offline=True, cache=Path("asking/replies.sqlite").absolute())
         allowance = {"policy": policy.model_dump(mode="json"), "meter": None}
         task = Task(cell.trial, cell.config, [str(Path.cwd())], 60, False, allowance)
-        trial = stored.one_trial(store, cell, 0)
+        trial = reader.one_trial(store, cell, 0)
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
         for version in (cell.version, {"Accord's questions": 1}):
             [again] = sandbox.run(Batch(task, version, [trial.seed]))
@@ -91,11 +91,11 @@ def test_played_games_open_whole_and_grow():
     released.restore("games.sql", games / "study.sqlite")
     assert studies.events(games, 0, 0)[-1].payload["outcome"] == "withdrawal"
     with database.reading(games) as store:
-        [old] = stored.current_cells(store)
-        result = Finished(1.0, json.dumps(stored.one_trial(store, old, 0).rows))
-    trial, cell = Played(old.config), Cell(old.trial, old.config, old.labels, 1)
+        [old] = reader.current_cells(store)
+        result = Finished(1.0, json.dumps(reader.one_trial(store, old, 0).rows))
+    trial, cell = PersonTrial(old.config), Cell(old.trial, old.config, old.labels, 1)
     about = Description(trial.version(), trial.columns())
-    assert collect(games, Path.cwd(), cell, about, 2, result) == (0, 1)
+    assert add_game(games, Path.cwd(), cell, about, 2, result) == (0, 1)
     assert studies.read(games)["seed"].to_list() == [1, 2]
 
 

@@ -12,9 +12,9 @@ import pytest
 import accord
 from accord import studies
 from accord.core.seeds import derive_seed
-from accord.studies import database
 from accord.studies.runner import RunOptions, run_plan
-from accord.studies.spec import plan_study
+from accord.studies.store import database
+from accord.studies.study_file import plan_study
 from tests.studies.processes import is_gone, wait_until
 
 STUDY = {

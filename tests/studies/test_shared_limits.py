@@ -37,7 +37,7 @@ def test_a_worker_that_cannot_see_the_budget_spends_none_of_it(server, tmp_path)
     policy = Policy(max_calls=10, cache=False).model_dump(mode="json")
     allowance = {"policy": policy, "meter": str(tmp_path / "elsewhere" / "spent")}
     config = {"questions": "paper", "items": 2, "agent": "llm:model=openai:m"}
-    trial = "accord.studies.questions.trial:Evaluation"
+    trial = "questions"
     task = Task(trial, config, [str(tmp_path)], 60, False, allowance)
     with closing(Sandbox()) as sandbox:
         batch = Batch(task, sandbox.describe(task, 0).version, [0])

@@ -3,7 +3,7 @@ import re
 import pytest
 
 import accord
-from accord.studies.spec import plan_study
+from accord.studies.study_file import plan_study
 
 STUDY = {"domains": ["colored-trails"], "pairings": [["tom", "tom"]]}
 

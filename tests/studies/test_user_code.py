@@ -15,8 +15,8 @@ from accord import studies
 from accord.core import registry
 from accord.studies.execution.messages import Batch, Task
 from accord.studies.execution.sandbox import Sandbox
-from accord.studies.negotiations import Negotiations
-from accord.studies.societies import Societies
+from accord.studies.negotiations import NegotiationTrial
+from accord.studies.societies import SocietyTrial
 from tests.studies import released
 
 QUIT = """
@@ -51,7 +51,7 @@ def on_path(tmp_path, monkeypatch):
 
 
 def version(agent="mine:Quit", domain="linear"):
-    return Negotiations({"domain": domain, "agents": [agent, "hardliner"]}).version()
+    return NegotiationTrial({"domain": domain, "agents": [agent, "hardliner"]}).version()
 
 
 def test_an_edit_is_refused_and_then_run_afresh_and_no_stray_module_runs(run, tmp_path):
@@ -112,7 +112,7 @@ def test_a_domain_a_player_a_plug_in_and_a_class_in_a_parameter_count(on_path):
     )
 
     def versions():
-        society = Societies({"players": ["lib:Quit"]}).version()
+        society = SocietyTrial({"players": ["lib:Quit"]}).version()
         specs = [("tom", "lib:Quit"), ("quit", "linear"), ("mine:Quit:inner=lib:Quit", "linear")]
         return [society, *(version(*each) for each in specs)]
 
@@ -172,7 +172,7 @@ def test_a_report_runs_nothing_that_a_store_names(run, tmp_path):
 def test_a_worker_runs_no_code_for_a_store_that_is_not_trusted(tmp_path):
     write({"mine.py": STRAY})
     config = {"domain": "linear", "agents": ["mine:Mine"] * 2}
-    trial = "accord.studies.negotiations:Negotiations"
+    trial = "negotiation"
     task, sandbox = Task(trial, config, [str(tmp_path)], 60, False, own_code=False), Sandbox()
     with pytest.raises(accord.AccordError, match="code outside Accord"):
         sandbox.run(Batch(task, {}, [0]))

@@ -11,10 +11,10 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import accord
-from accord.studies.papers import polyagents
-from accord.studies.reporting.information import mutual_information
-from accord.studies.reporting.information import tested_information as information
-from accord.studies.spec import plan_study
+from accord.papers.polyagents import experiment as polyagents
+from accord.studies.reporting.statistics import mutual_information
+from accord.studies.reporting.statistics import tested_information as information
+from accord.studies.study_file import plan_study
 from tests.language.server import KEY, completion, drop, prompt_of, raw, sensible, stall, status
 
 STUDY = """

@@ -15,13 +15,12 @@ from urllib.parse import parse_qs, urlsplit
 
 from accord.studies.plan import Cell
 from accord.studies.runner import RunOptions, run_plan
-from accord.studies.spec import plan_study
+from accord.studies.study_file import plan_study
 
 ROOT = Path(__file__).parents[2]
 MARKUP = '<img src=x onerror="alert(1)"><b id="injected">'
 
 _LLM = "llm:model=openai:any"
-_PAPERS = "accord.studies.papers"
 _GAMES = {
     "energy": ("energy-trails:boards=2", "tom:order=1", "tom:order=2"),
     "colored": ("colored-trails", "tom:order=2", "tom:order=1"),
@@ -66,7 +65,7 @@ def run_every_kind(folder, encoder):
     studies[0] |= {"games": 2, "repetitions": 2}
     studies.append({"questions": "paper", "items": 2, "agents": f"{_LLM},depth=2"})
     plans = list(map(plan_study, studies))
-    production = f"{_PAPERS}.argument_trials:QueueStackGame"
+    production = "argumentation-queue-stack"
     cells = [
         *(plan.cells[0] for plan in plans),
         _cell(production, domain="queue-stack", seats=["arguing", "proposing"]),
@@ -87,7 +86,7 @@ def _cell(trial, **config):
 def _dialogues(model, data, folder, recipe):
     config = {"model": model, "data": str(data), "most_dialogues": None, "recipe": recipe}
     config |= {"utility": None, "checkpoints": str(folder / "models")}
-    return Cell(f"{_PAPERS}.mental_state_trials:Ablation", config, {"model": model}, 1)
+    return Cell("mental-state-ablation", config, {"model": model}, 1)
 
 
 def _campers():

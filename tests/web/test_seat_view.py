@@ -8,7 +8,7 @@ import pytest
 import accord
 from accord.studies.plan import Cell
 from accord.studies.runner import RunOptions, run_plan
-from accord.studies.spec import plan_study
+from accord.studies.study_file import plan_study
 from tests.web.material import PICNIC, serving
 
 
@@ -64,7 +64,7 @@ def _dialogue(folder, twin):
     (folder / "camp.jsonl").write_text("\n".join(lines))
     config = {"model": "frequency", "data": str(folder / "camp.jsonl"), "most_dialogues": None}
     config |= {"recipe": {}, "utility": None, "checkpoints": str(folder)}
-    return Cell("accord.studies.papers.mental_state_trials:Ablation", config, {}, 1)
+    return Cell("mental-state-ablation", config, {}, 1)
 
 
 KINDS = [_casino, _issues, _cooperative, _society, _dialogue]

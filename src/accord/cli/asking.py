@@ -133,7 +133,7 @@ def evaluate(
     from accord.studies import report
     from accord.studies.questions.sets import PAPER
     from accord.studies.runner import RunOptions
-    from accord.studies.spec import plan_study
+    from accord.studies.study_file import plan_study
 
     agents = []
     names: list[str | None] = [*structure] if structure else [None]

@@ -46,7 +46,7 @@ def run(
 ) -> None:
     """Run a study, or resume it. Exits with status 1 if any trial has failed."""
     from accord.studies.runner import RunOptions
-    from accord.studies.spec import plan_study
+    from accord.studies.study_file import plan_study
 
     plan, options = plan_study(study), RunOptions(jobs, scheduler, retry_failed, rerun_changed)
     summary = run_shown(plan, out, options, as_json)
@@ -65,8 +65,7 @@ def run(
 
 
 def run_shown(plan: "Plan", out: Path, options: "RunOptions", as_json: bool) -> "RunSummary":
-    from accord.studies.progress import progress_bar
-    from accord.studies.runner import run_plan
+    from accord.studies.runner import progress_bar, run_plan
 
     with common.resumable(_RESUME), progress_bar() as show:
         summary = run_plan(plan, out, options, show)
@@ -169,10 +168,9 @@ def reproduce(
     as_json: common.Json = False,
 ) -> None:
     """Run a paper's experiment, and set each of its claims beside what is measured."""
-    from accord.studies.papers import reproduction
-    from accord.studies.papers.request import Request
-    from accord.studies.progress import progress_bar
-    from accord.studies.runner import RunOptions
+    from accord.papers import reproduction
+    from accord.papers.paper import Request
+    from accord.studies.runner import RunOptions, progress_bar
 
     folder = out or Path("accord-reproduce", name + "-quick" * quick + "-full" * full)
     request = Request(name, folder, seed, scale, quick, full, data, model, utility)

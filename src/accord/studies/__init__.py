@@ -38,9 +38,8 @@ def run(
     import polars as pl
 
     from accord.language.policy import current_policy
-    from accord.studies.progress import progress_bar
-    from accord.studies.runner import RunOptions, run_plan
-    from accord.studies.spec import plan_study
+    from accord.studies.runner import RunOptions, progress_bar, run_plan
+    from accord.studies.study_file import plan_study
 
     plan, options = plan_study(study), RunOptions(jobs, scheduler, retry_failed, rerun_changed)
     with progress_bar() if progress else nullcontext() as show:
@@ -52,7 +51,7 @@ def run(
 
 def read(folder: StrPath) -> pl.DataFrame:
     """A row for each trial, or for each game of a series, in a fixed order."""
-    from accord.studies.results import open_results
+    from accord.studies.store.results import open_results
 
     _check_whole(folder)
     with open_results(folder) as results:
@@ -61,7 +60,7 @@ def read(folder: StrPath) -> pl.DataFrame:
 
 def events(folder: StrPath, cell: int, repetition: int, game: int = 0) -> list[Event]:
     """The events behind one row, if the study kept them."""
-    from accord.studies.results import open_results
+    from accord.studies.store.results import open_results
 
     with open_results(folder) as results:
         return results.events(cell, repetition, game)
@@ -72,8 +71,8 @@ def export(folder: StrPath, to: StrPath) -> int:
 
     It replaces an earlier export, and no other file.
     """
-    from accord.studies.exports import write_export
-    from accord.studies.results import open_results
+    from accord.studies.store.exports import write_export
+    from accord.studies.store.results import open_results
 
     _check_whole(folder)
     with open_results(folder) as results:
@@ -92,22 +91,28 @@ def report(
 
 
 def _check_whole(folder: StrPath) -> None:
-    from accord.studies import database
+    from accord.studies.store import database
 
     with database.reading(Path(folder)) as connection:
         database.check_whole(connection)
 
 
 def _report(folder: StrPath, out: StrPath | None, baseline: Sequence[str] | None) -> dict[str, Any]:
-    from accord.studies.papers.reproduction import report_claims
-    from accord.studies.reporting.language import calls_in_negotiations, language_findings
+    from accord.api.experiments import PAPERS
     from accord.studies.reporting.page import as_json, write_report
-    from accord.studies.reporting.summary import load_study, summarise
+    from accord.studies.reporting.rows import load_study
+    from accord.studies.reporting.sections import calls_in_negotiations, sections_of
+    from accord.studies.reporting.summary import summarise
 
     study = load_study(folder)
-    if "paper" in study.spec and not (baseline or study.failures or study.stored < study.planned):
-        return report_claims(study, Path(out or folder))
-    conditions, found = summarise(study, baseline), language_findings(study)
+    paper, is_whole = (
+        study.spec.get("paper", ""),
+        study.stored == study.planned and not study.failures,
+    )
+    if paper in PAPERS.built_in and is_whole and not baseline:
+        claims: dict[str, Any] = PAPERS.build(paper).report(study, Path(out or folder))
+        return claims
+    conditions, found = summarise(study, baseline), sections_of(study)
     found.tables += calls_in_negotiations(study)
     written = write_report(
         study, conditions, Path(out or folder), found.tables, found.illustrations

@@ -10,6 +10,7 @@ from accord.api.negotiation import negotiate, play_out, set_up
 from accord.core.domain import Domain
 from accord.core.errors import InputError
 from accord.core.play import Game, Player
+from accord.core.registry import Registry
 from accord.core.specs import parse_spec
 from accord.core.trial import ColumnType, Record, Trial
 from accord.language.spans import USAGE_COLUMNS
@@ -21,6 +22,9 @@ from accord.studies.sources import Sources, digest, digests
 VERSION = 1
 """Raise it with any change to a built-in's rules or to a metric, but not for a speed-up."""
 
+PERSON = "person"
+"""In place of a spec, in the seat that a person took."""
+
 _WARM_UP_GAMES = {
     "tom": [("colored-trails", "tom:order=2"), ("energy-trails:boards=1", "tom:order=2")],
     "bayes": [("colored-trails", "bayes"), ("linear", "bayes")],
@@ -28,7 +32,9 @@ _WARM_UP_GAMES = {
 }
 
 
-class Negotiations(Trial):
+class NegotiationTrial(Trial):
+    """One negotiation, or a series in which the agents keep what they learn."""
+
     @property
     def negotiators(self) -> list[str]:
         return list(self.config["agents"])
@@ -46,14 +52,20 @@ class Negotiations(Trial):
     def edited_at(self) -> float:
         return self._sources.code.edited_at()
 
+    def specs(self) -> list[tuple[Registry[Any], str]]:
+        agents = [(NEGOTIATORS, agent) for agent in self.negotiators]
+        return agents if self._is_file else [(DOMAINS, self.config["domain"]), *agents]
+
+    def domain_spec(self) -> str:
+        return str(self.config["domain"])
+
     @cached_property
     def _is_file(self) -> bool:
         return is_path(self.config["domain"])
 
     @cached_property
     def _sources(self) -> Sources:
-        agents = [(NEGOTIATORS, agent) for agent in self.negotiators]
-        return Sources(agents if self._is_file else [(DOMAINS, self.config["domain"]), *agents])
+        return Sources(self.specs())
 
     def columns(self) -> dict[str, ColumnType]:
         kinds = (NEGOTIATORS.factory(parse_spec(agent).name) for agent in self.negotiators)
@@ -105,6 +117,22 @@ class Negotiations(Trial):
     def _game(self, players: list[Player], seed: int) -> Game:
         domain = self._fixed_domain or load(self.config["domain"], seed)
         return set_up(domain, players, seed, self.config["rounds"], self.config["offer_cost"])
+
+
+class PersonTrial(NegotiationTrial):
+    """A game that a person played in the browser. It is stored like any other, but never run."""
+
+    is_repeatable = False
+
+    @property
+    def negotiators(self) -> list[str]:
+        return [agent for agent in self.config["agents"] if agent != PERSON]
+
+    def check(self, seed: int) -> None:
+        raise InputError("A person's game is played in the browser, with `accord serve`.")
+
+    def run(self, seed: int) -> Iterator[Record]:
+        raise InputError("A person's game cannot be run again.")
 
 
 @lru_cache(maxsize=1)

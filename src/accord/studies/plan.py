@@ -14,7 +14,7 @@ MODEL_TIMEOUT_SECONDS = 86_400
 @dataclass(frozen=True)
 class Cell:
     trial: str
-    """The Trial class, as `package.module:Class`."""
+    """A registered name, or a user's `package.module:Class`."""
     config: dict[str, Any]
     labels: dict[str, Any]
     """The leading columns of its rows."""
@@ -42,6 +42,12 @@ class Description:
     version: dict[str, Any]
     columns: dict[str, ColumnType]
     edited_at: float = 0
+
+
+def is_reserved(column: str) -> bool:
+    """Whether the rows of any study may have a column of that name, whatever its trial."""
+    fixed = ("cell", "repetition", "seed", "status", "error", "trial_seconds", "trial")
+    return column in fixed or column.startswith("param_")
 
 
 def trial_seed(study_seed: int, repetition: int) -> int:

@@ -4,27 +4,29 @@ import queue
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from accord.core.errors import InputError
+from accord.core.progress import terminal_bar
 from accord.core.workers import usable_cores
 from accord.language.errors import ModelError
 from accord.language.policy import current_policy
-from accord.studies import database
-from accord.studies.adoption import adopt
-from accord.studies.allowance import Allowance, cache_of, most_calls_at_once
-from accord.studies.collection import check_no_collection
 from accord.studies.execution import executors
 from accord.studies.execution.executors import Collect, Executor
 from accord.studies.execution.messages import Batch, Task
 from accord.studies.execution.sandbox import Sandbox
-from accord.studies.ledger import Ledger
+from accord.studies.model_budget import ModelBudget, cache_of, most_calls_at_once
 from accord.studies.plan import Description, Plan, trial_seed
+from accord.studies.store import database
+from accord.studies.store.adoption import adopt
+from accord.studies.store.played_games import check_no_played_games
+from accord.studies.store.writer import StoreWriter
 
 _BATCH_SECONDS = 0.2
 _LARGEST_BATCH = 1000
@@ -123,11 +125,11 @@ def _run(
     # Each process holds its own copy of an embedded model, so one is the safe default.
     jobs = options.jobs or (1 if plan.uses_models else cores)
     jobs = min(jobs, policy.concurrency or jobs, sum(cell.repetitions for cell in plan.cells))
-    allowance, folders = Allowance(folder, cache), [str(plan.folder), str(Path.cwd())]
-    terms = (folders, plan.timeout_seconds, plan.events, allowance.for_workers)
+    budget, folders = ModelBudget(folder, cache), [str(plan.folder), str(Path.cwd())]
+    terms = (folders, plan.timeout_seconds, plan.events, budget.for_workers)
     tasks = [Task(cell.trial, cell.config, *terms) for cell in plan.cells]
     threads = max(cores // jobs, 1) if plan.uses_models else 1
-    with allowance.settled(), closing(Sandbox(threads)) as sandbox:
+    with budget.settled(), closing(Sandbox(threads)) as sandbox:
         sandbox.warm_up(tasks[0], 1 if options.scheduler else jobs)
         descriptions = [_describe(sandbox, task, plan) for task in tasks]
         where = (
@@ -136,10 +138,10 @@ def _run(
             else executors.local(sandbox, jobs)
         )
         with where as executor, database.writing(folder) as connection:
-            database.patiently(lambda: database.check_whole(connection))
-            check_no_collection(connection, folder)
-            allowance.open()
-            ledger = Ledger(
+            database.retry_while_locked(lambda: database.check_whole(connection))
+            check_no_played_games(connection, folder)
+            budget.open()
+            writer = StoreWriter(
                 connection,
                 plan,
                 folder,
@@ -147,21 +149,23 @@ def _run(
                 rerun_changed=options.rerun_changed,
             )
             for each in zip(plan.cells, descriptions, tasks, strict=True):
-                database.patiently(partial(adopt, ledger, *each, sandbox.run, cache))
+                database.retry_while_locked(partial(adopt, writer, *each, sandbox.run, cache))
             queues = []
-            for index, cell in enumerate(database.patiently(lambda: ledger.begin(descriptions))):
+            for index, cell in enumerate(
+                database.retry_while_locked(lambda: writer.begin(descriptions))
+            ):
                 count, description = plan.cells[index].repetitions, descriptions[index]
-                pending, left = ledger.pending(cell, count), count - ledger.count_done(cell, count)
+                pending, left = writer.pending(cell, count), count - writer.count_done(cell, count)
                 most_calls = most_calls_at_once(description.version)
                 queues.append(_Queue(cell, tasks[index], description, pending, left, most_calls))
-            dispatch = _Dispatch(plan, queues, executor, ledger, show or (lambda progress: None))
+            dispatch = _Dispatch(plan, queues, executor, writer, show or (lambda progress: None))
             try:
                 dispatch.run()
             except BaseException:
-                database.unless_busy(ledger.commit, _LAST_COMMIT_SECONDS)
+                database.skip_if_locked(writer.commit, _LAST_COMMIT_SECONDS)
                 raise
-            database.patiently(ledger.commit)
-            return RunSummary(dispatch.total, sum(each.ran for each in queues), *ledger.tally())
+            database.retry_while_locked(writer.commit)
+            return RunSummary(dispatch.total, sum(each.ran for each in queues), *writer.tally())
 
 
 def _describe(sandbox: Sandbox, task: Task, plan: Plan) -> Description:
@@ -179,11 +183,11 @@ class _Dispatch:
         plan: Plan,
         queues: list[_Queue],
         executor: Executor,
-        ledger: Ledger,
+        writer: StoreWriter,
         show: Callable[[Progress], None],
     ) -> None:
         self._seed, self._queues, self._executor = plan.seed, queues, executor
-        self._ledger, self._show = ledger, show
+        self._writer, self._show = writer, show
         self.total = sum(cell.repetitions for cell in plan.cells)
         self._waiting = deque(each for each in queues if each.left)
         self._finished: queue.SimpleQueue[tuple[_Queue, list[int], Batch, Collect]] = (
@@ -196,7 +200,7 @@ class _Dispatch:
     def run(self) -> None:
         while True:
             slots = self._executor.slots()
-            database.unless_busy(self._ledger.commit)
+            database.skip_if_locked(self._writer.commit)
             self._show(self._progress(slots))
             deadline = time.monotonic() + _COMMIT_SECONDS
             while (wait := deadline - time.monotonic()) > 0:
@@ -246,7 +250,7 @@ class _Dispatch:
             self._waiting.clear()
             return
         for repetition, seed, result in zip(repetitions, batch.seeds, results, strict=True):
-            self._ledger.add(source.cell, repetition, seed, result)
+            self._writer.add(source.cell, repetition, seed, result)
             source.left -= 1
             source.ran += 1
             source.seconds += result.seconds
@@ -264,3 +268,22 @@ class _Dispatch:
             seconds_left = sum(work) / slots
         done = self.total - sum(each.left for each in self._queues)
         return Progress(done, self.total, slots, seconds_left)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[Progress], None]]:
+    """Shows a study's progress in the terminal, with the time that is left."""
+    with terminal_bar("Checking the study") as show:
+        yield lambda now: show(
+            f"{now.done:,} of {now.total:,} trials, {_outlook(now)}", now.done, now.total
+        )
+
+
+def _outlook(progress: Progress) -> str:
+    if progress.done == progress.total:
+        return "nothing left to run"
+    if not progress.slots:
+        return "waiting for workers"
+    if progress.seconds_left is None:
+        return "starting"
+    return f"about {timedelta(seconds=round(progress.seconds_left))} left"

@@ -7,6 +7,7 @@ from typing import Any
 from accord.api.names import GAMES, PLAYERS
 from accord.api.societies import play_side_by_side, seated
 from accord.core.errors import InputError
+from accord.core.registry import Registry
 from accord.core.trial import ColumnType, Record, Trial
 from accord.language.spans import USAGE_COLUMNS
 from accord.society.games import PublicGoods, SocialGame
@@ -21,12 +22,15 @@ VERSION = 1
 _SIDE_BY_SIDE = 4
 
 
-class Societies(Trial):
+class SocietyTrial(Trial):
     def version(self) -> dict[str, Any]:
         return {"Accord's societies": VERSION, **self._sources.version()}
 
     def edited_at(self) -> float:
         return self._sources.code.edited_at()
+
+    def specs(self) -> list[tuple[Registry[Any], str]]:
+        return [(GAMES, self.config["society"]), *((PLAYERS, p) for p in self.config["players"])]
 
     def columns(self) -> dict[str, ColumnType]:
         game, seats = self._game, range(len(self.config["players"]))

@@ -21,11 +21,14 @@ _MODEL_NAME = re.compile(r"(?:^|=)((?:hf|openai):[^\s,]+)")
 
 
 class Sources:
-    """What some specs draw on, each given with the registry that builds it."""
+    """What some specs draw on, each given with its registry, and any other `values` they get."""
 
-    def __init__(self, named: Sequence[tuple[Registry[Any], str]]) -> None:
+    def __init__(
+        self, named: Sequence[tuple[Registry[Any], str]], values: Iterable[str] = ()
+    ) -> None:
         specs = [(registry, parse_spec(text)) for registry, text in named]
         self._values = [value for _, spec in specs for value in spec.parameters.values()]
+        self._values += values
         modules = [name for registry, spec in specs if (name := registry.module_of(spec.name))]
         user_code(modules)  # Before the import too, so that an edit during a slow one shows.
         self.factories = {spec.name: registry.factory(spec.name) for registry, spec in specs}

@@ -6,8 +6,8 @@ import sqlite3
 from dataclasses import dataclass, replace
 
 from accord.core.errors import InputError
-from accord.studies import stored
-from accord.studies.stored import StoredCell, StoredTrial
+from accord.studies.store import reader
+from accord.studies.store.reader import StoredCell, StoredTrial
 
 
 @dataclass(frozen=True)
@@ -20,14 +20,14 @@ class AddressedCell:
 
     def trial(self, connection: sqlite3.Connection, repetition: int) -> StoredTrial:
         """Even one that a run with fewer repetitions has set aside."""
-        return stored.one_trial(connection, replace(self.cell, repetitions=2**62), repetition)
+        return reader.one_trial(connection, replace(self.cell, repetitions=2**62), repetition)
 
 
 def current_cells(connection: sqlite3.Connection) -> list[AddressedCell]:
     mark = _mark(connection)
     return [
         AddressedCell(cell, f"{cell.id - 1}-{mark}", position)
-        for position, cell in enumerate(stored.current_cells(connection))
+        for position, cell in enumerate(reader.current_cells(connection))
     ]
 
 
@@ -36,7 +36,7 @@ def cell_at(connection: sqlite3.Connection, address: str) -> AddressedCell:
     parts, mark = re.fullmatch(r"([0-9]{1,15})(?:-(\w+))?", address), _mark(connection)
     if parts and parts[2] not in (None, mark):
         raise InputError("That address was saved from another folder. Serve that one to open it.")
-    found = parts and stored.find_cell(connection, int(parts[1]) + 1)
+    found = parts and reader.find_cell(connection, int(parts[1]) + 1)
     if not found:
         raise InputError(f"The study has no cell {address}.")
     position, cell = found

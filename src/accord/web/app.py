@@ -16,7 +16,7 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field
 
 from accord.core.errors import AccordError, InputError
-from accord.studies import database
+from accord.studies.store import database
 from accord.web.guard import STATIC, guard
 from accord.web.shelf import Shelf
 

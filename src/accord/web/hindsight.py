@@ -16,7 +16,7 @@ from accord.domains.issues.domain import IssueDomain
 from accord.domains.issues.utility import Linear
 from accord.protocols.mediation import mediate, settle
 from accord.rendering.moves import described
-from accord.web.person import PERSON
+from accord.studies.negotiations import PERSON
 from accord.web.sight import fault_of
 
 _MOST_POINTS = 600

@@ -1,15 +1,9 @@
-"""A person's seat at the table, and the trial that their game is stored as."""
+"""A person's seat at the table."""
 
 import queue
-from collections.abc import Iterator
 
 from accord.core.acts import Act
-from accord.core.errors import InputError
 from accord.core.negotiator import Negotiator, Turn
-from accord.core.trial import Record
-from accord.studies.negotiations import Negotiations
-
-PERSON = "person"
 
 
 class LeftError(Exception):
@@ -30,12 +24,3 @@ class Person(Negotiator):
         if (move := self.moves.get()) is None:
             raise LeftError
         return move
-
-
-class Played(Negotiations):
-    @property
-    def negotiators(self) -> list[str]:
-        return [agent for agent in self.config["agents"] if agent != PERSON]
-
-    def run(self, seed: int) -> Iterator[Record]:
-        raise InputError("A person's game cannot be run again.")

@@ -5,55 +5,33 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from accord.api.names import DOMAINS, GAMES, NEGOTIATORS, PLAYERS, is_path, load
+from accord.api.experiments import TRIALS
+from accord.api.names import DOMAINS, is_path, load
 from accord.core import user_modules
 from accord.core.domain import Domain
 from accord.core.errors import AccordError, InputError
 from accord.core.registry import Registry, registered_only
 from accord.core.specs import parse_spec
-from accord.dialogue import loading
-from accord.dialogue.data.corpora import read_corpus
-from accord.dialogue.dialogues import Corpus
-from accord.dialogue.record import order_in_words, record
+from accord.core.trial import Trial
 from accord.language.policy import Policy
-from accord.studies import database, stored
-from accord.studies.allowance import CACHE_NAME
 from accord.studies.execution.messages import Batch, Task
 from accord.studies.execution.sandbox import Sandbox
+from accord.studies.model_budget import CACHE_NAME
 from accord.studies.plan import game_seed
 from accord.studies.sources import digest
-from accord.studies.stored import StoredCell, StoredTrial
+from accord.studies.store import database, reader
+from accord.studies.store.reader import StoredCell, StoredTrial
+from accord.studies.trials import load_trial
 from accord.web.addresses import cell_at
 from accord.web.folders import within
 from accord.web.replay import Note, Replay
 from accord.web.shelf import metrics_of
 
-_ON_ONE_DOMAIN = (
-    "accord.studies.negotiations:Negotiations",
-    "accord.studies.papers.argument_trials:OneNegotiation",
-    "accord.web.person:Played",
-)
-_REPEATABLE = (
-    *_ON_ONE_DOMAIN[:2],
-    "accord.studies.papers.argument_trials:QueueStackGame",
-    "accord.studies.questions.trial:Evaluation",
-    "accord.studies.societies:Societies",
-)
-_DIALOGUES = "accord.studies.papers.mental_state_trials:Ablation"
 _MOST_SECONDS = 600
-_SPEC_KEYS: dict[str, Registry[Any]] = {
-    "domain": DOMAINS,
-    "agent": NEGOTIATORS,
-    "agents": NEGOTIATORS,
-    "seats": NEGOTIATORS,
-    "society": GAMES,
-    "players": PLAYERS,
-}
-"""The keys of a trial's config that hold specs, each with the registry that builds them."""
+_NOT_MADE = "Its events cannot be made again"
 
 
 @dataclass(frozen=True)
@@ -96,8 +74,8 @@ class Recovery:
         with database.reading(self._folder) as connection:
             at = cell_at(connection, address)
             trial = at.trial(connection, repetition)
-            events = stored.kept_events(connection, at.cell, repetition)
-            written_in = stored.current_spec(connection)[1]
+            events = reader.kept_events(connection, at.cell, repetition)
+            written_in = reader.current_spec(connection)[1]
         source = self._folder.resolve() / written_in if written_in else self._home
         source = source if source.is_dir() else self._home
         return _Found(at.cell, at.address, at.position, trial, events, source)
@@ -116,25 +94,44 @@ class Recovery:
         replay = Replay(facts)
         if found.position is None or trial.repetition >= cell.repetitions:
             replay.notes.append(Note("The study has changed, and no longer counts this trial"))
-        with _noted(replay, "Its events cannot be made again"):
-            if cell.trial == _DIALOGUES and not trial.error:
-                _add_dialogue(replay, found)
-            elif found.events:
-                replay.events = stored.events_of_game(found.events, game)
-            elif not trial.error and cell.trial in _REPEATABLE:
-                if "events" not in kept:
-                    kept["events"] = self._run_again(found)
-                replay.events = stored.events_of_game(kept["events"], game)
-        if replay.events and cell.trial in _ON_ONE_DOMAIN:
-            with _noted(replay, "Only the timeline is shown"):
-                replay.use_domain(self._domain(found, game))
+        if found.events:
+            replay.events = reader.events_of_game(found.events, game)
+        with _noted(replay, "Only the timeline is shown" if found.events else _NOT_MADE):
+            kind = self._trial(found)
+            if not trial.error:
+                self._add_events(replay, found, kind, game, kept)
+            if replay.events and (domain := kind.domain_spec()):
+                with _noted(replay, "Only the timeline is shown"):
+                    replay.use_domain(self._domain(found, domain, game))
         return replay
 
-    def _run_again(self, found: _Found) -> str:
+    def _trial(self, found: _Found) -> Trial:
+        self._check_code(TRIALS, found.cell.trial)
+        with (
+            user_modules.looked_for_in(self._folders(found)),
+            nullcontext() if self._own_code else registered_only(),
+        ):
+            return load_trial(found.cell.trial, found.cell.config)
+
+    def _add_events(
+        self, replay: Replay, found: _Found, trial: Trial, game: int, kept: dict[str, Any]
+    ) -> None:
+        with within(found.source):
+            made = trial.reconstruct(replay.facts["metrics"], found.cell.version)
+        if made:
+            replay.events, replay.truths = list(made.events), list(map(dict, made.truths))
+            replay.notes += [Note(*omission) for omission in made.omissions]
+        elif not found.events and trial.is_repeatable:
+            if "events" not in kept:
+                kept["events"] = self._run_again(found, trial)
+            replay.events = reader.events_of_game(kept["events"], game)
+
+    def _run_again(self, found: _Found, trial: Trial) -> str:
         """Offline, so that a click never pays for a model's reply."""
         config = found.cell.config
-        for key in _SPEC_KEYS:
-            self._check_code(found, key)
+        with within(found.source):
+            for registry, spec in trial.specs():
+                self._check_code(registry, spec)
         policy = Policy(offline=True, cache=self._folder / CACHE_NAME).model_dump(mode="json")
         allowance, folders = {"policy": policy, "meter": None}, self._folders(found)
         task = Task(
@@ -149,15 +146,15 @@ class Recovery:
             )
         return result.events
 
-    def _domain(self, found: _Found, game: int) -> Domain[Any]:
-        text = found.cell.config["domain"]
-        self._check_code(found, "domain")
+    def _domain(self, found: _Found, text: str, game: int) -> Domain[Any]:
         may_be_code = self._own_code or text in self._trusted
         with (
             within(found.source),
             user_modules.looked_for_in(self._folders(found)),
             nullcontext() if may_be_code else registered_only(),
         ):
+            if not is_path(text):
+                self._check_code(DOMAINS, text)
             for file in [text] if is_path(text) else parse_spec(text).parameters.values():
                 if digest(file) != found.cell.version.get(file, digest(file)):
                     raise InputError(f"{file} is missing, or has changed since the trial.")
@@ -167,40 +164,12 @@ class Recovery:
         """Where the modules that the trial's specs name are looked for."""
         return [str(found.source), str(self._home)]
 
-    def _check_code(self, found: _Found, key: str) -> None:
+    def _check_code(self, registry: Registry[Any], spec: str) -> None:
         """A name counts only in its own registry: as a domain, `negmas:own` imports negmas.py."""
-        specs = () if self._own_code else found.cell.config.get(key) or ()
-        for spec in [specs] if isinstance(specs, str) else specs:
-            with within(found.source):
-                is_file = key == "domain" and is_path(spec)
-            if not (is_file or spec in self._trusted or _SPEC_KEYS[key].knows(spec)):
-                raise InputError(
-                    f"{spec} is code outside Accord. If you trust this study, serve it with "
-                    "--own-code."
-                )
-
-
-def _add_dialogue(replay: Replay, found: _Found) -> None:
-    row = replay.facts["metrics"]
-    with within(found.source):
-        corpus, fingerprint = _corpus(found.cell.config["data"], found.source)
-        most = found.cell.config["most_dialogues"]
-        if not most and fingerprint != found.cell.version["the dialogues"]:
-            raise InputError(f"{corpus.name} has changed since the trial.")
-        dialogue, ranker = corpus.split(row["split"])[row["dialogue"]], None
-        if row["checkpoint"] and any(each.priorities for each in dialogue.scene.characters):
-            with _noted(replay, "The model's beliefs are not shown"):
-                ranker = loading.trained_ranker(row["checkpoint"])
-        replay.events = list(record(dialogue, ranker))
-    replay.truths = [
-        {"goal": order_in_words(each.priorities)} for each in dialogue.scene.characters
-    ]
-
-
-@lru_cache(maxsize=1)
-def _corpus(data: str, source: Path) -> tuple[Corpus, str]:
-    corpus = read_corpus(data)
-    return corpus, corpus.digest(*corpus.splits)
+        if not (self._own_code or spec in self._trusted or registry.knows(spec)):
+            raise InputError(
+                f"{spec} is code outside Accord. If you trust this study, serve it with --own-code."
+            )
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import Any
 
 from accord.api.names import is_path
 from accord.core.events import Event
-from accord.web.person import PERSON
+from accord.studies.negotiations import PERSON
 
 _COMMON_MEASURES = (
     *("game", "outcome", "rounds", "cost", "agreed", "winner", "void"),

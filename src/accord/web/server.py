@@ -8,8 +8,8 @@ from contextlib import nullcontext
 import uvicorn
 
 from accord.core.errors import InputError
-from accord.studies import database
-from accord.studies.collection import check_collection
+from accord.studies.store import database
+from accord.studies.store.played_games import check_games_folder
 from accord.web.app import Site, build_app
 from accord.web.launcher import browser_at
 
@@ -23,7 +23,7 @@ def serve(
     if site.study:
         with database.reading(site.study):
             pass
-    check_collection(site.games)
+    check_games_folder(site.games)
     if site.domains or site.agents:
         site.lobby()
     token = secrets.token_hex(24)

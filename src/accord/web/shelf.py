@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from accord.studies import database, stored
-from accord.studies.stored import StoredCell, StoredTrial
+from accord.studies.store import database, reader
+from accord.studies.store.reader import StoredCell, StoredTrial
 from accord.web.addresses import AddressedCell, cell_at, current_cells
 
 PAGE = 50
@@ -18,17 +18,17 @@ class Shelf:
         with database.reading(self.folder) as connection:
             addressed = current_cells(connection)
             cells = [each.cell for each in addressed]
-            counts = [stored.count_trials(connection, cell) for cell in cells]
+            counts = [reader.count_trials(connection, cell) for cell in cells]
             words = search.casefold().split()
             matching = [n for n, cell in enumerate(cells) if _matches(cell, words)]
             rows = [
                 _heading(addressed[n])
                 | {"trials": counts[n]}
-                | {"failed": stored.count_trials(connection, cells[n], failed=True)}
+                | {"failed": reader.count_trials(connection, cells[n], failed=True)}
                 for n in matching[offset : offset + PAGE]
             ]
             return {
-                "title": stored.current_spec(connection)[0].get("title") or self.folder.name,
+                "title": reader.current_spec(connection)[0].get("title") or self.folder.name,
                 "trials": sum(counts),
                 "planned": sum(cell.repetitions for cell in cells),
                 **_page(rows, len(matching)),
@@ -38,8 +38,8 @@ class Shelf:
         with database.reading(self.folder) as connection:
             found = cell_at(connection, address)
             cell = found.cell
-            trials = stored.some_trials(connection, cell, offset, PAGE, failed)
-            total = stored.count_trials(connection, cell, failed)
+            trials = reader.some_trials(connection, cell, offset, PAGE, failed)
+            total = reader.count_trials(connection, cell, failed)
         return _heading(found) | _page([_row(cell, each, 0) for each in trials], total)
 
     def games(self, address: str, repetition: int, offset: int) -> dict[str, Any]:

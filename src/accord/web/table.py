@@ -16,13 +16,14 @@ from accord.core.negotiator import Turn
 from accord.core.play import Player
 from accord.rendering.moves import described
 from accord.studies import metrics
-from accord.studies.collection import collect
 from accord.studies.execution.messages import Finished
 from accord.studies.execution.values import compact, error_line, row_of, storable
+from accord.studies.negotiations import PERSON, PersonTrial
 from accord.studies.plan import Cell, Description
+from accord.studies.store.played_games import add_game
 from accord.web import sight
 from accord.web.folders import within
-from accord.web.person import PERSON, LeftError, Person, Played
+from accord.web.person import LeftError, Person
 from accord.web.replay import Replay
 from accord.web.shelf import Shelf
 
@@ -57,7 +58,7 @@ class Table:
             ]
             agents = [player.name for player in players]
             config = {"domain": seating.domain, "agents": agents, "rounds": seating.rounds}
-            self._trial = Played(config | {"offer_cost": None, "games": 1})
+            self._trial = PersonTrial(config | {"offer_cost": None, "games": 1})
             self._description = Description(self._trial.version(), self._trial.columns())
         self._view: Any = self._domain.view(seating.seat)
         self._game = set_up(self._domain, players, seed, seating.rounds, None)
@@ -154,9 +155,9 @@ class Table:
         config = dict(self._trial.config)
         labels = {f"agent_{seat}": agent for seat, agent in enumerate(config["agents"])}
         labels = {"domain": config["domain"], **labels, "round_limit": config["rounds"]}
-        cell = Cell(f"{Played.__module__}:{Played.__name__}", config, labels, 1)
+        cell = Cell("person", config, labels, 1)
         with _ONE_WRITER:
-            position, repetition = collect(
+            position, repetition = add_game(
                 self._games, self._home, cell, self._description, self._seed, self._result
             )
         return Shelf(self._games).address(position), repetition

@@ -7,7 +7,6 @@ arrays. When it hangs or crashes, the last thing on the same pipe is Python's st
 import faulthandler
 import json
 import os
-import pkgutil
 import queue
 import signal
 import sys
@@ -27,6 +26,7 @@ from accord.language.errors import ModelError
 from accord.language.policy import Meter, Policy, applied, current_policy
 from accord.studies.execution.messages import Finished, Task
 from accord.studies.execution.values import compact, error_line, row_of, storable
+from accord.studies.trials import runnable_trial
 
 _START_UP_SECONDS = 900
 _IDLE_SECONDS = 120
@@ -144,8 +144,7 @@ class _Server:
 
 
 def _load(task: Task) -> Trial:
-    trial: Trial = pkgutil.resolve_name(task.trial)(task.config)
-    return trial
+    return runnable_trial(task.trial, task.config)
 
 
 def _allowed(task: Task, request: dict[str, Any]) -> AbstractContextManager[object]:

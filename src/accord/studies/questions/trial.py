@@ -7,6 +7,7 @@ from typing import Any
 from accord.api.asking import events_of
 from accord.api.names import NEGOTIATORS, uses_model
 from accord.core.errors import InputError, quote
+from accord.core.registry import Registry
 from accord.core.seeds import derive_seed, generator
 from accord.core.specs import parse_spec
 from accord.core.trial import ColumnType, Record, Trial
@@ -26,11 +27,14 @@ VERSION = 1
 _SIDE_BY_SIDE = 16
 
 
-class Evaluation(Trial):
+class QuestionTrial(Trial):
     def version(self) -> dict[str, Any]:
         file = sets.file_of(self.config["questions"])
         files = {self.config["questions"]: digest(str(file))} if file else {}
         return {"Accord's questions": VERSION, **files, **self._sources.version()}
+
+    def specs(self) -> list[tuple[Registry[Any], str]]:
+        return [(NEGOTIATORS, self.config["agent"])]
 
     def columns(self) -> dict[str, ColumnType]:
         texts: dict[str, ColumnType] = dict.fromkeys(

@@ -12,8 +12,7 @@ from matplotlib.ticker import PercentFormatter
 from accord.analysis.estimates import Estimate
 from accord.rendering.figures import COLOURS, INK, shortened
 from accord.studies.reporting.answers import Answers
-from accord.studies.reporting.formats import number, p_value
-from accord.studies.reporting.labels import short_names
+from accord.studies.reporting.formats import number, p_value, short_names
 from accord.studies.reporting.page import Illustration, Table
 from accord.studies.reporting.rows import CellRows, StudyRows
 from accord.studies.reporting.statistics import holm
@@ -42,8 +41,8 @@ class Score:
 
 def scores(study: StudyRows) -> list[Score]:
     by_set = defaultdict(list)
-    for cell in study.cells:
-        if "questions" in cell.config and len(cell.games):
+    for cell in study.of("questions"):
+        if len(cell.games):
             by_set[cell.config["questions"]].append(cell)
     return [score for cells in by_set.values() for score in _compared(cells)]
 

@@ -9,7 +9,8 @@ from typing import Any
 
 import polars as pl
 
-from accord.studies.results import Failure
+from accord.core.files import StrPath
+from accord.studies.store.results import Failure, open_results
 
 _BOOKKEEPING = ("repetition", "seed", "game", "trial_seconds")
 
@@ -30,6 +31,8 @@ class CellRows:
     games: pl.DataFrame
     failures: Mapping[int, int | None] = field(default_factory=dict)
     """For each repetition that failed, the seat at fault if the store names it."""
+    trial: str = "negotiation"
+    labels: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def agents(self) -> list[str]:
@@ -50,10 +53,13 @@ class StudyRows:
     failures: list[Failure]
     package_versions: list[str]
 
+    def of(self, *trials: str) -> list[CellRows]:
+        """The cells that run those trials."""
+        return [cell for cell in self.cells if cell.trial in trials]
+
     @property
     def negotiations(self) -> list[CellRows]:
-        """A paper's experiment may have other kinds of trial."""
-        return [cell for cell in self.cells if "agents" in cell.config]
+        return self.of("negotiation", "person")
 
     @property
     def conditions(self) -> dict[str, list[CellRows]]:
@@ -71,3 +77,17 @@ def _condition_name(config: dict[str, Any]) -> str:
     if config["offer_cost"] is not None:
         parts.append(f"offer cost {config['offer_cost']}")
     return ", ".join(parts)
+
+
+def load_study(folder: StrPath) -> StudyRows:
+    with open_results(folder) as results:
+        labels = {key for cell in results.cells for key in cell.labels}
+        frame = results.frame().drop(*labels, "error")
+        by_cell, cells = frame.partition_by("cell", as_dict=True), []
+        for position, cell in enumerate(results.cells):
+            rows = by_cell.get((position,), frame.clear())
+            games = rows.filter(pl.col("status") == "ok")
+            faults = results.seats_at_fault(position)
+            cells.append(CellRows(cell.config, games, faults, cell.trial, cell.labels))
+        counts = (results.planned, results.stored)
+        return StudyRows(results.spec, cells, *counts, results.failures(), results.package_versions)

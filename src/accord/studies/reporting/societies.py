@@ -12,12 +12,10 @@ from accord.analysis.estimates import Estimate, mean_of, rate_of
 from accord.api.names import GAMES
 from accord.core.arrays import Floats
 from accord.society.games import STATES, PublicGoods, SocialGame
-from accord.studies.reporting.formats import MISSING, number, p_value, versus
-from accord.studies.reporting.information import PERMUTATIONS, tested_information
-from accord.studies.reporting.labels import short_names
+from accord.studies.reporting.formats import MISSING, number, p_value, short_names, versus
 from accord.studies.reporting.page import Table
 from accord.studies.reporting.rows import StudyRows, are_copies
-from accord.studies.reporting.statistics import holm
+from accord.studies.reporting.statistics import PERMUTATIONS, holm, tested_information
 
 Trace = Literal["contribution", "state"]
 
@@ -84,7 +82,7 @@ class Dependence:
 
 def sittings(study: StudyRows) -> dict[str, list[Sitting]]:
     """By the game's spec."""
-    cells = [cell for cell in study.cells if "society" in cell.config and len(cell.games)]
+    cells = [cell for cell in study.of("society") if len(cell.games)]
     names = short_names(player for cell in cells for player in cell.config["players"])
     by_game = defaultdict(list)
     for cell in cells:

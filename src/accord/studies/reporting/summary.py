@@ -9,12 +9,10 @@ import polars as pl
 
 from accord.analysis.estimates import Estimate, mean_of
 from accord.core.errors import InputError, suggest
-from accord.core.files import StrPath
 from accord.studies.reporting.measures import MEASURES
 from accord.studies.reporting.rows import CellRows, StudyRows
 from accord.studies.reporting.standings import ranked_by_gain
 from accord.studies.reporting.statistics import holm
-from accord.studies.results import open_results
 
 
 @dataclass(frozen=True)
@@ -43,18 +41,6 @@ class Condition:
     pairings: list[Pairing]
     agents: dict[str, Estimate]
     """In a round robin, each agent's gain over all its seats and partners."""
-
-
-def load_study(folder: StrPath) -> StudyRows:
-    with open_results(folder) as results:
-        frame = results.frame().drop(pl.selectors.starts_with("domain", "agent_", "error"))
-        by_cell, cells = frame.partition_by("cell", as_dict=True), []
-        for position, config in enumerate(results.configs):
-            rows = by_cell.get((position,), frame.clear())
-            games = rows.filter(pl.col("status") == "ok")
-            cells.append(CellRows(config, games, results.seats_at_fault(position)))
-        counts = (results.planned, results.stored)
-        return StudyRows(results.spec, cells, *counts, results.failures(), results.package_versions)
 
 
 def summarise(study: StudyRows, baseline: Sequence[str] | None = None) -> list[Condition]:

@@ -1,0 +1,48 @@
+"""The built-in trials and papers, by the names that study files and stores use."""
+
+from typing import Any
+
+from accord.core.registry import Registry
+
+TRIALS: Registry[Any] = Registry(
+    "trial",
+    "accord.core.trial:Trial",
+    {
+        "negotiation": "accord.studies.negotiations:NegotiationTrial",
+        "person": "accord.studies.negotiations:PersonTrial",
+        "society": "accord.studies.societies:SocietyTrial",
+        "questions": "accord.studies.questions.trial:QuestionTrial",
+        "argumentation-queue-stack": "accord.papers.argumentation.trials:QueueStackGame",
+        "argumentation-negotiation": "accord.papers.argumentation.trials:OneNegotiation",
+        "gdl-issue-search": "accord.papers.gdl.trials:IssueExploration",
+        "gdl-board-search": "accord.papers.gdl.trials:BoardExploration",
+        "mental-state-ablation": "accord.papers.mental_state.trials:Ablation",
+    },
+)
+"""Stores hold these names, so none may change."""
+
+FORMAT_1_TRIALS = {
+    "accord.studies.negotiations:Negotiations": "negotiation",
+    "accord.web.person:Played": "person",
+    "accord.studies.societies:Societies": "society",
+    "accord.studies.questions.trial:Evaluation": "questions",
+    "accord.studies.papers.argument_trials:QueueStackGame": "argumentation-queue-stack",
+    "accord.studies.papers.argument_trials:OneNegotiation": "argumentation-negotiation",
+    "accord.studies.papers.gdl_trials:IssueExploration": "gdl-issue-search",
+    "accord.studies.papers.gdl_trials:BoardExploration": "gdl-board-search",
+    "accord.studies.papers.mental_state_trials:Ablation": "mental-state-ablation",
+}
+"""What a store of format 1 calls each trial."""
+
+PAPERS: Registry[Any] = Registry(
+    "paper",
+    "accord.papers.paper:Paper",
+    {
+        "energy-trails": "accord.papers.energy_trails.experiment:EnergyTrails",
+        "colored-trails": "accord.papers.colored_trails.experiment:ColoredTrails",
+        "gdl": "accord.papers.gdl.experiment:GdlSearch",
+        "argumentation": "accord.papers.argumentation.experiment:Argumentation",
+        "polyagents": "accord.papers.polyagents.experiment:Polyagents",
+        "mental-state": "accord.papers.mental_state.experiment:MentalState",
+    },
+)

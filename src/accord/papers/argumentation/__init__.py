@@ -1,0 +1,1 @@
+"""Först, Rettinger and Nickles, Argumentation- vs. Proposal-based Negotiation."""

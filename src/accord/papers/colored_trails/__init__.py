@@ -1,0 +1,1 @@
+"""De Weerd, Verbrugge and Verheij, Negotiating with other minds."""

@@ -1,0 +1,1 @@
+"""Tilleman, Smart Negotiators for a Smarter Grid."""

@@ -1,0 +1,1 @@
+"""De Jonge and Zhang, GDL as a Unifying Domain Description Language."""

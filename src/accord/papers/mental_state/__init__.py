@@ -1,0 +1,1 @@
+"""Qiu et al., Towards Socially Intelligent Agents with Mental State Transition."""

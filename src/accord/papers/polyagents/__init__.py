@@ -1,0 +1,1 @@
+"""Gul and Harré, Artificial Intelligence with Social and Strategic Awareness."""

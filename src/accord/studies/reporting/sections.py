@@ -1,0 +1,57 @@
+"""A report's sections besides those on negotiations: questions, societies and calls to models."""
+
+from dataclasses import dataclass, field
+
+from accord.studies.reporting import evaluations, societies, society_charts
+from accord.studies.reporting.formats import versus
+from accord.studies.reporting.page import Illustration, Table
+from accord.studies.reporting.rows import StudyRows
+
+_MOST_GAMES_DRAWN = 12
+
+
+@dataclass
+class Sections:
+    scores: list[evaluations.Score]
+    summaries: list[societies.TableSummary] = field(default_factory=list)
+    dependences: list[societies.Dependence] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    illustrations: list[Illustration] = field(default_factory=list)
+
+    @property
+    def numbers(self) -> dict[str, list[object]]:
+        """Those that the study has, under their keys in the report's JSON."""
+        parts: dict[str, list[object]] = {
+            "scores": [*self.scores],
+            "societies": [*self.summaries],
+            "information": [*self.dependences],
+            "tables": [*self.tables],
+        }
+        return {key: part for key, part in parts.items() if part}
+
+
+def sections_of(study: StudyRows) -> Sections:
+    found = Sections(evaluations.scores(study))
+    found.tables, found.illustrations = evaluations.sections(found.scores)
+    for number, tables in enumerate(societies.sittings(study).values(), 1):
+        summaries = list(map(societies.summary_of, tables))
+        found.summaries += summaries
+        found.tables.append(societies.summary_table(tables, summaries))
+        if dependences := societies.dependences(tables):
+            found.dependences += dependences
+            found.tables.append(societies.dependence_table(dependences))
+        if number <= _MOST_GAMES_DRAWN:
+            found.illustrations += society_charts.illustrations(tables, number)
+    return found
+
+
+def calls_in_negotiations(study: StudyRows) -> list[Table]:
+    rows = [
+        [cell.config["domain"], versus(cell.agents)]
+        + [f"{int(cell.games[key].sum()):,}" for key in ("calls", "tokens", "failures")]
+        for cell in study.negotiations
+        if "calls" in cell.games.columns and cell.games["calls"].sum()
+    ]
+    note = "In finished games. Failures are sub-agents whose reply stayed unusable."
+    headers = ["Domain", "Pairing", "Calls", "Tokens", "Failures"]
+    return [Table("Calls to models", note, headers, rows)] if rows else []

@@ -1,0 +1,1 @@
+"""A study's SQLite file: its format, its writer and its readers."""
