@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from accord.cli.main import main
-from accord.language.backends import base
+from accord.language.backends import registry
 from tests.language.scripted import ScriptedModel
 from tests.language.server import KEY, ChatServer
 
@@ -55,7 +55,7 @@ def server(monkeypatch):
 def model(monkeypatch):
     """A scripted back end in place of every model, within the real wrappers."""
     scripted = ScriptedModel()
-    monkeypatch.setattr(base, "backend_for", lambda name: scripted)
+    monkeypatch.setattr(registry, "backend_for", lambda name: scripted)
     return scripted
 
 

@@ -25,6 +25,7 @@ class ScriptedModel(Backend):
     origin, concurrency, timeout = "script", 64, None
 
     def __init__(self):
+        super().__init__("script")
         self.script, self.requests = usual, []
         self.waves = []
         """The nodes that were waiting for a reply at the same time."""

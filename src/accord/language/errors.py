@@ -20,7 +20,10 @@ class UnusableReplyError(AccordError):
 
 
 class TransientError(Exception):
-    """A fault that the same request may not meet again."""
+    """A fault that the same request may not meet again, so it is retried.
+
+    `retry_after` is the seconds for which the provider asks that all calls pause.
+    """
 
     def __init__(self, reason: str, retry_after: float | None = None) -> None:
         super().__init__(reason)

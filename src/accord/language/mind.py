@@ -1,4 +1,4 @@
-"""A model with its structure and wording: what a question, a player or a negotiator consults."""
+"""A model with its structure and wording: what a question, a player or a negotiator asks."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,10 +8,10 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from accord.core.validation import AnyCase, Settings
-from accord.language.backends.base import checked_name
+from accord.language.backends.registry import checked_name, model_class
 from accord.language.choices import options_of
 from accord.language.defaults import DEFAULT_MODEL
-from accord.language.model import Model, Prompt, Reply, Request
+from accord.language.model import Prompt, Reply, Request, Responder
 from accord.language.session import Session
 from accord.language.spans import Span
 from accord.language.structure_specs import KINDS, MAX_DEPTH, levels_of, written
@@ -23,7 +23,7 @@ _Tokens = Annotated[int, Field(ge=1, le=100_000)]
 
 class MindSettings(Settings):
     model: Annotated[str, AfterValidator(checked_name)] = Field(
-        DEFAULT_MODEL, description="hf:NAME runs here, and openai:NAME on a server"
+        DEFAULT_MODEL, description="hf:NAME, openai:NAME, a plug-in's name, or module:Class"
     )
     structure: str | None = Field(
         None, description="mono, tree, pool, two-way-pool, dynamic-pool or vote; nest with /"
@@ -57,6 +57,7 @@ class PersonaSettings(MindSettings):
 
 class Mind:
     def __init__(self, settings: MindSettings) -> None:
+        model_class(settings.model)  # A wrong name is refused before any game starts.
         self.settings, self.words = settings, Templates(settings.prompts)
         self._levels = levels_of(settings.structure, settings.depth, settings.size)
         self.structure = written(self._levels)
@@ -67,7 +68,7 @@ class Mind:
         settings = self.settings
         name = settings.model
         thinks = partial(session.thinks_unmarked, name, self.words("answer.probe"))
-        model: Model = Answering(session.model(name), name, self.words, thinks)
+        model: Responder = Answering(session.model(name), name, self.words, thinks)
         for number, level in reversed(list(enumerate(self._levels, 1))):
             model = KINDS[level.kind](model, level.size, self.words, settings.advice_tokens, number)
         blank = Request(
@@ -87,7 +88,7 @@ class Mind:
 class SeatModel:
     """A mind in one seat of one repetition. Both methods raise UnusableReplyError."""
 
-    def __init__(self, model: Model, blank: Request, words: Templates) -> None:
+    def __init__(self, model: Responder, blank: Request, words: Templates) -> None:
         self._model, self._blank, self._words = model, blank, words
 
     async def write(

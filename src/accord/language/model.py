@@ -1,8 +1,9 @@
-"""The one method that back ends, wrappers and structures all have."""
+"""A language model, what it is asked and what it replies."""
 
 import asyncio
 import json
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
@@ -58,6 +59,12 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Request:
+    """One call to a model.
+
+    A back end needs only `messages`, `choices`, `max_tokens`, `temperature` and `own_seed`. The
+    rest is for the wrappers around it.
+    """
+
     prompt: Prompt
     span: Span
     """Names the node that asks, and takes its events."""
@@ -83,16 +90,30 @@ class Request:
     """What a dry run replies: the usable answer that leads to the most calls."""
 
     @property
+    def messages(self) -> list[dict[str, str]]:
+        """The chat, each message with its `role` and `content`. It lists any choices itself."""
+        return self.prompt.messages()
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """The replies that would pick each option. Empty if the request is for free text."""
+        return self.options.labels if self.options else ()
+
+    @property
     def own_seed(self) -> int:
+        """A seed for sampling, which differs between repetitions, seats, nodes and attempts."""
         return derive_seed(self.seed, self.seat, self.span.node, self.attempt)
 
 
 @dataclass(frozen=True)
 class Reply:
+    """What a model wrote, with any thinking still in it, and what that cost."""
+
     text: str
     prompt_tokens: int = 0
     reply_tokens: int = 0
     cut_off: bool = False
+    """Whether it ran into the request's `max_tokens`."""
     likelihoods: list[float] | None = None
     """Of each option, summing to 1, where the back end can score them."""
     trimmed: dict[str, int] | None = None
@@ -101,7 +122,40 @@ class Reply:
     cached: bool = False
 
 
-class Model(Protocol):
+class Model(ABC):
+    """A language model. Define `reply`, and Accord adds the cache, retries, budgets and structures.
+
+    Name it `provider:NAME` through the entry-point group `accord.models`, or as `module:Class` or
+    `module:Class:NAME`. An instance lives for one event loop. Replays and dry runs make one too,
+    so anything slow, or that needs a key, belongs in `open`.
+    """
+
+    version: str = ""
+    """Change it when the same request would get other replies. Caches and studies keep it apart."""
+    concurrency: int = 16
+    """The most calls under way at once, unless the user gives another number."""
+    timeout: float | None = 120
+    """Seconds for one call, unless the user gives another number."""
+    window: int | None = None
+    """The context window in tokens. Longer prompts are trimmed."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def open(self) -> None:  # noqa: B027 - optional to override
+        """Get ready for the first call that the cache cannot answer. This is not timed."""
+
+    @abstractmethod
+    async def reply(self, request: Request) -> Reply:
+        """Raise TransientError for a fault that is worth a retry. Any other error stops the run."""
+
+    async def close(self) -> None:  # noqa: B027 - optional to override
+        """Let go of what `open` took."""
+
+
+class Responder(Protocol):
+    """The one method that models, wrappers and structures share, so that they stack."""
+
     async def reply(self, request: Request) -> Reply: ...
 
 

@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
+from contextvars import copy_context
 from pathlib import Path
 from typing import TypeVar
 
-from accord.language.backends import base
+from accord.language.backends import base, registry
 from accord.language.errors import NotCachedError
-from accord.language.model import Model, Prompt, Reply, Request
+from accord.language.model import Prompt, Reply, Request, Responder
 from accord.language.policy import Meter, Policy, current_policy
 from accord.language.spans import Span
 from accord.language.thinking import shows_thinking
@@ -27,7 +28,7 @@ _PROBE_TOKENS = 2048
 class _Opening:
     """Opens the back end when a reply is first missing from the cache."""
 
-    def __init__(self, inner: Model, backend: base.Backend) -> None:
+    def __init__(self, inner: Responder, backend: base.Backend) -> None:
         self._inner, self._backend, self._is_open = inner, backend, False
         self._failure: Exception | None = None
 
@@ -47,11 +48,11 @@ class _Opening:
 class Session:
     def __init__(self, policy: Policy, meter: Meter, exits: AsyncExitStack) -> None:
         self._policy, self._meter, self._exits = policy, meter, exits
-        self._models: dict[str, Model] = {}
+        self._models: dict[str, Responder] = {}
         self._backends: dict[str, base.Backend] = {}
         self._probes: dict[str, asyncio.Task[bool]] = {}
 
-    def model(self, name: str) -> Model:
+    def model(self, name: str) -> Responder:
         """Every seat and node that names a model shares its batches and its cap."""
         if name not in self._models:
             self._models[name] = self._stacked(name)
@@ -85,11 +86,11 @@ class Session:
         cache = self._policy.cache
         return cache if isinstance(cache, Path) else default_path(backend.origin)
 
-    def _stacked(self, name: str) -> Model:
-        policy, backend = self._policy, base.backend_for(name)
+    def _stacked(self, name: str) -> Responder:
+        policy, backend = self._policy, registry.backend_for(name)
         self._backends[name] = backend
         self._exits.push_async_callback(backend.close)
-        model: Model
+        model: Responder
         if policy.dry_run:
             model = Budgeted(base.DryRun(), Policy(), self._meter)
         else:
@@ -122,5 +123,5 @@ def run_sync(work: Callable[[Session], Awaitable[_Result]]) -> _Result:
         pass
     else:  # A notebook has a loop of its own in this thread.
         with ThreadPoolExecutor(1) as thread:
-            return thread.submit(asyncio.run, in_session()).result()
+            return thread.submit(copy_context().run, asyncio.run, in_session()).result()
     return asyncio.run(in_session())

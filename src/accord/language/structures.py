@@ -14,7 +14,7 @@ from typing import TypeVar
 from accord.core.seeds import generator
 from accord.language.choices import options_of
 from accord.language.errors import UnusableReplyError
-from accord.language.model import Model, Reply, Request, gather_all, quoted
+from accord.language.model import Reply, Request, Responder, gather_all, quoted
 from accord.language.spans import Span
 from accord.language.templates import Templates
 
@@ -24,7 +24,7 @@ _SIDES = ("positive", "negative")
 
 @dataclass(frozen=True)
 class Structure(ABC):
-    inner: Model
+    inner: Responder
     size: int
     """A tree's depth, or the members of any other structure."""
     templates: Templates
@@ -176,7 +176,7 @@ def _agreement(ballots: list[Reply]) -> list[float]:
     return [sum(len(own & other) / (len(own | other) or 1) for other in words) for own in words]
 
 
-async def _unless_unusable(model: Model, request: Request) -> Reply | None:
+async def _unless_unusable(model: Responder, request: Request) -> Reply | None:
     try:
         return await model.reply(request)
     except UnusableReplyError:

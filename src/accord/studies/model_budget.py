@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from accord.language.backends import base
+from accord.language.backends import registry
 from accord.language.policy import Meter, current_policy
 from accord.studies.versions import SERVERS
 
@@ -24,8 +24,8 @@ def most_calls_at_once(version: dict[str, Any]) -> int | None:
 
     Without --concurrency, only a server has one: each process has its own copy of an hf: model.
     """
-    served = (model for model in version.get(SERVERS, ()) if not model.startswith("hf:"))
-    usual = min((base.backend_for(model).concurrency for model in served), default=None)
+    served = (model for model in version.get(SERVERS, ()) if model.startswith("openai:"))
+    usual = min((registry.backend_for(model).concurrency for model in served), default=None)
     return current_policy()[0].concurrency or usual
 
 

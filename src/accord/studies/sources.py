@@ -11,7 +11,7 @@ from accord.api.names import uses_model
 from accord.core.digests import file_digest
 from accord.core.registry import Registry
 from accord.core.specs import parse_spec
-from accord.language.backends.base import checked_name
+from accord.language.backends.registry import checked_name
 from accord.language.defaults import DEFAULT_MODEL
 from accord.language.wrappers.cache import server_in_force
 from accord.studies.user_code import user_code

@@ -1,1 +1,1 @@
-"""Where replies come from: a server, a model in this process, or a stand-in that counts."""
+"""Where replies come from: a server, this process, a plug-in, or a stand-in that counts."""

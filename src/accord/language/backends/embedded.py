@@ -27,8 +27,9 @@ class Embedded(Backend):
     timeout = None
 
     def __init__(self, name: str) -> None:
+        super().__init__(name)
         folder = Path(name).expanduser()
-        self._name = self.origin = str(folder.resolve()) if folder.is_dir() else name
+        self.origin = str(folder.resolve()) if folder.is_dir() else name
         self._waiting: list[tuple[Job, asyncio.Future[Reply]]] = []
         self._worker: asyncio.Task[None] | None = None
         self._closing = threading.Event()
@@ -41,7 +42,7 @@ class Embedded(Backend):
             raise ModelSetupError(str(error)) from None
         from accord.language.backends.engine import load_engine
 
-        self._engine = load_engine(self._name, weights_in(self._name))
+        self._engine = load_engine(self.origin, weights_in(self.origin))
 
     async def close(self) -> None:
         self._closing.set()
@@ -55,7 +56,7 @@ class Embedded(Backend):
         return replace(reply, text=THOUGHT_APART + reply.text)
 
     def disowns(self, request: Request, reply: Reply) -> bool:
-        return not reply.text.startswith(THOUGHT_APART) and _needs_care(self._name)
+        return not reply.text.startswith(THOUGHT_APART) and _needs_care(self.origin)
 
     async def _work(self) -> None:
         while self._waiting:
@@ -66,7 +67,7 @@ class Embedded(Backend):
             except Exception as error:
                 for _, future in batch:
                     if not future.done():
-                        future.set_exception(ModelError(f"hf:{self._name} failed: {error!r}."))
+                        future.set_exception(ModelError(f"hf:{self.origin} failed: {error!r}."))
             else:
                 for (_, future), reply in zip(batch, replies, strict=False):
                     if not future.done():

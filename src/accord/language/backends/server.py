@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from accord.core.errors import InputError, quote
 from accord.core.extras import require
-from accord.language.backends.base import Backend
+from accord.language.backends.base import Backend, check_fits
 from accord.language.backends.completions import FILTERED, error_in, reply_in
 from accord.language.choices import schema_of
 from accord.language.errors import (
@@ -46,12 +46,11 @@ _SPARSEST = 6
 
 
 class Server(Backend):
-    concurrency = 16
-    timeout = 120
     quirks: Quirks
 
     def __init__(self, name: str) -> None:
-        self._name, self._key = name, os.environ.get("OPENAI_API_KEY", "").strip()
+        super().__init__(name)
+        self._key = os.environ.get("OPENAI_API_KEY", "").strip()
         self.origin = os.environ.get("OPENAI_BASE_URL", "").strip().rstrip("/") or OPENAI_URL
         self.quirks = quirks_of(self.origin, name)
         self._client: Any = None
@@ -89,12 +88,10 @@ class Server(Backend):
     async def reply(self, request: Request) -> Reply:
         if most := self.quirks.most_tokens:
             request = replace(request, max_tokens=min(request.max_tokens, most))
-        estimate = request.prompt.estimated_tokens
-        if request.window and estimate + request.max_tokens > request.window:
-            raise TooLongError((request.window - request.max_tokens) / estimate)
+        check_fits(request, request.window)
         fields = _fields(request, self.quirks.refused)
         try:
-            sent = await self._create(model=self._name, messages=_messages(request), **fields)
+            sent = await self._create(model=self.name, messages=_messages(request), **fields)
             response = sent.http_response
         except self._openai.APIStatusError as error:
             response = error.response
@@ -114,7 +111,7 @@ class Server(Backend):
         if response.is_success and re.fullmatch(r"[45]\d\d", str(details.get("code"))):
             status = int(details["code"])
         # A model's name may hold a word such as "seed".
-        said = re.sub(rf"(?<!\w){re.escape(self._name)}(?!\w)", "", str(error))
+        said = re.sub(rf"(?<!\w){re.escape(self.name)}(?!\w)", "", str(error))
         estimate = request.prompt.estimated_tokens
         if status in (200, 403, *_INVALID):
             if _LIMIT_REACHED.search(said):
@@ -129,11 +126,11 @@ class Server(Backend):
         cause = self._redacted(str(details.get("message") or details.get("detail") or error))
         reason = f"HTTP {status} {quote(cause, 240)}".removesuffix(" ''")
         if status == 402 or "insufficient_quota" in said:
-            raise ModelError(f"openai:{self._name}: {reason}. Add credit to the account to go on.")
+            raise ModelError(f"openai:{self.name}: {reason}. Add credit to the account to go on.")
         if status in (408, 409, 429) or status >= 500 or status < 300:
             raise TransientError(reason, _retry_after(response.headers))
         check = "OPENAI_API_KEY" if status in (401, 403) else "the name, and OPENAI_BASE_URL"
-        raise ModelSetupError(f"openai:{self._name}: {reason}. Check {check}.")
+        raise ModelSetupError(f"openai:{self.name}: {reason}. Check {check}.")
 
     def _check_lengths(self, said: str, status: int, request: Request) -> None:
         """The limit on the reply gives way before the prompt does."""

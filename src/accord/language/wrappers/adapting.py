@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from accord.language.choices import is_loose, is_structured
 from accord.language.errors import TooLongError
-from accord.language.model import Model, Reply, Request
+from accord.language.model import Reply, Request, Responder
 from accord.language.quirks import SMALLEST_WINDOW, Quirks
 from accord.language.thinking import REFUSAL, shows_thinking, without_thinking
 
@@ -14,7 +14,7 @@ _PADDING = " ." * 16
 
 
 class _Adapting:
-    def __init__(self, inner: Model, quirks: Quirks) -> None:
+    def __init__(self, inner: Responder, quirks: Quirks) -> None:
         self._inner, self._quirks = inner, quirks
 
 

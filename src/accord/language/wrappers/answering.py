@@ -9,7 +9,7 @@ from accord.core.errors import quote
 from accord.core.seeds import generator
 from accord.language.choices import read_choice
 from accord.language.errors import NotCachedError, UnusableReplyError
-from accord.language.model import Model, Reply, Request
+from accord.language.model import Reply, Request, Responder
 from accord.language.templates import Templates
 from accord.language.thinking import REFUSAL, shows_thinking, without_thinking
 
@@ -20,7 +20,11 @@ _MOST_TOKENS = 8192
 
 class Answering:
     def __init__(
-        self, inner: Model, name: str, templates: Templates, thinks: Callable[[], Awaitable[bool]]
+        self,
+        inner: Responder,
+        name: str,
+        templates: Templates,
+        thinks: Callable[[], Awaitable[bool]],
     ) -> None:
         """`thinks` says whether the model's replies may open with thinking that has no marker."""
         self._inner, self._name, self._templates, self._thinks = inner, name, templates, thinks

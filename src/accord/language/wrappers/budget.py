@@ -1,14 +1,14 @@
 """Budgets of calls and tokens."""
 
 from accord.language.errors import ModelError, TooLongError
-from accord.language.model import Model, Reply, Request
+from accord.language.model import Reply, Request, Responder
 from accord.language.policy import Meter, Policy
 
 
 class Budgeted:
     """Sets tokens aside before a call, since calls that run together could overspend together."""
 
-    def __init__(self, inner: Model, policy: Policy, meter: Meter) -> None:
+    def __init__(self, inner: Responder, policy: Policy, meter: Meter) -> None:
         self._inner, self._policy, self._meter = inner, policy, meter
 
     async def reply(self, request: Request) -> Reply:

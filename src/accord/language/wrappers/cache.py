@@ -19,8 +19,9 @@ from pydantic import TypeAdapter
 
 from accord.core.databases import is_cut_short
 from accord.core.files import cache_folder
+from accord.language.backends.registry import backend_for, is_built_in
 from accord.language.errors import ModelError, ModelSetupError, NotCachedError
-from accord.language.model import Model, Reply, Request
+from accord.language.model import Reply, Request, Responder
 from accord.language.policy import Meter, current_policy
 from accord.language.servers import identity, lasting_origin, server_of
 
@@ -58,7 +59,11 @@ def server_in_force(model: str) -> str | None:
 
 def _server(model: str, cached: list[str], offline: bool) -> str | None:
     replayed = current_policy()[0].servers
-    return server_of(model, cached, offline) if replayed is None else replayed.get(model)
+    if replayed is not None:
+        return replayed.get(model)
+    if is_built_in(model):
+        return server_of(model, cached, offline)
+    return identity(repr(backend_for(model).version))
 
 
 def key_of(model: str, request: Request) -> bytes:
@@ -191,7 +196,7 @@ class ReplyStore:
 class Cached:
     """Keeps unusable replies too: they were paid for, and the next attempt has its own key."""
 
-    def __init__(self, inner: Model | None, name: str, store: ReplyStore, meter: Meter) -> None:
+    def __init__(self, inner: Responder | None, name: str, store: ReplyStore, meter: Meter) -> None:
         self._inner, self._name, self._store, self._meter = inner, name, store, meter
         self._server = _server(name, store.servers(name), offline=inner is None)
 

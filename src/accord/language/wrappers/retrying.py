@@ -6,7 +6,7 @@ import time
 
 from accord.core.seeds import generator
 from accord.language.errors import ModelError, RefusedFieldError, TransientError
-from accord.language.model import Model, Reply, Request
+from accord.language.model import Reply, Request, Responder
 
 _FIRST_WAIT = 0.5
 _LONGEST_WAIT = 30
@@ -16,7 +16,7 @@ _log = logging.getLogger("accord.models")
 
 
 class Timed:
-    def __init__(self, inner: Model, seconds: float | None) -> None:
+    def __init__(self, inner: Responder, seconds: float | None) -> None:
         self._inner, self._seconds = inner, seconds
 
     async def reply(self, request: Request) -> Reply:
@@ -30,7 +30,7 @@ class Timed:
 class Retrying:
     """A call keeps its slot while it waits, so a struggling server gets fewer calls, not more."""
 
-    def __init__(self, inner: Model, name: str, retries: int, concurrency: int) -> None:
+    def __init__(self, inner: Responder, name: str, retries: int, concurrency: int) -> None:
         self._inner, self._name, self._retries = inner, name, retries
         self._slots = asyncio.Semaphore(concurrency)
         self._quiet_until = 0.0

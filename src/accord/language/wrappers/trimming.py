@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from accord.language.errors import ModelSetupError, TooLongError
-from accord.language.model import Model, Prompt, Reply, Request
+from accord.language.model import Prompt, Reply, Request, Responder
 
 _CUT = " [...] "
 _SHORTEST_TASK = 200
 
 
 class Trimming:
-    def __init__(self, inner: Model) -> None:
+    def __init__(self, inner: Responder) -> None:
         self._inner = inner
 
     async def reply(self, request: Request) -> Reply:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from accord.language.backends.base import Backend
-from accord.language.model import Model, Reply, Request
+from accord.language.model import Reply, Request, Responder
 from accord.language.thinking import shows_thinking
 
 _ANOTHER_KEY = 1_000_000
@@ -17,7 +17,7 @@ _ANOTHER_KEY = 1_000_000
 class Vetting:
     """Asks again where a stored reply is one that the back end would no longer give."""
 
-    def __init__(self, cached: Model, backend: Backend) -> None:
+    def __init__(self, cached: Responder, backend: Backend) -> None:
         self._cached, self._backend = cached, backend
 
     async def reply(self, request: Request) -> Reply:
