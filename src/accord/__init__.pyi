@@ -42,7 +42,11 @@ from .domains.issues.genius.writing import write_genius as write_genius
 from .domains.issues.written import issue_domain as issue_domain
 from .domains.strategic.domain import strategic_domain as strategic_domain
 from .language.errors import ModelError as ModelError
+from .language.errors import TransientError as TransientError
 from .language.errors import UnusableReplyError as UnusableReplyError
+from .language.model import Model as Model
+from .language.model import Reply as Reply
+from .language.model import Request as Request
 from .language.policy import model_policy as model_policy
 from .rendering.utility_space import plot as plot
 from .society.outcome import SocietyResult as SocietyResult
