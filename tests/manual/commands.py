@@ -33,7 +33,7 @@ _EXPLAINED_IN = {
     "prompts": "language-models.md",
     "queue-stack": "argumentation.md",
     "report": "studies.md",
-    "reproduce": "../evidence/reproductions.md",
+    "reproduce": "../evidence/trails.md",
     "run": "studies.md",
     "serve": "browser.md",
     "society": "societies.md",
