@@ -163,7 +163,7 @@ def test_hi_tom(corpus):
         assert len(agreed) == 300
         assert sum(agreed) / 300 >= target
     rows = re.findall(
-        r"^\| (\d+(?:, \d+)+) \|", (ROOT / "docs/reference/beliefs.md").read_text(), re.M
+        r"^\| (\d+(?:, \d+)+) \|", (ROOT / "docs/evidence/beliefs.md").read_text(), re.M
     )
     documented = {int(number) for row in rows for number in row.split(", ")}
     assert documented == {each.sample_id for each in outcomes if not each.agrees}

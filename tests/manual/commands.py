@@ -33,14 +33,14 @@ _EXPLAINED_IN = {
     "prompts": "language-models.md",
     "queue-stack": "argumentation.md",
     "report": "studies.md",
-    "reproduce": "../evidence/trails.md",
+    "reproduce": "../how-to/reproduce-a-paper.md",
     "run": "studies.md",
     "serve": "browser.md",
     "society": "societies.md",
 }
 _BUDGET = ["--max-calls", "--max-total-tokens", "--dry-run", "--concurrency", "--timeout"]
 _BUDGET += ["--retries", "--cache", "--no-cache", "--offline"]
-_BUDGET_LINK = "the [budget flags](language-models.md#budgets-faults-and-the-cache)"
+_BUDGET_LINK = "the [budget flags](model-calls.md#budgets)"
 _OPENING = """\
 # Commands
 

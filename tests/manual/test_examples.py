@@ -11,7 +11,7 @@ import pytest
 import uvicorn
 
 from tests.manual.commands import ACCORD, leaves
-from tests.manual.pages import PAGES, ROOT, blocks
+from tests.manual.pages import PAGES, ROOT, blocks, page_id
 
 # These take from ten minutes to hours, and other tests run small versions of them.
 _LONG = re.compile(
@@ -34,7 +34,7 @@ def reader(run, tmp_path, monkeypatch, model, server):
     return run
 
 
-@pytest.mark.parametrize("page", _WITH_EXAMPLES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", _WITH_EXAMPLES, ids=page_id)
 def test_examples_run_and_print_what_the_page_shows(page, reader, tmp_path, capsys):
     printed = None
     for language, title, text in blocks(page):

@@ -4,7 +4,7 @@ import pytest
 
 from accord.dialogue.data.corpora import read_corpus
 from tests.manual import commands
-from tests.manual.pages import PAGES, ROOT, blocks, prose
+from tests.manual.pages import DOCS, INDEX, PAGES, ROOT, blocks, page_id, prose
 
 
 def anchors(page):
@@ -12,17 +12,34 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def links(page):
+    """The file and the anchor of each link within the repository."""
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page))
+    return [((page.parent / file if file else page).resolve(), anchor) for file, anchor in found]
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=page_id)
 def test_links_lead_to_files_and_headings(page):
-    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
-        target = page.parent / file if file else page
+    for target, anchor in links(page):
         assert target.exists()
-        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+        assert not anchor or anchor in anchors(target), f"{target}#{anchor}"
 
 
-def test_the_readme_leads_to_every_page():
-    readme = (ROOT / "README.md").read_text()
-    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme] == []
+def test_the_index_leads_to_every_page():
+    reached = {target for target, _ in links(INDEX)}
+    assert [page_id(page) for page in PAGES[1:] if page.resolve() not in reached] == []
+
+
+def test_every_page_is_in_one_of_the_four_parts():
+    parts = {DOCS / part for part in ("tutorials", "how-to", "reference", "evidence")}
+    assert {page.parent for page in PAGES[1:] if page != INDEX} == parts
+
+
+def test_pages_that_the_code_names_exist():
+    files = [*(ROOT / "src").rglob("*.py"), *(ROOT / "examples").rglob("*.toml")]
+    named = {name for file in files for name in re.findall(r"docs/[\w/-]+\.md", file.read_text())}
+    assert named
+    assert [name for name in named if not (ROOT / name).exists()] == []
 
 
 def test_no_code_escapes_the_examples_by_its_fence():
@@ -36,7 +53,7 @@ def test_the_command_reference_is_current():
 
 @pytest.mark.parametrize("language", ["json", "text"])
 def test_the_example_dialogues_can_be_read(language, tmp_path):
-    page = ROOT / "docs" / "reference" / "dialogue-data.md"
+    page = DOCS / "reference" / "dialogue-data.md"
     file = tmp_path / f"example.{language.replace('text', 'txt')}"
     file.write_text(next(block.text for block in blocks(page) if block.language == language))
     [dialogue] = read_corpus(file).split("test")
