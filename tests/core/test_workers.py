@@ -38,3 +38,30 @@ def test_what_a_worker_prints_does_not_spoil_its_result():
 def test_a_worker_that_dies_is_reported():
     with pytest.raises(AccordError, match="status 7"):
         workers.run(os._exit, [(7,), (7,)])
+
+
+def test_a_fault_in_a_worker_shows_its_traceback(capfd):
+    with pytest.raises(AccordError, match="status 1"):
+        workers.run(eval, [("1 / 0",)])
+    assert capfd.readouterr().err.rstrip().endswith("ZeroDivisionError: division by zero")
+
+
+def test_a_crash_comes_with_its_stack():
+    with pytest.raises(workers.WorkerDiedError) as death:
+        workers.run(exec, [("import os; os.abort()",)])
+    assert "in _serve_one_call" in death.value.dump
+
+
+def test_the_callers_script_runs_once(tmp_path):
+    script = tmp_path / "unguarded.py"
+    script.write_text("from accord.core import workers\nprint(workers.run(abs, [(-1,), (-2,)]))")
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
+    assert (done.stdout, done.stderr) == ("[1, 2]\n", "")
+
+
+def test_what_a_worker_started_ends_with_it():
+    start = "__import__('subprocess').Popen([__import__('sys').executable, '-c', {!r}]).pid"
+    [pid] = workers.run(eval, [(start.format("import time; time.sleep(600)"),)])
+    with suppress(psutil.NoSuchProcess):
+        grandchild = psutil.Process(pid)
+        wait_until(lambda: is_gone(grandchild))

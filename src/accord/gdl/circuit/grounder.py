@@ -1,14 +1,14 @@
-"""Grounds a game's rules with clingo, in a child process that is stopped at the budget."""
+"""Grounds a game's rules with clingo, in a worker that is stopped at the budget."""
 
-import os
-import subprocess
-import sys
+import json
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import closing
 from typing import IO, NamedTuple
 
-from accord.gdl.circuit import child
+from accord.core.workers import Worker
+from accord.gdl.circuit import clingo_worker
 from accord.gdl.circuit.asp import Translation
 from accord.gdl.circuit.budget import PATIENCE, Budget, OverBudgetError
 from accord.gdl.rules import Rule
@@ -47,30 +47,21 @@ def ground(rules: Iterable[Rule], budget: Budget) -> Ground:
 
 def _run_clingo(program: str, budget: Budget) -> list[bytes]:
     """The ground program, in chunks of whole lines."""
-    limits = (os.getpid(), budget.seconds, budget.seconds * PATIENCE, int(budget.megabytes))
-    # -I and -S spare the start-up work of site-packages. The child is given our path instead.
-    command = [sys.executable, "-I", "-S", child.__file__, *map(str, limits)]
-    command += [str(folder) for folder in sys.path if folder]
+    limits = (budget.seconds, budget.seconds * PATIENCE, int(budget.megabytes))
     try:
-        with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as errors:
-            source.write(program.encode())
-            source.seek(0)
-            with subprocess.Popen(
-                command, stdin=source, stdout=subprocess.PIPE, stderr=errors
-            ) as process:
-                try:
-                    assert process.stdout is not None
-                    chunks = _read(process.stdout, budget)
-                    status = process.wait()
-                finally:
-                    process.kill()
+        with tempfile.TemporaryFile() as errors:
+            with closing(Worker(clingo_worker.__name__, errors=errors)) as worker:
+                worker.send(json.dumps(limits, default=float).encode())
+                worker.send(program.encode())
+                chunks = _read(worker.output, budget)
+                status = worker.process.wait()
             errors.seek(0)
             message = errors.read(10_000).decode(errors="replace").strip()
     except OSError as error:
         raise OverBudgetError(f"The grounder could not be started: {error}.") from error
-    if status == child.OUT_OF_TIME:
+    if status == clingo_worker.OUT_OF_TIME:
         raise budget.out_of_time()
-    if status == child.OUT_OF_MEMORY or "bad_alloc" in message or "MemoryError" in message:
+    if status == clingo_worker.OUT_OF_MEMORY or "bad_alloc" in message or "MemoryError" in message:
         raise budget.out_of_memory()
     if status != 0:
         raise OverBudgetError(f"The grounder failed with status {status}: {message[:300]!r}.")

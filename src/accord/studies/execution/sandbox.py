@@ -1,18 +1,14 @@
 """Child processes that run trials, and what their deaths mean."""
 
 import json
-import os
-import signal
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 from typing import Any
 
 from accord.core.errors import InputError, StoppedError
+from accord.core.workers import Worker, WorkerDiedError
 from accord.language.errors import ModelError, ModelSetupError
 from accord.studies.execution.messages import Batch, Finished, Task
 from accord.studies.plan import Description
@@ -21,67 +17,17 @@ from accord.studies.versions import SERVERS, completes, differences
 _ATTEMPTS = 3
 """A process may be killed from outside, so only this many deaths in a row blame the trial."""
 
-_THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-_ACCORDS_FOLDER = str(Path(__file__).parents[3])
 
-
-class _DiedError(Exception):
-    def __init__(self, status: int, dump: str) -> None:
-        self.status, self.dump, self.hung = status, dump, dump.startswith("Timeout (")
-
-
-def _import_path() -> list[str]:
-    """Ours, without the working folder that Python adds for a script or a prompt."""
-    asked = [*filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep)), _ACCORDS_FOLDER]
-    unasked = {Path.cwd()} - {Path(path).resolve() for path in asked}
-    folders = (Path(path).absolute() for path in sys.path)
-    return [str(folder) for folder in folders if folder.resolve() not in unasked]
-
-
-class _Child:
+class _Child(Worker):
     def __init__(self, threads: int) -> None:
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "accord.studies.execution.child"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={
-                **dict.fromkeys(_THREAD_COUNTS, str(threads)),
-                **os.environ,
-                "PYTHONPATH": os.pathsep.join(_import_path()),
-                "PYTHONHASHSEED": "0",  # Or the order of a set would differ between processes.
-            },
-            start_new_session=True,  # Ctrl-C is for the runner, which then stops its children.
-        )
-        assert self.process.stdin
-        assert self.process.stdout
-        self._requests, self._answers = self.process.stdin, self.process.stdout
+        super().__init__("accord.studies.execution.trial_worker", threads)
 
     def ask(self, task: Task, **request: Any) -> None:
-        with suppress(OSError):  # If it is dead, the answer says so.
-            self._requests.write(f"{json.dumps({'task': vars(task), **request})}\n".encode())
-            self._requests.flush()
+        self.send(json.dumps({"task": vars(task), **request}).encode())
 
     def answer(self) -> list[Any]:
-        line = self._answers.readline()
-        if line.startswith(b"[") and line.endswith(b"]\n"):
-            message: list[Any] = json.loads(line)
-            return message
-        dump = line + self._answers.read()
-        raise _DiedError(self.process.wait(), dump.decode(errors="replace"))
-
-    def kill(self) -> None:
-        """With any processes that agents started."""
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.kill()
-
-    def close(self) -> None:
-        self.kill()
-        self.process.wait()
-        for pipe in (self._requests, self._answers):
-            with suppress(OSError):
-                pipe.close()
+        message: list[Any] = json.loads(self.receive())
+        return message
 
 
 class Sandbox:
@@ -111,7 +57,7 @@ class Sandbox:
                     if kind == "ready":
                         description = Description(*answer)
                         kind, *answer = child.answer()
-            except _DiedError as death:
+            except WorkerDiedError as death:
                 if description:  # An agent that dies setting up will fail its own trials.
                     return description
                 cause = death
@@ -139,11 +85,11 @@ class Sandbox:
                             raise (ModelSetupError if answer[1] else ModelError)(answer[0])
                         results.append(Finished(*answer))
                         deaths = 0
-            except _DiedError as death:
+            except WorkerDiedError as death:
                 deaths += 1
                 if started is None and deaths >= _ATTEMPTS:
                     raise _not_started(death) from None
-                if started is not None and (death.hung or deaths >= _ATTEMPTS):
+                if started is not None and (_has_hung(death) or deaths >= _ATTEMPTS):
                     results.append(_failure(death, batch.task, time.perf_counter() - started))
                     deaths = 0
         return results
@@ -205,14 +151,18 @@ def _changed(version: dict[str, Any], batch: Batch) -> StoppedError:
     )
 
 
-def _failure(death: _DiedError, task: Task, seconds: float) -> Finished:
+def _has_hung(death: WorkerDiedError) -> bool:
+    return death.dump.startswith("Timeout (")
+
+
+def _failure(death: WorkerDiedError, task: Task, seconds: float) -> Finished:
     error = f"Crash: its process died {_ATTEMPTS} times, the last with status {death.status}."
-    if death.hung:
+    if _has_hung(death):
         error = f"Hang: no result within timeout_seconds = {task.timeout_seconds:g}."
     return Finished(seconds, "[]", None, error, death.dump or "The process left no traceback.")
 
 
-def _not_started(death: _DiedError) -> StoppedError:
+def _not_started(death: WorkerDiedError) -> StoppedError:
     return StoppedError(
         f"A worker's process died {_ATTEMPTS} times while loading a trial, the last with status "
         f"{death.status}. {death.dump}".strip()

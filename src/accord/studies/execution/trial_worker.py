@@ -1,16 +1,11 @@
-"""The process in which trials run, so that one that hangs or crashes takes nothing with it.
+"""The worker in which trials run, so that one that hangs or crashes takes nothing with it.
 
-It reads requests from standard input, a line of JSON each, and answers with lines of JSON
-arrays. When it hangs or crashes, the last thing on the same pipe is Python's stack dump.
+Its requests are JSON objects, and its answers JSON arrays.
 """
 
 import faulthandler
 import json
 import os
-import queue
-import signal
-import sys
-import threading
 import time
 import traceback
 from contextlib import AbstractContextManager, nullcontext, suppress
@@ -22,6 +17,7 @@ from accord.core.errors import InputError
 from accord.core.registry import registered_only
 from accord.core.seeds import seed_globals
 from accord.core.trial import ColumnType, Trial
+from accord.core.workers import Parent
 from accord.language.errors import ModelError
 from accord.language.policy import Meter, Policy, applied, current_policy
 from accord.studies.execution.messages import Finished, Task
@@ -41,7 +37,7 @@ class _ChangedError(Exception):
 class _Alarm:
     """Dumps the stack and exits, from a thread that needs no lock that stuck code could hold."""
 
-    def __init__(self, pipe: IO[str]) -> None:
+    def __init__(self, pipe: IO[bytes]) -> None:
         self._pipe, self._seconds, self._set_at = pipe, 0.0, 0.0
 
     def allow(self, seconds: float) -> None:
@@ -56,8 +52,8 @@ class _Alarm:
 
 
 class _Server:
-    def __init__(self, pipe: IO[str]) -> None:
-        self._pipe, self._alarm, self._home = pipe, _Alarm(pipe), str(Path.cwd())
+    def __init__(self, parent: Parent) -> None:
+        self._parent, self._alarm, self._home = parent, _Alarm(parent.output), str(Path.cwd())
 
     def serve(self, request: dict[str, Any]) -> None:
         task = Task(**request["task"])
@@ -136,11 +132,7 @@ class _Server:
         return Finished(time.perf_counter() - started, *stored)
 
     def _send(self, *message: Any) -> None:
-        try:
-            self._pipe.write(f"{json.dumps(message)}\n")
-            self._pipe.flush()
-        except OSError:
-            _leave()  # The runner is gone.
+        self._parent.send(json.dumps(message).encode())
 
 
 def _load(task: Task) -> Trial:
@@ -171,37 +163,11 @@ def _origin(error: BaseException) -> str:
     return "" if is_plain else f" ({frame.filename}, line {frame.lineno})"
 
 
-def _read_requests(pipe: IO[str], requests: "queue.SimpleQueue[str]") -> None:
-    for line in pipe:
-        requests.put(line)
-    _leave()  # The runner is gone, so stop even in the middle of a trial.
-
-
-def _leave() -> None:
-    """Exit at once, with any processes that agents started."""
-    if sys.platform != "win32" and os.getpgrp() == os.getpid():
-        os.killpg(os.getpid(), signal.SIGKILL)
-    os._exit(0)
-
-
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Take the pipes for ourselves, so that an agent's print or input cannot disturb them.
-    incoming, outgoing = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
-    nothing = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nothing, 0)
-    if sys.platform != "win32":  # A fork that kept the pipe open would hide this process's death.
-        os.register_at_fork(after_in_child=lambda: os.dup2(nothing, outgoing.fileno()))
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr
-    faulthandler.enable(outgoing)
-    requests: queue.SimpleQueue[str] = queue.SimpleQueue()
-    threading.Thread(target=_read_requests, args=(incoming, requests), daemon=True).start()
-    server = _Server(outgoing)
-    with suppress(queue.Empty):
-        while True:
-            server.serve(json.loads(requests.get(timeout=_IDLE_SECONDS)))
-    _leave()
+    parent = Parent()
+    server = _Server(parent)
+    while True:
+        server.serve(json.loads(parent.receive(_IDLE_SECONDS)))
 
 
 if __name__ == "__main__":
