@@ -108,7 +108,7 @@ def test_a_changed_file_or_version_is_never_mixed_with_old_results(tmp_path, cha
 
 def test_the_store_holds_its_format_the_spec_and_the_package_version(finished):
     with closing(sqlite3.connect(finished[0] / "study.sqlite")) as store:
-        assert store.execute("PRAGMA user_version").fetchone() == (1,)
+        assert store.execute("PRAGMA user_version").fetchone() == (2,)
         version, spec = store.execute("SELECT package_version, spec FROM runs").fetchone()
     assert version == accord.__version__
     assert json.loads(spec).items() >= STUDY.items()
@@ -134,7 +134,7 @@ def test_a_second_writer_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("statement", "message"),
     [
-        ("PRAGMA user_version = 2", "format 2, which is newer"),
+        ("PRAGMA user_version = 3", "format 3, which is newer"),
         ("PRAGMA application_id = 5", "another program's"),
     ],
 )

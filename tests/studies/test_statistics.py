@@ -7,6 +7,7 @@ from scipy import stats
 
 import accord
 from accord.analysis.estimates import Estimate, mean_of, rate_of
+from accord.core.metric import values_of
 from accord.studies import metrics
 from accord.studies.reporting import formats
 from accord.studies.reporting.answers import Answers
@@ -14,6 +15,10 @@ from accord.studies.reporting.measures import MEASURES
 from accord.studies.reporting.rows import CellRows
 from accord.studies.reporting.statistics import compared, holm, paired_p
 from tests.scripted import Script, TableDomain
+
+
+def measure(result):
+    return values_of(metrics.NEGOTIATION, accord.Record({}, result.events, result))
 
 
 def hits(count, of):
@@ -86,13 +91,11 @@ def test_the_share_of_the_mediator_is_a_ratio_of_totals_with_a_true_interval():
 
 def test_distance_is_to_the_nearest_frontier_point():
     domain = TableDomain([[4, 1, 9], [5, 1, 0]], (1, 1))
-    assert metrics.measure(accord.negotiate(domain, [Script(), Script()]))["frontier_distance"] == 5
+    assert measure(accord.negotiate(domain, [Script(), Script()]))["frontier_distance"] == 5
 
 
 def test_belief_correctness_is_chance_until_an_offer_is_seen():
-    opened = metrics.measure(
-        accord.negotiate("energy-trails:boards=1", ["tom", Script()], rounds=1)
-    )
+    opened = measure(accord.negotiate("energy-trails:boards=1", ["tom", Script()], rounds=1))
     assert opened["belief_correct_0"] == opened["belief_chance"] == 1 / 7
     assert "belief_correct_1" not in opened
 
@@ -104,9 +107,7 @@ def test_belief_correctness_compares_with_the_partners_goal():
             return super().act(turn)
 
     domain = accord.load("energy-trails:boards=1")
-    measured = metrics.measure(
-        accord.negotiate(domain, [Seer(accord.Propose(domain.deals[0])), Seer()])
-    )
+    measured = measure(accord.negotiate(domain, [Seer(accord.Propose(domain.deals[0])), Seer()]))
     assert (measured["belief_correct_0"], measured["belief_correct_1"]) == (1, 0)
     assert measured["belief_chance"] == 1 / 7
 

@@ -1,4 +1,4 @@
-"""The built-in trials and papers, by the names that study files and stores use."""
+"""The built-in trials, metrics and papers, by the names that study files and stores use."""
 
 from typing import Any
 
@@ -33,6 +33,20 @@ FORMAT_1_TRIALS = {
     "accord.studies.papers.mental_state_trials:Ablation": "mental-state-ablation",
 }
 """What a store of format 1 calls each trial."""
+
+METRICS: Registry[Any] = Registry(
+    "metric",
+    "accord.core.metric:Metric",
+    {
+        name: f"accord.studies.metrics:{name}"
+        for name in (
+            *("rounds", "utility", "gain", "cost", "mediator_gain", "share_of_mediator"),
+            *("frontier_distance", "belief_correct", "belief_chance"),
+            *("steps", "proposal_units", "arguments", "argument_units"),
+            *("calls", "tokens", "failures"),
+        )
+    },
+)
 
 PAPERS: Registry[Any] = Registry(
     "paper",

@@ -44,7 +44,7 @@ def run(
     rerun_changed: RerunChanged = False,
     as_json: common.Json = False,
 ) -> None:
-    """Run a study, or resume it. Exits with status 1 if any trial has failed."""
+    """Run a study, or resume it. Exits with status 1 if any trial or metric has failed."""
     from accord.studies.runner import RunOptions
     from accord.studies.study_file import plan_study
 
@@ -56,6 +56,8 @@ def run(
     else:
         print(f"Ran {summary.ran:,} of {summary.trials:,} trials", end="")
         print("." if summary.ran == summary.trials else "; the others were already stored.")
+        if summary.measured:
+            print(f"Measured {summary.measured:,} stored trials for new or edited metrics.")
         if summary.set_aside:
             print(
                 f"{summary.set_aside:,} stored trials are not in this study. They are kept apart."
@@ -65,7 +67,8 @@ def run(
 
 
 def run_shown(plan: "Plan", out: Path, options: "RunOptions", as_json: bool) -> "RunSummary":
-    from accord.studies.runner import progress_bar, run_plan
+    from accord.studies.dispatch import progress_bar
+    from accord.studies.runner import run_plan
 
     with common.resumable(_RESUME), progress_bar() as show:
         summary = run_plan(plan, out, options, show)
@@ -170,7 +173,8 @@ def reproduce(
     """Run a paper's experiment, and set each of its claims beside what is measured."""
     from accord.papers import reproduction
     from accord.papers.paper import Request
-    from accord.studies.runner import RunOptions, progress_bar
+    from accord.studies.dispatch import progress_bar
+    from accord.studies.runner import RunOptions
 
     folder = out or Path("accord-reproduce", name + "-quick" * quick + "-full" * full)
     request = Request(name, folder, seed, scale, quick, full, data, model, utility)

@@ -9,9 +9,10 @@ from accord.api.experiments import PAPERS
 from accord.core.errors import AccordError, InputError, quote, suggest
 from accord.language.policy import current_policy
 from accord.papers.paper import Paper, Request
+from accord.studies.dispatch import Progress
 from accord.studies.plan import Plan
 from accord.studies.reporting.rows import load_study
-from accord.studies.runner import Progress, RunOptions, run_plan
+from accord.studies.runner import RunOptions, run_plan
 
 
 def reproduce(

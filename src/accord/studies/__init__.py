@@ -38,7 +38,8 @@ def run(
     import polars as pl
 
     from accord.language.policy import current_policy
-    from accord.studies.runner import RunOptions, progress_bar, run_plan
+    from accord.studies.dispatch import progress_bar
+    from accord.studies.runner import RunOptions, run_plan
     from accord.studies.study_file import plan_study
 
     plan, options = plan_study(study), RunOptions(jobs, scheduler, retry_failed, rerun_changed)

@@ -1,60 +1,98 @@
-"""What is measured of one negotiation. docs/reference/studies.md defines each column."""
+"""The built-in metrics, which make the columns of a negotiation's rows."""
 
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from accord.analysis.bargaining import TOLERANCE
 from accord.analysis.summary import frontier_of
-from accord.api.negotiation import Result
 from accord.core.capabilities import HasGoals, Hypothesised
-from accord.core.events import EventLog, goal_beliefs
-from accord.core.trial import ColumnType
+from accord.core.events import goal_beliefs
+from accord.core.metric import FunctionMetric, metric
+from accord.core.trial import Record
+from accord.language.spans import USAGE_COLUMNS
 
-_FOR_EACH_SEAT = ("utility", "gain", "mediator_gain", "belief_correct")
-_COMMUNICATION = ("steps", "proposal_units", "arguments", "argument_units")
+
+@metric("text")
+def outcome(game: Record) -> str:
+    """Agreement, withdrawal or timeout."""
+    return str(game.result.outcome)
 
 
-def columns(seats: int, is_argued: bool) -> dict[str, ColumnType]:
-    by_seat = (f"{name}_{seat}" for name in _FOR_EACH_SEAT for seat in range(seats))
-    numbers = (*by_seat, "belief_chance", "cost", "frontier_distance", "share_of_mediator")
+@metric("int")
+def rounds(game: Record) -> int:
+    """The offers made."""
+    return len(game.result.offers)
+
+
+@metric(per_seat=True)
+def utility(game: Record) -> Sequence[float]:
+    """Each seat's utility, discounted, and before the cost of the offers."""
+    return tuple(game.result.utilities)
+
+
+@metric(per_seat=True)
+def gain(game: Record) -> Sequence[float]:
+    """Each seat's utility over its reservation value."""
+    return tuple(game.result.gains)
+
+
+@metric(per_seat=True)
+def mediator_gain(game: Record) -> Sequence[float]:
+    """The gain that the Nash mediator gives each seat."""
+    return tuple(game.result.mediator.gains) if game.result.mediator else ()
+
+
+@metric(per_seat=True)
+def belief_correct(game: Record) -> dict[int, float]:
+    """Whether the goal that a seat believed most at its last turn is its partner's."""
+    if not isinstance(domain := game.result.domain, HasGoals) or not domain.goals:
+        return {}
+    last = {event.actor: goals for event in game.events if (goals := goal_beliefs(event))}
     return {
-        "game": "int",
-        "outcome": "text",
-        "rounds": "int",
-        **dict.fromkeys(numbers, "float"),
-        **dict.fromkeys(_COMMUNICATION if is_argued else (), "int"),
+        seat: _correctness(last[seat], domain.goals[1 - seat]) for seat in (0, 1) if seat in last
     }
 
 
-def measure(result: Result) -> dict[str, Any]:
-    goals = result.domain.goals if isinstance(result.domain, HasGoals) else None
-    beliefs = _final_beliefs(result.log) if goals else {}
-    measured: dict[str, Any] = {
-        "outcome": result.outcome,
-        "rounds": len(result.offers),
-        "cost": result.cost,
-        "belief_chance": _chance(result) if goals else None,
-        "frontier_distance": _frontier_distance(result),
-        "share_of_mediator": result.share_of_mediator,
-        **(result.communication or {}),
-    }
-    for seat, gain in enumerate(result.gains):
-        measured[f"utility_{seat}"] = result.utilities[seat]
-        measured[f"gain_{seat}"] = gain
-        measured[f"mediator_gain_{seat}"] = result.mediator and result.mediator.gains[seat]
-        if goals and seat in beliefs:
-            measured[f"belief_correct_{seat}"] = _correctness(beliefs[seat], goals[1 - seat])
-    return measured
-
-
-def _chance(result: Result) -> float | None:
-    view = result.domain.view(0)
+@metric()
+def belief_chance(game: Record) -> float | None:
+    """The chance of guessing the partner's goal."""
+    if not isinstance(domain := game.result.domain, HasGoals) or not domain.goals:
+        return None
+    view = game.result.domain.view(0)
     return 1 / len(view.hypotheses.names) if isinstance(view, Hypothesised) else None
 
 
-def _final_beliefs(log: EventLog) -> dict[int | None, dict[str, float]]:
-    return {event.actor: goals for event in log if (goals := goal_beliefs(event))}
+@metric()
+def cost(game: Record) -> float:
+    """What the offers cost each seat."""
+    return float(game.result.cost)
+
+
+@metric()
+def frontier_distance(game: Record) -> float | None:
+    """From the outcome to the nearest Pareto-optimal deal, in undiscounted utility."""
+    frontier = frontier_of(game.result.domain)
+    if frontier is None:
+        return None
+    gaps = frontier.utilities.T - game.result.undiscounted_utilities
+    return float(np.sqrt((gaps**2).sum(axis=1).min()))
+
+
+@metric()
+def share_of_mediator(game: Record) -> float | None:
+    """The joint gain over the Nash mediator's."""
+    share: float | None = game.result.share_of_mediator
+    return share
+
+
+def _counts(names: Sequence[str], attribute: str) -> tuple[FunctionMetric, ...]:
+    """A metric for each entry of a dictionary that a result may have."""
+
+    def count(name: str) -> Callable[[Record], int | None]:
+        return lambda game: (getattr(game.result, attribute) or {}).get(name)
+
+    return tuple(FunctionMetric(count(name), name, "int") for name in names)
 
 
 def _correctness(beliefs: dict[str, float], truth: str) -> float:
@@ -64,9 +102,11 @@ def _correctness(beliefs: dict[str, float], truth: str) -> float:
     return (truth in likeliest) / len(likeliest)
 
 
-def _frontier_distance(result: Result) -> float | None:
-    frontier = frontier_of(result.domain)
-    if frontier is None:
-        return None
-    gaps = frontier.utilities.T - result.undiscounted_utilities
-    return float(np.sqrt((gaps**2).sum(axis=1).min()))
+NEGOTIATION = (
+    *(outcome, rounds, utility, gain, mediator_gain, belief_correct),
+    *(belief_chance, cost, frontier_distance, share_of_mediator),
+)
+COMMUNICATION = _counts(("steps", "proposal_units", "arguments", "argument_units"), "communication")
+steps, proposal_units, arguments, argument_units = COMMUNICATION
+USAGE = _counts(USAGE_COLUMNS, "usage")
+calls, tokens, failures = USAGE

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from accord.api.names import DOMAINS, NEGOTIATORS, as_player, is_path, load, uses_model
-from accord.api.negotiation import negotiate, play_out, set_up
+from accord.api.negotiation import Result, negotiate, play_out, set_up
 from accord.core.domain import Domain
 from accord.core.errors import InputError
+from accord.core.metric import FunctionMetric, columns_of, values_of
 from accord.core.play import Game, Player
 from accord.core.registry import Registry
 from accord.core.specs import parse_spec
 from accord.core.trial import ColumnType, Record, Trial
-from accord.language.spans import USAGE_COLUMNS
 from accord.protocols.argumentation import Argumentation
 from accord.studies import metrics
 from accord.studies.plan import game_seed
@@ -68,14 +68,21 @@ class NegotiationTrial(Trial):
         return Sources(self.specs())
 
     def columns(self) -> dict[str, ColumnType]:
-        kinds = (NEGOTIATORS.factory(parse_spec(agent).name) for agent in self.negotiators)
-        is_argued = any(getattr(kind, "protocol", None) == Argumentation.name for kind in kinds)
-        columns = metrics.columns(len(self.config["agents"]), is_argued)
-        return columns | dict.fromkeys(USAGE_COLUMNS if self._uses_models else (), "int")
+        return {"game": "int", **columns_of(self._metrics, len(self.config["agents"]))}
+
+    def record(self, result: Result, number: int = 0) -> Record:
+        """Of the game with that number in the series."""
+        values = values_of(self._metrics, Record({}, result.log, result))
+        return Record({"game": number, **values}, result.log, result)
 
     @cached_property
-    def _uses_models(self) -> bool:
-        return any(map(uses_model, self.config["agents"]))
+    def _metrics(self) -> tuple[FunctionMetric, ...]:
+        kinds = (NEGOTIATORS.factory(parse_spec(agent).name) for agent in self.negotiators)
+        is_argued = self.config.get("protocol") == Argumentation.name or any(
+            getattr(kind, "protocol", None) == Argumentation.name for kind in kinds
+        )
+        uses_models = any(map(uses_model, self.negotiators))
+        return metrics.NEGOTIATION + metrics.COMMUNICATION * is_argued + metrics.USAGE * uses_models
 
     def warm_up(self) -> None:
         for agent in self.config["agents"]:
@@ -99,8 +106,7 @@ class NegotiationTrial(Trial):
                 if number:
                     error.add_note(f"In game {number} of the series, whose seed is {own_seed}.")
                 raise
-            spent = self._uses_models and result.usage
-            yield Record({"game": number, **metrics.measure(result), **(spent or {})}, game.log)
+            yield self.record(result, number)
 
     def _players(self) -> list[Player]:
         return [as_player(agent) for agent in self.config["agents"]]
@@ -116,7 +122,8 @@ class NegotiationTrial(Trial):
 
     def _game(self, players: list[Player], seed: int) -> Game:
         domain = self._fixed_domain or load(self.config["domain"], seed)
-        return set_up(domain, players, seed, self.config["rounds"], self.config["offer_cost"])
+        rounds, cost = self.config["rounds"], self.config["offer_cost"]
+        return set_up(domain, players, seed, rounds, cost, self.config.get("protocol"))
 
 
 class PersonTrial(NegotiationTrial):

@@ -1,6 +1,8 @@
 """What a study runs: cells of like trials, each repeated with the study's seeds."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,9 @@ from accord.core.trial import ColumnType
 
 MODEL_TIMEOUT_SECONDS = 86_400
 """The default for trials that ask models, whose calls have a time-out of their own."""
+
+MEASURED = "a study's metrics"
+"""The name of the trial that adds them to another, and of their part of its version and rows."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,11 @@ class Plan:
     events: bool = False
     timeout_seconds: float = 600
     uses_models: bool = False
+    metrics: tuple[str, ...] = ()
+
+    @cached_property
+    def label_names(self) -> list[str]:
+        return list(dict.fromkeys(key for cell in self.cells for key in cell.labels))
 
 
 @dataclass(frozen=True)
@@ -46,8 +56,14 @@ class Description:
 
 def is_reserved(column: str) -> bool:
     """Whether the rows of any study may have a column of that name, whatever its trial."""
-    fixed = ("cell", "repetition", "seed", "status", "error", "trial_seconds", "trial")
+    fixed = ("cell", "repetition", "seed", "status", "error", "trial_seconds", "trial", MEASURED)
     return column in fixed or column.startswith("param_")
+
+
+def same_row(columns: Iterable[str], first: Sequence[Any], second: Sequence[Any]) -> bool:
+    """Apart from the columns that are times."""
+    cells = zip(columns, first, second, strict=False)
+    return len(first) == len(second) and all(a == b or c.endswith("_seconds") for c, a, b in cells)
 
 
 def trial_seed(study_seed: int, repetition: int) -> int:

@@ -1,37 +1,26 @@
 """Runs a plan's missing trials and stores them. It knows trials, and nothing of negotiation."""
 
-import queue
-import time
-from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
-from datetime import timedelta
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from accord.core.errors import InputError
-from accord.core.progress import terminal_bar
 from accord.core.workers import usable_cores
-from accord.language.errors import ModelError
 from accord.language.policy import current_policy
+from accord.studies.dispatch import Dispatch, MeasurementQueue, Progress, TrialQueue, to_measure
 from accord.studies.execution import executors
-from accord.studies.execution.executors import Collect, Executor
-from accord.studies.execution.messages import Batch, Task
+from accord.studies.execution.messages import Task
 from accord.studies.execution.sandbox import Sandbox
-from accord.studies.model_budget import ModelBudget, cache_of, most_calls_at_once
-from accord.studies.plan import Description, Plan, trial_seed
+from accord.studies.model_budget import CACHE_NAME, ModelBudget, cache_of, most_calls_at_once
+from accord.studies.plan import MEASURED, Cell, Description, Plan, trial_seed
 from accord.studies.store import database
 from accord.studies.store.adoption import adopt
 from accord.studies.store.played_games import check_no_played_games
+from accord.studies.store.reader import MissingValues
 from accord.studies.store.writer import StoreWriter
-
-_BATCH_SECONDS = 0.2
-_LARGEST_BATCH = 1000
-_COMMIT_SECONDS = 0.25
-_LAST_COMMIT_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -49,14 +38,6 @@ class RunOptions:
 
 
 @dataclass(frozen=True)
-class Progress:
-    done: int
-    total: int
-    slots: int
-    seconds_left: float | None
-
-
-@dataclass(frozen=True)
 class RunSummary:
     trials: int
     ran: int
@@ -66,41 +47,24 @@ class RunSummary:
     """Stored trials that are no longer part of the study."""
     without_events: int
     """Trials that failed when run again for their events, and keep their earlier results."""
+    measured: int = 0
+    """Trials that were already stored, and were measured for a new or edited metric."""
+    missing_values: Sequence[MissingValues] = ()
 
     @property
     def trouble(self) -> str | None:
+        troubles = []
         if self.failed:
-            return (
+            troubles.append(
                 f"{self.failed:,} of {self.trials:,} trials failed. The report has their "
                 "tracebacks, and --retry-failed runs them again."
             )
-        if self.without_events:
-            return (
+        elif self.without_events:
+            troubles.append(
                 f"{self.without_events:,} trials failed when run again for their events. "
                 "Their earlier results are kept."
             )
-        return None
-
-
-@dataclass(eq=False)
-class _Queue:
-    """One cell's trials still to run, and how long its finished ones took."""
-
-    cell: int
-    task: Task
-    description: Description
-    pending: Iterator[int]
-    left: int
-    most_calls: int | None
-    """To a model at once, from all workers together."""
-    ran: int = 0
-    seconds: float = 0.0
-
-    def take(self, slots: int) -> list[int]:
-        """Batches grow as the pace becomes known, and shrink so that no slot idles at the end."""
-        by_time = _BATCH_SECONDS * self.ran / max(self.seconds, 1e-9)
-        size = min(by_time, 4 * self.ran, self.left / (2 * slots), _LARGEST_BATCH)
-        return list(islice(self.pending, max(1, int(size))))
+        return "\n".join([*troubles, *map(str, self.missing_values)]) or None
 
 
 def run_plan(
@@ -128,10 +92,15 @@ def _run(
     budget, folders = ModelBudget(folder, cache), [str(plan.folder), str(Path.cwd())]
     terms = (folders, plan.timeout_seconds, plan.events, budget.for_workers)
     tasks = [Task(cell.trial, cell.config, *terms) for cell in plan.cells]
+    replies = cache if isinstance(cache, Path) else folder.absolute() / CACHE_NAME
+    measured = [_with_metrics(task, plan, replies) for task in tasks]
     threads = max(cores // jobs, 1) if plan.uses_models else 1
     with budget.settled(), closing(Sandbox(threads)) as sandbox:
-        sandbox.warm_up(tasks[0], 1 if options.scheduler else jobs)
-        descriptions = [_describe(sandbox, task, plan) for task in tasks]
+        sandbox.warm_up(measured[0], 1 if options.scheduler else jobs)
+        described = [_describe(sandbox, task, plan) for task in measured]
+        descriptions = list(map(_without_metrics, described))
+        metrics = described[0].version.get(MEASURED, {})
+        files = {file for each in metrics.values() for file in each["files"]}
         where = (
             executors.dask(options.scheduler)
             if options.scheduler
@@ -147,25 +116,60 @@ def _run(
                 folder,
                 retry_failed=options.retry_failed,
                 rerun_changed=options.rerun_changed,
+                metrics={name: each["key"] for name, each in metrics.items()},
             )
             for each in zip(plan.cells, descriptions, tasks, strict=True):
-                database.retry_while_locked(partial(adopt, writer, *each, sandbox.run, cache))
-            queues = []
-            for index, cell in enumerate(
-                database.retry_while_locked(lambda: writer.begin(descriptions))
-            ):
-                count, description = plan.cells[index].repetitions, descriptions[index]
-                pending, left = writer.pending(cell, count), count - writer.count_done(cell, count)
-                most_calls = most_calls_at_once(description.version)
-                queues.append(_Queue(cell, tasks[index], description, pending, left, most_calls))
-            dispatch = _Dispatch(plan, queues, executor, writer, show or (lambda progress: None))
-            try:
-                dispatch.run()
-            except BaseException:
-                database.skip_if_locked(writer.commit, _LAST_COMMIT_SECONDS)
-                raise
-            database.retry_while_locked(writer.commit)
-            return RunSummary(dispatch.total, sum(each.ran for each in queues), *writer.tally())
+                database.retry_while_locked(
+                    partial(adopt, writer, *each, sandbox.run, cache, files)
+                )
+            ids = database.retry_while_locked(lambda: writer.begin(descriptions))
+            cells = list(zip(ids, plan.cells, measured, described, strict=True))
+            total = sum(cell.repetitions for cell in plan.cells)
+
+            def work_off(queues: list[TrialQueue]) -> int:
+                Dispatch(plan.seed, total, queues, executor, writer, show or (lambda _: None)).run()
+                return sum(each.ran for each in queues)
+
+            ran = work_off([_trials_left(writer, *cell) for cell in cells])
+            left = [_measurements_left(writer, *cell) for cell in cells if metrics]
+            remeasured = work_off(left) if left else 0
+            return RunSummary(total, ran, *writer.tally(), remeasured, writer.missing_values())
+
+
+def _with_metrics(task: Task, plan: Plan, replies: Path) -> Task:
+    if not plan.metrics:
+        return task
+    config = {
+        "trial": task.trial,
+        "config": task.config,
+        "metrics": plan.metrics,
+        "labels": plan.label_names,
+        "replies": str(replies),
+    }
+    return replace(task, trial=MEASURED, config=config)
+
+
+def _without_metrics(description: Description) -> Description:
+    version = {part: value for part, value in description.version.items() if part != MEASURED}
+    columns = {key: kind for key, kind in description.columns.items() if key != MEASURED}
+    return replace(description, version=version, columns=columns)
+
+
+def _trials_left(
+    writer: StoreWriter, cell_id: int, cell: Cell, task: Task, description: Description
+) -> TrialQueue:
+    pending, version = writer.pending(cell_id, cell.repetitions), description.version
+    left = cell.repetitions - writer.count_done(cell_id, cell.repetitions)
+    return TrialQueue(writer, cell_id, task, version, pending, left, most_calls_at_once(version))
+
+
+def _measurements_left(
+    writer: StoreWriter, cell_id: int, cell: Cell, task: Task, description: Description
+) -> TrialQueue:
+    version = description.version
+    pending = partial(writer.unmeasured, cell_id, cell.repetitions, to_measure(version))
+    left = sum(1 for _ in pending())
+    return MeasurementQueue(writer, cell_id, task, version, pending(), left, None)
 
 
 def _describe(sandbox: Sandbox, task: Task, plan: Plan) -> Description:
@@ -173,117 +177,3 @@ def _describe(sandbox: Sandbox, task: Task, plan: Plan) -> Description:
         return sandbox.describe(task, trial_seed(plan.seed, 0))
     except InputError as error:
         raise InputError(f"{plan.name}: {error}") from None
-
-
-class _Dispatch:
-    """Takes the cells in turn, with a bounded number of batches under way."""
-
-    def __init__(
-        self,
-        plan: Plan,
-        queues: list[_Queue],
-        executor: Executor,
-        writer: StoreWriter,
-        show: Callable[[Progress], None],
-    ) -> None:
-        self._seed, self._queues, self._executor = plan.seed, queues, executor
-        self._writer, self._show = writer, show
-        self.total = sum(cell.repetitions for cell in plan.cells)
-        self._waiting = deque(each for each in queues if each.left)
-        self._finished: queue.SimpleQueue[tuple[_Queue, list[int], Batch, Collect]] = (
-            queue.SimpleQueue()
-        )
-        self._under_way = self._calls_granted = 0
-        self._unsent = sum(each.left for each in queues)
-        self._stopped: ModelError | None = None
-
-    def run(self) -> None:
-        while True:
-            slots = self._executor.slots()
-            database.skip_if_locked(self._writer.commit)
-            self._show(self._progress(slots))
-            deadline = time.monotonic() + _COMMIT_SECONDS
-            while (wait := deadline - time.monotonic()) > 0:
-                self._submit(max(slots, 1))
-                if not self._under_way:
-                    self._show(self._progress(slots))
-                    if self._stopped:
-                        raise self._stopped
-                    return
-                self._receive(wait)
-
-    def _submit(self, slots: int) -> None:
-        while self._waiting and self._under_way < 2 * slots:
-            source, share = self._waiting[0], None
-            if source.most_calls:
-                # Granted batch by batch, since a cluster's workers come and go.
-                sharing = min(slots, self._under_way + self._unsent)
-                share = max(source.most_calls // max(sharing, 1), 1)
-                if self._calls_granted + share > source.most_calls:
-                    return
-            self._waiting.popleft()
-            if repetitions := source.take(slots):
-                self._waiting.append(source)
-                self._send(source, repetitions, share)
-
-    def _send(self, source: _Queue, repetitions: list[int], share: int | None) -> None:
-        seeds = [trial_seed(self._seed, repetition) for repetition in repetitions]
-        batch = Batch(source.task, source.description.version, seeds, share)
-        self._executor.submit(
-            batch, lambda collect: self._finished.put((source, repetitions, batch, collect))
-        )
-        self._under_way += 1
-        self._unsent -= len(seeds)
-        self._calls_granted += share or 0
-
-    def _receive(self, wait: float) -> None:
-        try:
-            source, repetitions, batch, collect = self._finished.get(timeout=wait)
-        except queue.Empty:
-            return
-        self._under_way -= 1
-        self._calls_granted -= batch.concurrency or 0
-        try:
-            results = collect()
-        except ModelError as error:  # Other workers finish first, so no paid reply is lost.
-            self._stopped = self._stopped or error
-            self._waiting.clear()
-            return
-        for repetition, seed, result in zip(repetitions, batch.seeds, results, strict=True):
-            self._writer.add(source.cell, repetition, seed, result)
-            source.left -= 1
-            source.ran += 1
-            source.seconds += result.seconds
-
-    def _progress(self, slots: int) -> Progress:
-        """Each cell is timed apart, since one can be a thousand times slower than the next."""
-        paces = [each.seconds / each.ran for each in self._queues if each.ran]
-        seconds_left = None
-        if paces and slots:
-            slowest = max(paces)  # Cells that have not reported yet tend to be the slow ones.
-            work = (
-                each.left * (each.seconds / each.ran if each.ran else slowest)
-                for each in self._queues
-            )
-            seconds_left = sum(work) / slots
-        done = self.total - sum(each.left for each in self._queues)
-        return Progress(done, self.total, slots, seconds_left)
-
-
-@contextmanager
-def progress_bar() -> Iterator[Callable[[Progress], None]]:
-    """Shows a study's progress in the terminal, with the time that is left."""
-    with terminal_bar("Checking the study") as show:
-        yield lambda now: show(
-            f"{now.done:,} of {now.total:,} trials, {_outlook(now)}", now.done, now.total
-        )
-
-
-def _outlook(progress: Progress) -> str:
-    if progress.done == progress.total:
-        return "nothing left to run"
-    if not progress.slots:
-        return "waiting for workers"
-    if progress.seconds_left is None:
-        return "starting"
-    return f"about {timedelta(seconds=round(progress.seconds_left))} left"

@@ -47,6 +47,7 @@ class Grid(Settings):
     repetitions: Annotated[int, Field(ge=1, le=MAX_REPETITIONS)] = 1
     parameters: dict[str, _Values] = Field(default={})
     events: bool = False
+    metrics: Annotated[list[str], ONE_OR_MANY] | None = None
     timeout_seconds: Annotated[float, Field(gt=0, le=10**6)] = 600
 
     def check_placeholders(self, specs: Iterable[str]) -> None:
@@ -107,6 +108,7 @@ class Study(Grid):
     self_play: bool = True
     rounds: Annotated[list[Annotated[StrictInt, Field(ge=1)]], NOT_EMPTY, ONE_OR_MANY] | None = None
     offer_cost: Annotated[list[Annotated[float, Field(ge=0)]], NOT_EMPTY, ONE_OR_MANY] | None = None
+    protocol: Specs | None = None
     baseline: _Pairing | None = None
 
     @model_validator(mode="after")
@@ -171,9 +173,9 @@ def plan_study(study: StrPath | Mapping[str, Any], name: str = "study") -> Plan:
     if uses_models and "timeout_seconds" not in document:
         spec = spec.model_copy(update={"timeout_seconds": MODEL_TIMEOUT_SECONDS})
     written = spec.model_dump(mode="json", exclude_none=True)
-    return Plan(
-        name, spec.seed, cells, written, folder, spec.events, spec.timeout_seconds, uses_models
-    )
+    terms = (spec.events, spec.timeout_seconds, uses_models)
+    metrics = tuple(dict.fromkeys(text.strip() for text in spec.metrics or ()))
+    return Plan(name, spec.seed, cells, written, folder, *terms, metrics)
 
 
 def _distinct(cells: Iterable[Cell]) -> tuple[Cell, ...]:
@@ -217,16 +219,18 @@ def _evaluations(study: QuestionStudy, name: str) -> Iterator[Cell]:
 def _cells(study: Study, name: str) -> Iterator[Cell]:
     rounds: Sequence[int | None] = study.rounds or (None,)
     costs: Sequence[float | None] = study.offer_cost or (None,)
+    protocols: Sequence[str | None] = study.protocol or (None,)
     agents = study.agents or []
     check_count(
         len(study.domains)
         * len(rounds)
         * len(costs)
+        * len(protocols)
         * (len(study.pairings or ()) or len(agents) ** (study.seats or 2)),
         name,
     )
     count = 0
-    for domain, limit, cost in product(study.domains, rounds, costs):
+    for domain, limit, cost, protocol in product(study.domains, rounds, costs, protocols):
         for specs, values in _treatments(study, domain, name):
             count += 1
             check_count(count, name)
@@ -236,23 +240,25 @@ def _cells(study: Study, name: str) -> Iterator[Cell]:
                 "rounds": limit,
                 "offer_cost": cost,
                 "games": study.games,
+                **({"protocol": protocol} if protocol else {}),
             }
             labels = {
                 "domain": specs[0],
                 **{f"agent_{seat}": agent for seat, agent in enumerate(specs[1:])},
                 **({"round_limit": limit} if study.rounds else {}),
                 **({"offer_cost": cost} if study.offer_cost else {}),
+                **({"protocol": protocol} if protocol else {}),
                 **{f"param_{key}": value for key, value in values.items()},
             }
             if name_of(specs[0]) not in GAMES.built_in:
                 yield Cell("negotiation", config, labels, study.repetitions)
-            elif limit is None and cost is None:
+            elif limit is None and cost is None and protocol is None:
                 config = {"society": specs[0], "players": specs[1:], "games": study.games}
                 yield Cell("society", config, labels, study.repetitions)
             else:
                 raise InputError(
-                    f"{name}: rounds and offer_cost are for negotiations. Write the game's rounds "
-                    f"as {name_of(specs[0])}:rounds=5."
+                    f"{name}: rounds, offer_cost and protocol are for negotiations. Write the "
+                    f"game's rounds as {name_of(specs[0])}:rounds=5."
                 )
 
 

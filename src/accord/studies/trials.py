@@ -8,7 +8,8 @@ from accord.api.experiments import TRIALS
 from accord.core.errors import InputError, quote
 from accord.core.events import to_json
 from accord.core.trial import ColumnType, Record, Trial
-from accord.studies.plan import is_reserved
+from accord.studies.measuring import MeasuredTrial
+from accord.studies.plan import MEASURED, is_reserved
 from accord.studies.sources import Sources
 
 
@@ -25,6 +26,8 @@ def load_trial(name: str, config: Mapping[str, Any]) -> Trial:
 
 def runnable_trial(name: str, config: Mapping[str, Any]) -> Trial:
     """The trial as a worker runs it."""
+    if name == MEASURED:
+        return MeasuredTrial(runnable_trial(config["trial"], config["config"]), config)
     if TRIALS.module_of(name) is None:
         return load_trial(name, config)
     sources = Sources([(TRIALS, name)], _texts(config))

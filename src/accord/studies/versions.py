@@ -1,5 +1,6 @@
 """How two versions of a trial compare."""
 
+from collections.abc import Collection
 from typing import Any
 
 CODE = "your code"
@@ -30,6 +31,13 @@ def differences(old: dict[str, Any], new: dict[str, Any]) -> str:
 def completes(new: dict[str, Any], old: dict[str, Any]) -> bool:
     """Whether the new only adds code or servers, of which the old has no record."""
     return all(part in (CODE, SERVERS) and part not in old for part in _changed(old, new))
+
+
+def differs_only_in(files: Collection[str], old: dict[str, Any], new: dict[str, Any]) -> bool:
+    """Whether they differ, and only by edits to those of the user's files."""
+    if _changed(old, new) != [CODE] or CODE not in old or CODE not in new:
+        return False
+    return all(file in files for file in _changed(old[CODE], new[CODE]))
 
 
 def _changed(old: dict[str, Any], new: dict[str, Any]) -> list[str]:

@@ -15,7 +15,6 @@ from accord.core.events import to_json
 from accord.core.negotiator import Turn
 from accord.core.play import Player
 from accord.rendering.moves import described
-from accord.studies import metrics
 from accord.studies.execution.messages import Finished
 from accord.studies.execution.values import compact, error_line, row_of, storable
 from accord.studies.negotiations import PERSON, PersonTrial
@@ -140,8 +139,7 @@ class Table:
         failure: tuple[str, ...] = ()
         try:
             result = play_out(self._game, self._seed)
-            measured = {"game": 0, **metrics.measure(result), **(result.usage or {})}
-            rows = [row_of(measured, self._description.columns)]
+            rows = [row_of(self._trial.record(result).metrics, self._description.columns)]
         except LeftError:
             return
         except BaseException as error:

@@ -1,7 +1,7 @@
 """A study's rows, cell by cell."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import cycle
@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from accord.core.files import StrPath
+from accord.studies.store.reader import MissingValues
 from accord.studies.store.results import Failure, open_results
 
 _BOOKKEEPING = ("repetition", "seed", "game", "trial_seconds")
@@ -41,7 +42,8 @@ class CellRows:
     @cached_property
     def is_repeated(self) -> bool:
         """Whether every finished trial is a copy of the first."""
-        return are_copies(self.games, self.config.get("games", 1))
+        repetitions = self.games["repetition"]
+        return are_copies(self.games, int(repetitions.eq_missing(repetitions.first()).sum()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +54,9 @@ class StudyRows:
     stored: int
     failures: list[Failure]
     package_versions: list[str]
+    metrics: Sequence[str] = ()
+    """The columns of those that the study names."""
+    missing_values: Sequence[MissingValues] = ()
 
     def of(self, *trials: str) -> list[CellRows]:
         """The cells that run those trials."""
@@ -63,7 +68,7 @@ class StudyRows:
 
     @property
     def conditions(self) -> dict[str, list[CellRows]]:
-        """The negotiations, by the name of their domain, round limit and offer cost."""
+        """The negotiations, by the name of their domain, round limit, offer cost and protocol."""
         groups = defaultdict(list)
         for cell in self.negotiations:
             groups[_condition_name(cell.config)].append(cell)
@@ -76,6 +81,8 @@ def _condition_name(config: dict[str, Any]) -> str:
         parts.append(f"{config['rounds']} rounds")
     if config["offer_cost"] is not None:
         parts.append(f"offer cost {config['offer_cost']}")
+    if "protocol" in config:
+        parts.append(config["protocol"])
     return ", ".join(parts)
 
 
@@ -90,4 +97,12 @@ def load_study(folder: StrPath) -> StudyRows:
             faults = results.seats_at_fault(position)
             cells.append(CellRows(cell.config, games, faults, cell.trial, cell.labels))
         counts = (results.planned, results.stored)
-        return StudyRows(results.spec, cells, *counts, results.failures(), results.package_versions)
+        return StudyRows(
+            results.spec,
+            cells,
+            *counts,
+            results.failures(),
+            results.package_versions,
+            list(dict.fromkeys(key for keys in results.metrics.values() for key in keys)),
+            results.missing_values(),
+        )

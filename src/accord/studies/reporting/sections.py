@@ -1,8 +1,8 @@
-"""A report's sections besides those on negotiations: questions, societies and calls to models."""
+"""A report's sections besides those on negotiations: questions, societies, metrics and calls."""
 
 from dataclasses import dataclass, field
 
-from accord.studies.reporting import evaluations, societies, society_charts
+from accord.studies.reporting import evaluations, means, societies, society_charts
 from accord.studies.reporting.formats import versus
 from accord.studies.reporting.page import Illustration, Table
 from accord.studies.reporting.rows import StudyRows
@@ -15,6 +15,7 @@ class Sections:
     scores: list[evaluations.Score]
     summaries: list[societies.TableSummary] = field(default_factory=list)
     dependences: list[societies.Dependence] = field(default_factory=list)
+    metrics: list[means.Means] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     illustrations: list[Illustration] = field(default_factory=list)
 
@@ -25,6 +26,7 @@ class Sections:
             "scores": [*self.scores],
             "societies": [*self.summaries],
             "information": [*self.dependences],
+            "metrics": [*self.metrics],
             "tables": [*self.tables],
         }
         return {key: part for key, part in parts.items() if part}
@@ -42,6 +44,9 @@ def sections_of(study: StudyRows) -> Sections:
             found.tables.append(societies.dependence_table(dependences))
         if number <= _MOST_GAMES_DRAWN:
             found.illustrations += society_charts.illustrations(tables, number)
+    if columns := means.reported_columns(study):
+        found.metrics = [means.means_of(cell, columns) for cell in study.cells]
+        found.tables += means.tables_of(found.metrics, study)
     return found
 
 

@@ -32,7 +32,7 @@ CREATE TABLE measurements (
     repetition INTEGER NOT NULL,
     error TEXT,                 -- why some of its values are missing
     rows TEXT NOT NULL,         -- for each of the trial's rows, an object from columns to numbers
-    PRIMARY KEY (cell, metric, repetition),
+    PRIMARY KEY (cell, repetition, metric),
     FOREIGN KEY (cell, repetition) REFERENCES trials
 ) WITHOUT ROWID
 """
@@ -92,6 +92,11 @@ WHERE id IS NULL OR run NOT IN (SELECT id FROM runs)
     OR json_array_length(rows, '$[0]') != width OR json_array_length(rows, '$[#-1]') != width
 """
 """Finds a record that is malformed, or fails on it. The LIMIT has each width counted only once."""
+_UNREADABLE_MEASUREMENT = """
+SELECT 1 FROM measurements
+WHERE typeof(metric) != 'text' OR typeof(error) = 'blob' OR json_type(rows) != 'array'
+    OR EXISTS (SELECT 1 FROM json_tree(rows) WHERE type IN ('text', 'true', 'false'))
+"""
 
 
 class DamageError(Exception):
@@ -104,6 +109,8 @@ def check_whole(connection: sqlite3.Connection) -> None:
         if connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
             raise DamageError("its tables do not hold together")
         if connection.execute(_UNREADABLE).fetchone():
+            raise DamageError("a record cannot be read")
+        if _format(connection) > 1 and connection.execute(_UNREADABLE_MEASUREMENT).fetchone():
             raise DamageError("a record cannot be read")
         # These may hold a parameter that is infinite, which SQLite does not take for JSON.
         for (text,) in connection.execute("SELECT spec FROM runs UNION SELECT labels FROM cells"):

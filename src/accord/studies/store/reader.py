@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import zlib
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,8 @@ from accord.studies.store.database import read_identity
 
 SOURCE_KEY = "folder"
 """In a run's spec: where its relative paths start, relative to the store."""
+METRICS_KEY = "metric_keys"
+"""Also there: each metric's name, with the key under which its current values are stored."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,31 @@ class StoredTrial:
     traceback: str | None
     rows: list[list[Any]]
     """One for each game, in the order of the cell's columns."""
+
+
+@dataclass(frozen=True)
+class MissingValues:
+    """A metric that could not be measured of some trials."""
+
+    metric: str
+    trials: int
+    error: str
+    """That of the first."""
+
+    def __str__(self) -> str:
+        trials = f"{self.trials:,} trial{'s' * (self.trials != 1)}"
+        return f"The metric {self.metric} is null in {trials}. {self.error}"
+
+
+def missing_values(connection: sqlite3.Connection, keys: Mapping[str, str]) -> list[MissingValues]:
+    """In the current study."""
+    query = (
+        "SELECT count(*), error, min(repetition) FROM measurements JOIN cells ON id = cell "
+        "WHERE metric = ? AND error IS NOT NULL AND position IS NOT NULL "
+        "AND repetition < repetitions"
+    )
+    found = ((name, connection.execute(query, (key,)).fetchone()) for name, key in keys.items())
+    return [MissingValues(name, count, error) for name, (count, error, _) in found if count]
 
 
 def current_cells(connection: sqlite3.Connection) -> list[StoredCell]:
@@ -102,9 +130,14 @@ def events_of_game(text: str, game: int) -> list[Event]:
     games = json.loads(text)
     if game not in range(len(games)):
         raise InputError(f"That trial has games 0 to {len(games) - 1}, not {game}.")
+    return events_from(games[game])
+
+
+def events_from(events: Iterable[dict[str, Any]]) -> list[Event]:
+    """The inverse of `Event.to_dict`."""
     return [
         Event(**{**event, "audience": event["audience"] and tuple(event["audience"])})
-        for event in games[game]
+        for event in events
     ]
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -40,6 +41,9 @@ class Results:
         self.cells = reader.current_cells(connection)
         self.spec = reader.current_spec(connection)[0]
         self.planned = sum(cell.repetitions for cell in self.cells)
+        self._metric_keys: dict[str, str] = self.spec.pop(reader.METRICS_KEY, {})
+        self.metrics = {name: self._columns_of(name) for name in self._metric_keys}
+        """The columns of each metric that the study names."""
         self.schema = self._schema()
 
     @property
@@ -63,8 +67,11 @@ class Results:
                 **{key: self.schema[key] for key in cell.columns},
             }
             constants = {"cell": position, **cell.labels}
+            measured = [key for keys in self.metrics.values() for key in keys if key not in own]
+            measured = list(dict.fromkeys(measured))
+            own |= dict.fromkeys(measured, pl.Float64)
             columns = [
-                pl.col(key)
+                pl.col(key).cast(kind)
                 if key in own
                 else pl.lit(_as(constants.get(key), kind), kind).alias(key)
                 for key, kind in self.schema.items()
@@ -75,10 +82,12 @@ class Results:
                 (cell.id, cell.repetitions),
             )
             while some := trials.fetchmany(_CHUNK):
+                values = self._measurements(cell.id, some[0][0], some[-1][0])
                 rows = [
                     (repetition, seed, "ok" if error is None else "failed", error, seconds, *row)
+                    + (tuple(map(values[repetition, game].get, measured)) if measured else ())
                     for repetition, seed, error, seconds, text in some
-                    for row in json.loads(text) or [[None] * len(cell.columns)]
+                    for game, row in enumerate(json.loads(text) or [[None] * len(cell.columns)])
                 ]
                 yield pl.DataFrame(rows, schema=own, orient="row").select(columns)
 
@@ -92,6 +101,9 @@ class Results:
             for cell in self.cells
             for row in self._connection.execute(query, (cell.id, cell.repetitions))
         ]
+
+    def missing_values(self) -> list[reader.MissingValues]:
+        return reader.missing_values(self._connection, self._metric_keys)
 
     def seats_at_fault(self, position: int) -> dict[int, int | None]:
         """For each of a cell's repetitions that failed, the seat that its traceback names."""
@@ -115,10 +127,41 @@ class Results:
             )
         return reader.events_of_game(text, game)
 
+    def _columns_of(self, metric: str) -> list[str]:
+        """A built-in's are among the trials' own. Any other's are known by its stored values."""
+        own = (
+            key
+            for cell in self.cells
+            for key in cell.columns
+            if re.fullmatch(rf"{re.escape(metric)}(_\d+)?", key)
+        )
+        stored = self._connection.execute(
+            "SELECT DISTINCT entry.key FROM measurements JOIN cells ON cells.id = cell, "
+            "json_each(rows) AS game, json_each(game.value) AS entry "
+            "WHERE metric = ? AND position IS NOT NULL AND repetition < repetitions",
+            (self._metric_keys[metric],),
+        )
+        return sorted({*own, *(key for (key,) in stored)}, key=_natural) or [metric]
+
+    def _measurements(self, cell: int, first: int, last: int) -> dict[tuple[int, int], Any]:
+        """The metrics' values by column, for each of those repetitions and its games."""
+        values: dict[tuple[int, int], dict[str, Any]] = defaultdict(dict)
+        for key in self._metric_keys.values():
+            for repetition, text in self._connection.execute(
+                "SELECT repetition, rows FROM measurements "
+                "WHERE cell = ? AND repetition BETWEEN ? AND ? AND metric = ?",
+                (cell, first, last, key),
+            ):
+                for game, columns in enumerate(json.loads(text)):
+                    values[repetition, game] |= columns
+        return values
+
     def _schema(self) -> dict[str, Any]:
         names = dict.fromkeys(key for cell in self.cells for key in cell.labels)
         labels = {key: _label_type([cell.labels.get(key) for cell in self.cells]) for key in names}
         metrics = {key: _TYPES[kind] for cell in self.cells for key, kind in cell.columns.items()}
+        for columns in self.metrics.values():
+            metrics |= {key: pl.Float64 for key in columns if key not in metrics}
         return {"cell": pl.Int64, **labels, **_TRIAL_COLUMNS, **metrics, **_LAST_COLUMNS}
 
 
@@ -126,6 +169,12 @@ class Results:
 def open_results(folder: StrPath) -> Iterator[Results]:
     with database.reading(Path(folder)) as connection:
         yield Results(connection)
+
+
+def _natural(name: str) -> list[str | int]:
+    """Sorts seat 2 before seat 10."""
+    parts = re.split(r"([0-9]+)", name)
+    return [int(part) if place % 2 else part for place, part in enumerate(parts)]
 
 
 def _label_type(values: list[Any]) -> Any:

@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,8 +16,8 @@ from accord.core.errors import InputError
 from accord.studies.execution.messages import Finished
 from accord.studies.plan import Cell, Description, Plan
 from accord.studies.store import database
-from accord.studies.store.reader import SOURCE_KEY
-from accord.studies.versions import SERVERS, completes, differences
+from accord.studies.store.reader import METRICS_KEY, SOURCE_KEY, MissingValues, missing_values
+from accord.studies.versions import SERVERS, completes, differences, differs_only_in
 
 _FORMAT_1_NAMES = {name: path for path, name in FORMAT_1_TRIALS.items()}
 _SCAN = 512
@@ -26,13 +26,15 @@ _SCAN = 512
 
 @dataclass(frozen=True)
 class Unrecorded:
-    """A stored cell whose version lacks its code or its servers."""
+    """A stored cell that may be today's, although its version is not."""
 
     id: int
     since: float
     """When the run of its first trial began, in seconds since 1970."""
-    trials: list[tuple[int, str]]
-    """The seed and rows of each that succeeded, or of each failure if none did."""
+    trials: list[tuple[int, int, str]]
+    """The repetition, seed and rows of each that succeeded, or of each failure if none did."""
+    is_edited: bool
+    """Whether its version shows an edit. Otherwise it only lacks its code or its servers."""
 
 
 class StoreWriter:
@@ -44,12 +46,18 @@ class StoreWriter:
         *,
         retry_failed: bool,
         rerun_changed: bool,
+        metrics: Mapping[str, str] | None = None,
     ) -> None:
         self._spec = {**plan.spec, SOURCE_KEY: _from_store(plan.folder, folder)}
+        self._metrics = dict(metrics or {})
+        if metrics:
+            self._spec[METRICS_KEY] = self._metrics
+        self._is_measured = "error IS NULL" if retry_failed else "TRUE"
         self._connection, self._plan, self._rerun_changed = connection, plan, rerun_changed
         succeeded = "error IS NULL AND events IS NOT NULL" if plan.events else "error IS NULL"
         self._is_done = f"({succeeded})" if retry_failed else f"({succeeded} OR error IS NOT NULL)"
         self._unsaved: list[tuple[Any, ...]] = []
+        self._unsaved_measurements: list[tuple[Any, ...]] = []
 
     def begin(self, descriptions: Sequence[Description]) -> list[int]:
         """Make the plan the store's current study, and return the ids of its cells.
@@ -66,12 +74,15 @@ class StoreWriter:
             pairs = enumerate(zip(self._plan.cells, descriptions, strict=True))
             return [self._enter(position, *pair) for position, pair in pairs]
 
-    def unrecorded(self, cell: Cell, description: Description) -> Unrecorded | None:
+    def unrecorded(
+        self, cell: Cell, description: Description, metric_files: Collection[str]
+    ) -> Unrecorded | None:
         stored = self._versions(cell)
         if any(version == description.version for _, version, _ in stored):
             return None
         for cell_id, version, has_results in stored:
-            if not completes(description.version, version):
+            is_edited = differs_only_in(metric_files, version, description.version)
+            if not ((is_edited and has_results) or completes(description.version, version)):
                 continue
             (started,) = self._connection.execute(
                 "SELECT min(started) FROM runs JOIN trials ON runs.id = run WHERE cell = ?",
@@ -79,11 +90,12 @@ class StoreWriter:
             ).fetchone()
             if started:
                 trials = self._connection.execute(
-                    "SELECT seed, rows FROM trials WHERE cell = ? AND (error IS NULL) = ? "
-                    "ORDER BY repetition",
+                    "SELECT repetition, seed, rows FROM trials "
+                    "WHERE cell = ? AND (error IS NULL) = ? ORDER BY repetition",
                     (cell_id, has_results),
                 ).fetchall()
-                return Unrecorded(cell_id, datetime.fromisoformat(started).timestamp(), trials)
+                since = datetime.fromisoformat(started).timestamp()
+                return Unrecorded(cell_id, since, trials, is_edited)
         return None
 
     def record(self, cell: Unrecorded, description: Description) -> None:
@@ -112,6 +124,32 @@ class StoreWriter:
         outcome = (result.seconds, result.error, result.traceback, result.rows, events)
         self._unsaved.append((cell, repetition, seed, self._run, *outcome))
 
+    def unmeasured(self, cell: int, repetitions: int, names: Sequence[str]) -> Iterator[int]:
+        """The repetitions that succeeded, and lack one of those metrics."""
+        for start in range(0, repetitions if names else 0, _SCAN):
+            stop = min(start + _SCAN, repetitions)
+            lacking = (self._lacking(cell, start, stop, name) for name in names)
+            yield from sorted(set[int]().union(*lacking))
+
+    def to_measure(self, cell: int, repetition: int, names: Sequence[str]) -> dict[str, Any]:
+        """A trial's rows and any events, with the names of the metrics that it lacks."""
+        rows, events = self._connection.execute(
+            "SELECT rows, events FROM trials WHERE cell = ? AND repetition = ?", (cell, repetition)
+        ).fetchone()
+        return {
+            "names": [n for n in names if self._lacking(cell, repetition, repetition + 1, n)],
+            "rows": json.loads(rows),
+            "events": events and json.loads(zlib.decompress(events)),
+        }
+
+    def add_measurement(
+        self, cell: int, repetition: int, name: str, games: Sequence[dict[str, Any]]
+    ) -> None:
+        """Each of the trial's games has the metric's `values` by column, or an `error`."""
+        error = next((game["error"] for game in games if "error" in game), None)
+        rows = json.dumps([game.get("values", {}) for game in games], separators=(",", ":"))
+        self._unsaved_measurements.append((cell, self._metrics[name], repetition, error, rows))
+
     def commit(self) -> None:
         """A trial is one row, so it is stored whole or not at all. No failure replaces a result."""
         with self._connection:
@@ -123,7 +161,17 @@ class StoreWriter:
                 "WHERE excluded.error IS NULL OR trials.error IS NOT NULL",
                 self._unsaved,
             )
+            # A trial that ran again may have gone differently.
+            self._connection.executemany(
+                "DELETE FROM measurements WHERE cell = ? AND repetition = ?",
+                (trial[:2] for trial in self._unsaved if trial[5] is None),
+            )
+            self._connection.executemany(
+                "INSERT OR REPLACE INTO measurements VALUES (?, ?, ?, ?, ?)",
+                self._unsaved_measurements,
+            )
         self._unsaved.clear()
+        self._unsaved_measurements.clear()
 
     def tally(self) -> tuple[int, int, int]:
         """Trials that failed, that are not part of the study, and that lack their events."""
@@ -135,6 +183,18 @@ class StoreWriter:
             "FROM trials JOIN cells ON cells.id = cell)"
         ).fetchone()
         return int(failed), int(aside), int(bare) if self._plan.events else 0
+
+    def missing_values(self) -> list[MissingValues]:
+        return missing_values(self._connection, self._metrics)
+
+    def _lacking(self, cell: int, start: int, stop: int, name: str) -> list[int]:
+        found = self._connection.execute(
+            "SELECT repetition FROM trials WHERE cell = ? AND repetition >= ? AND repetition < ? "
+            "AND error IS NULL AND NOT EXISTS (SELECT 1 FROM measurements WHERE cell = trials.cell "
+            f"AND repetition = trials.repetition AND metric = ? AND {self._is_measured})",
+            (cell, start, stop, self._metrics[name]),
+        )
+        return [repetition for (repetition,) in found]
 
     def _identity(self, cell: Cell) -> str:
         return json.dumps(
