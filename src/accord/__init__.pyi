@@ -35,9 +35,12 @@ from .core.errors import ConformanceError as ConformanceError
 from .core.errors import IllegalActError as IllegalActError
 from .core.errors import InputError as InputError
 from .core.events import Event as Event
+from .core.metric import Metric as Metric
 from .core.negotiator import Context as Context
 from .core.negotiator import Negotiator as Negotiator
 from .core.negotiator import Turn as Turn
+from .core.trial import Record as Record
+from .core.trial import Trial as Trial
 from .domains.issues.genius.writing import write_genius as write_genius
 from .domains.issues.written import issue_domain as issue_domain
 from .domains.strategic.domain import strategic_domain as strategic_domain
