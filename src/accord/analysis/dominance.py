@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from accord.analysis.dominance_tree import beaten
 from accord.core.arrays import Bools, Floats, Ints
 
 TOLERANCE = 1e-9
@@ -46,8 +47,6 @@ def undominated(points: Ints) -> Ints:
         if (waiting.size - size) * len(points) > _MOST_FOR_BLOCKS:
             sample = waiting[size :: waiting.size // _CHUNK + 1]
             if rivals.beat(points[:, sample]).mean() < _WORTHWHILE:
-                from accord.analysis.dominance_tree import beaten  # It loads Numba.
-
                 kept.append(waiting[~beaten(points.take(waiting, axis=1))])
                 break
         block, waiting = waiting[:size], waiting[size:]

@@ -29,8 +29,9 @@ def beaten(points: Ints) -> Bools:
     while len(levels[0]) > 1:
         levels.insert(0, np.maximum(levels[0][::2], levels[0][1::2]))
 
-    result = np.zeros(len(rows), dtype=bool)
-    result[order] = _search(leaves, np.concatenate([levels[0], *levels])).ravel()
+    by_leaf, result = np.zeros(leaves.shape[:2], dtype=bool), np.zeros(len(rows), dtype=bool)
+    _search(leaves, np.concatenate([levels[0], *levels]), by_leaf)
+    result[order] = by_leaf.ravel()
     return result[:count]
 
 
@@ -38,11 +39,12 @@ def _narrowest(points: Ints) -> type[np.signedinteger]:
     return np.int32 if max(points.max(), -points.min()) < 2**31 - 1 else np.int64
 
 
-@compiled()
-def _search(leaves: NDArray[np.signedinteger], tops: NDArray[np.signedinteger]) -> Bools:
+@compiled(allocates=False)
+def _search(
+    leaves: NDArray[np.signedinteger], tops: NDArray[np.signedinteger], result: Bools
+) -> None:
     """`tops` has each node's highest numbers. The root is 1, and n has children 2n and 2n + 1."""
     n_leaves, size, width = leaves.shape
-    result = np.zeros((n_leaves, size), np.bool_)
     for home in range(n_leaves):
         for own in range(size):
             point, node = leaves[home, own], 1
@@ -61,4 +63,3 @@ def _search(leaves: NDArray[np.signedinteger], tops: NDArray[np.signedinteger]) 
                 while node % 2:
                     node //= 2
                 node += node > 0
-    return result

@@ -1,73 +1,64 @@
-"""Compiles functions with Numba, and keeps the machine code wherever it can be kept."""
+"""Kernels: functions that Numba compiles. Numba itself is imported when the first one is called.
 
-import os
-import stat
-import tempfile
+What takes time to compile is NumPy inside a kernel: each function, array expression and slice
+assignment is compiled too, for up to two seconds. So a kernel is best written as plain loops, with
+its caller making the arrays.
+"""
+
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
+from functools import cached_property, update_wrapper
 from typing import Any, TypeVar, cast
 
-import numba
-from numba.core.caching import FunctionCache, NullCache
-
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-_config: Any = numba.config
 
 
-def compiled(**options: Any) -> Callable[[_Function], _Function]:
-    """Numba's `njit(cache=True)`, but a cache that cannot be used costs only the compile time."""
+before_compiling: list[Callable[[bool], None]] = []
+"""Each is called when a kernel is not in the cache, with whether there is a cache to keep it."""
+
+
+def compiled(
+    *, allocates: bool = True, inner: bool = False, **options: Any
+) -> Callable[[_Function], _Function]:
+    """Numba's `njit(cache=True)`, with its options. Two more shorten the compiling.
+
+    Unless it `allocates`, a kernel and its inner functions count no references, and so can make
+    no array or list. An `inner` function is compiled only for other kernels to call.
+    """
+    if not inner:
+        options["_nrt"] = allocates
 
     def decorate(function: _Function) -> _Function:
-        dispatcher: Any = numba.njit(**options)(function)
-        dispatcher._cache = _cache_for(function)
-        return cast(_Function, dispatcher)
+        return cast(_Function, _Kernel(function, inner, options))
 
     return decorate
 
 
-class _ForgivingCache(FunctionCache):
-    """Survives a full disk and a damaged file."""
+class _Kernel:
+    """Stands for Numba's dispatcher, both in Python and in the kernels that call this one."""
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        try:
-            return super().load_overload(sig, target_context)
-        except Exception:  # A damaged pickle can raise anything.
-            self._forget()
-            return None
+    def __init__(self, function: Callable[..., Any], inner: bool, options: dict[str, Any]) -> None:
+        self._function, self._inner, self._options = function, inner, options
+        update_wrapper(self, function)
 
-    def save_overload(self, sig: Any, data: Any) -> None:
-        try:
-            super().save_overload(sig, data)
-        except Exception:
-            self._forget()  # The index is written first, and may now name an older version's code.
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return (self._function if self._inner else self._dispatcher)(*arguments, **keywords)
 
-    def _forget(self) -> None:
-        with suppress(OSError):
-            Path(self._cache_file._index_path).unlink()
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._dispatcher, name)
 
+    @cached_property
+    def _dispatcher(self) -> Any:
+        import numba
 
-def _cache_for(function: Callable[..., Any]) -> Any:
-    # Numba tries NUMBA_CACHE_DIR, the source's folder and the user's cache folder, and then raises.
-    with suppress(RuntimeError):
-        return _ForgivingCache(function)
-    configured = _config.CACHE_DIR
-    try:
-        _config.CACHE_DIR = str(_own_temporary_folder())
-        return _ForgivingCache(function)
-    except (OSError, RuntimeError):
-        return NullCache()
-    finally:
-        _config.CACHE_DIR = configured
+        from accord.core.kernel_cache import cache_for
+
+        options = {"no_cpython_wrapper": self._inner, "no_cfunc_wrapper": True, **self._options}
+        dispatcher: Any = numba.njit(**options)(self._function)
+        if not self._inner:
+            dispatcher._cache = cache_for(self._function, _announce)
+        return dispatcher
 
 
-def _own_temporary_folder() -> Path:
-    """A folder in which no other user can have put code."""
-    if not hasattr(os, "getuid"):  # On Windows each user has a temporary folder.
-        return Path(tempfile.gettempdir(), "accord-numba")
-    folder = Path(tempfile.gettempdir(), f"accord-numba-{os.getuid()}")
-    folder.mkdir(mode=0o700, exist_ok=True)
-    found = folder.lstat()
-    if found.st_uid != os.getuid() or not stat.S_ISDIR(found.st_mode) or found.st_mode & 0o077:
-        raise PermissionError(f"{folder} is not private.")
-    return folder
+def _announce(is_kept: bool) -> None:
+    for listener in before_compiling:
+        listener(is_kept)

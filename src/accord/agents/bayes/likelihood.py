@@ -50,7 +50,7 @@ def _logit(share: float) -> float:
     return math.log(share / (1 - share))
 
 
-@compiled(fastmath=True)
+@compiled(inner=True, fastmath=True)
 def log_likelihood(
     values: Floats, mean: float, spread: float, base: float, curve: int, seen: Observed
 ) -> float:
@@ -73,14 +73,20 @@ def log_likelihood(
     return total
 
 
-@compiled()
 def log_posteriors(
     values: Floats, means: Floats, spreads: Floats, bases: Floats, seen: Observed
 ) -> Floats:
     """Up to a constant, indexed [utility, curve]."""
     table = np.empty((len(values), len(seen.log_prior)))
+    _fill_posteriors(values, means, spreads, bases, seen, table)
+    return table
+
+
+@compiled(allocates=False)
+def _fill_posteriors(
+    values: Floats, means: Floats, spreads: Floats, bases: Floats, seen: Observed, table: Floats
+) -> None:
     for h in range(len(values)):
         for curve in range(len(seen.log_prior)):
             fit = log_likelihood(values[h], means[h], spreads[h], bases[h], curve, seen)
             table[h, curve] = seen.log_prior[curve] + fit
-    return table

@@ -17,20 +17,25 @@ _GONE = 1e-4
 """Partners that an earlier offer has won keep this weight, so that every step stays sensible."""
 
 
-@compiled(fastmath=True)
 def gains(when: Floats, weights: Floats, time: float, payoffs: Floats, later: Floats) -> Floats:
     """For each deal, what offering it now adds to what `later` has for each imagined partner."""
     result = np.empty(len(when))
+    _fill_gains(when, weights, time, payoffs, later, result)
+    return result
+
+
+@compiled(allocates=False, fastmath=True)
+def _fill_gains(
+    when: Floats, weights: Floats, time: float, payoffs: Floats, later: Floats, result: Floats
+) -> None:
     for deal in range(len(when)):
         total = 0.0
         for partner in range(len(weights)):
             change = weights[partner] * (payoffs[deal] - later[partner])
             total += change if when[deal, partner] <= time else 0.0
         result[deal] = total
-    return result
 
 
-@compiled()
 def plan(
     when: Floats, times: Floats, payoffs: Floats, leaving: Floats, at_deadline: float
 ) -> tuple[Ints, Floats]:
@@ -42,25 +47,48 @@ def plan(
     steps, partners = len(times), when.shape[1]
     choices = np.full(steps, WAIT)
     yields = np.full((steps + 1, partners), at_deadline)
-    ends = np.full(partners, steps)
+    ends, weights, by_deal = np.full(partners, steps), np.empty(partners), np.empty(len(when))
     for _ in range(_PASSES):
-        for step in range(steps - 1, -1, -1):
-            weights, later = np.where(ends >= step, 1.0, _GONE), yields[step + 1]
-            by_deal = gains(when, weights, times[step], payoffs[step], later)
-            best = np.argmax(by_deal)
-            choices[step] = best if by_deal[best] > 0 else WAIT
-            if (weights * (leaving[step] - later)).sum() > max(by_deal[best], 0.0):
-                choices[step] = LEAVE
-            for partner in range(partners):
-                yields[step, partner] = later[partner]
-                if choices[step] == LEAVE:
-                    yields[step, partner] = leaving[step]
-                elif choices[step] != WAIT and when[best, partner] <= times[step]:
-                    yields[step, partner] = payoffs[step, best]
-        ends[:] = steps
-        for step in range(steps - 1, -1, -1):
-            for partner in range(partners):
-                choice = choices[step]
-                if choice == LEAVE or (choice != WAIT and when[choice, partner] <= times[step]):
-                    ends[partner] = step
+        _improve(when, times, payoffs, leaving, choices, yields, ends, weights, by_deal)
     return choices, yields
+
+
+@compiled(allocates=False)
+def _improve(
+    when: Floats,
+    times: Floats,
+    payoffs: Floats,
+    leaving: Floats,
+    choices: Ints,
+    yields: Floats,
+    ends: Ints,
+    weights: Floats,
+    by_deal: Floats,
+) -> None:
+    """One pass. `ends` has the step at which the plan is done with each partner."""
+    steps, partners = len(times), len(ends)
+    for step in range(steps - 1, -1, -1):
+        later, by_leaving, best = yields[step + 1], 0.0, 0
+        for partner in range(partners):
+            weights[partner] = 1.0 if ends[partner] >= step else _GONE
+            by_leaving += weights[partner] * (leaving[step] - later[partner])
+        _fill_gains(when, weights, times[step], payoffs[step], later, by_deal)
+        for deal in range(len(by_deal)):
+            if by_deal[deal] > by_deal[best]:
+                best = deal
+        choices[step] = best if by_deal[best] > 0 else WAIT
+        if by_leaving > max(by_deal[best], 0.0):
+            choices[step] = LEAVE
+        for partner in range(partners):
+            yields[step, partner] = later[partner]
+            if choices[step] == LEAVE:
+                yields[step, partner] = leaving[step]
+            elif choices[step] != WAIT and when[best, partner] <= times[step]:
+                yields[step, partner] = payoffs[step, best]
+    for partner in range(partners):
+        ends[partner] = steps
+    for step in range(steps - 1, -1, -1):
+        for partner in range(partners):
+            choice = choices[step]
+            if choice == LEAVE or (choice != WAIT and when[choice, partner] <= times[step]):
+                ends[partner] = step

@@ -35,7 +35,7 @@ class Population(NamedTuple):
     curves: Ints
 
 
-@compiled(fastmath=True)
+@compiled(inner=True, fastmath=True)
 def score_part(latents: Floats, scores: Floats) -> tuple[float, float]:
     """Fill in scores whose best is 1, and return their mean and variance."""
     best = total = squares = 0.0
@@ -50,7 +50,7 @@ def score_part(latents: Floats, scores: Floats) -> tuple[float, float]:
     return mean, max(squares / len(latents) - mean * mean, 0.0)
 
 
-@compiled(fastmath=True)
+@compiled(inner=True, fastmath=True)
 def _log_prior(latents: Floats, part: int, correlation: float, layout: Layout) -> float:
     total = previous = 0.0
     first, end, smoothness = layout.starts[part], layout.starts[part + 1], layout.smoothness[part]
@@ -64,7 +64,6 @@ def _log_prior(latents: Floats, part: int, correlation: float, layout: Layout) -
     return float(-(total / variance + (end - first) * math.log(variance)) / 2)
 
 
-@compiled(fastmath=True)
 def move(
     population: Population,
     layout: Layout,
@@ -74,16 +73,37 @@ def move(
     rng: np.random.Generator,
 ) -> None:
     """`cells` has the place on the axis of values of each deal seen, indexed [part, deal]."""
+    by_value, by_part = np.empty((2, layout.starts[-1])), np.empty((3, len(cells)))
+    by_deal = np.empty((2, cells.shape[1]))
+    _move(population, layout, cells, seen, steps, rng, by_value, by_part, by_deal)
+
+
+@compiled(allocates=False, fastmath=True)
+def _move(
+    population: Population,
+    layout: Layout,
+    cells: Ints,
+    seen: Observed,
+    steps: int,
+    rng: np.random.Generator,
+    by_value: Floats,
+    by_part: Floats,
+    by_deal: Floats,
+) -> None:
     starts, parts, deals = layout.starts, len(cells), cells.shape[1]
-    scores, trial_scores = np.empty(starts[-1]), np.empty(starts[-1])
-    means, variances = np.empty(parts), np.empty(parts)
-    values, trial_values = np.empty(deals), np.empty(deals)
+    scores, trial_scores = by_value[0], by_value[1]
+    weights, means, variances = by_part[0], by_part[1], by_part[2]
+    values, trial_values = by_deal[0], by_deal[1]
     for h in range(len(population.latents)):
         latents, log_weights = population.latents[h], population.log_weights[h]
-        weights, curve = np.exp(log_weights), population.curves[h]
-        correlation = population.correlations[h]
-        total, mean, variance = weights.sum(), 0.0, 0.0
-        values[:] = 0.0
+        curve, correlation = population.curves[h], population.correlations[h]
+        total = mean = variance = 0.0
+        for part in range(parts):
+            weights[part] = math.exp(log_weights[part])
+        for part in range(parts):
+            total += weights[part]
+        for deal in range(deals):
+            values[deal] = 0.0
         for part in range(parts):
             first, end = starts[part], starts[part + 1]
             means[part], variances[part] = score_part(latents[first:end], scores[first:end])
@@ -130,7 +150,8 @@ def move(
             )
             if trial_fit - fit + odds > threshold:
                 values, trial_values = trial_values, values
-                scores[first:end] = trial_scores[first:end]
+                for cell in range(first, end):
+                    scores[cell] = trial_scores[cell]
                 weights[part], log_weights[part] = new, log_weight
                 means[part], variances[part] = part_mean, part_variance
                 total, mean, variance, fit = trial_total, trial_mean, trial_variance, trial_fit
@@ -139,7 +160,7 @@ def move(
         population.curves[h], population.correlations[h] = curve, correlation
 
 
-@compiled()
+@compiled(inner=True)
 def _move_correlation(
     latents: Floats, old: float, layout: Layout, threshold: float, rng: np.random.Generator
 ) -> float:
@@ -152,14 +173,18 @@ def _move_correlation(
     return new if odds > threshold else old
 
 
-@compiled()
 def add_up(tables: Floats, cells: Ints) -> Floats:
     """Utilities [hypothesis, deal], from tables [hypothesis, value] and cells [deal, part]."""
     sums = np.empty((len(tables), len(cells)))
+    _fill_sums(tables, cells, sums)
+    return sums
+
+
+@compiled(allocates=False)
+def _fill_sums(tables: Floats, cells: Ints, sums: Floats) -> None:
     for h in range(len(tables)):
         for deal in range(len(cells)):
             total = 0.0
             for part in range(cells.shape[1]):
                 total += tables[h, cells[deal, part]]
             sums[h, deal] = total
-    return sums

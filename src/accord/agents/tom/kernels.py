@@ -14,6 +14,8 @@ Passes go from the least significant colour to the most. A later position on the
 means a higher code, so requiring it to win by more than EPSILON gives ties to the lowest code.
 """
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from accord.core.arrays import Bools, Floats, Ints
@@ -26,37 +28,45 @@ EPSILON = 1e-9
 _at = np.uint64
 """An unsigned index spares Numba's check for a negative one, which stops vectorisation."""
 
+_variable: Any = np.int64
+"""Numba would compile a function once more for each constant that it is passed."""
+
 _SLACK = 1e-6
 """Keeps every offer that ties with the best among those valued in full."""
 
 
-@compiled(inline="always")
+@compiled(inner=True)
 def _decide(best_value: float, best_code: int, offered: int, offered_gain: float) -> int:
     reply = WITHDRAW + (best_value > EPSILON) * (best_code - WITHDRAW)
     accepts = (offered_gain > 0) & (offered_gain >= best_value - EPSILON) | (reply == offered)
     return reply + accepts * (ACCEPT - reply)
 
 
-@compiled()
 def choose(values: Floats, gains: Floats, offered: Ints) -> Ints:
     """The reply to each offer of a mind with these values. An offer of -1 stands for none."""
-    best_value, best_code = -np.inf, 0
-    for code, value in enumerate(values):
-        if value > best_value + EPSILON:
-            best_value, best_code = value, code
     replies = np.empty_like(offered)
-    for index, code in enumerate(offered):
-        replies[index] = _decide(best_value, best_code, code, gains[code] if code >= 0 else 0.0)
+    _choose(values, gains, offered, replies)
     return replies
 
 
-@compiled(inline="always")
+@compiled(allocates=False)
+def _choose(values: Floats, gains: Floats, offered: Ints, replies: Ints) -> None:
+    best_value, best_code = -np.inf, _variable(0)
+    for code in range(len(values)):
+        if values[code] > best_value + EPSILON:
+            best_value, best_code = values[code], code
+    for index in range(len(offered)):
+        code = offered[index]
+        replies[index] = _decide(best_value, best_code, code, gains[code] if code >= 0 else 0.0)
+
+
+@compiled(inner=True)
 def _heavier(weight: float, code: int, later: float, later_code: int) -> tuple[float, int]:
     wins = later > weight + EPSILON
     return later if wins else weight, code + wins * (later_code - code)
 
 
-@compiled()
+@compiled(inner=True)
 def _running_maximum(weights: Floats, codes: Ints, size: int, stride: int) -> None:
     """In place, along one axis of flat arrays."""
     for block in range(0, len(weights), size * stride):
@@ -71,7 +81,7 @@ def _running_maximum(weights: Floats, codes: Ints, size: int, stride: int) -> No
                 )
 
 
-@compiled()
+@compiled(inner=True)
 def _pass(
     maxima: Floats,
     codes: Ints,
@@ -99,14 +109,7 @@ def _pass(
                 )
 
 
-@compiled()
-def _reply_to_each(weights: Floats, gains: Floats, codes: Ints) -> None:
-    """In place, turn the heaviest offer after each offer into the reply to it."""
-    for offered in range(len(codes)):
-        codes[offered] = _decide(weights[offered] - 1, codes[offered], offered, gains[offered])
-
-
-@compiled()
+@compiled(allocates=False)
 def _sweep(
     maxima: Floats,
     codes: Ints,
@@ -114,46 +117,48 @@ def _sweep(
     sizes: Ints,
     sent: Ints,
     keep: float,
+    gains: Floats,
     weights: Floats,
-    heaviest: Ints,
+    replies: Ints,
 ) -> None:
-    """Fill in the heaviest offer, and its weight, after getting each offer.
+    """Fill in the reply to each offer, and the weight of the heaviest counter-offer.
 
     `maxima` and `codes` keep a row for each axis. Those up to `first_axis` must be up to date.
     """
-    stride, last = 1, len(sizes) - 1
+    stride, last = _variable(1), len(sizes) - 1
     for axis in range(last):
         if axis >= first_axis:
             out, out_codes = maxima[axis + 1], codes[axis + 1]
             _pass(maxima[axis], codes[axis], sizes[axis], stride, sent[axis], keep, out, out_codes)
             _running_maximum(out, out_codes, sizes[axis + 1], sizes[axis] * stride)
         stride *= sizes[axis]
-    _pass(maxima[last], codes[last], sizes[last], stride, sent[last], keep, weights, heaviest)
+    _pass(maxima[last], codes[last], sizes[last], stride, sent[last], keep, weights, replies)
+    for offered in range(len(replies)):
+        replies[offered] = _decide(weights[offered] - 1, replies[offered], offered, gains[offered])
 
 
-@compiled()
+@compiled(allocates=False)
 def _first_row(weights: Floats, maxima: Floats, codes: Ints, size: int) -> None:
-    for code, weight in enumerate(weights):
-        maxima[0, code], codes[0, code] = weight, code
-    _running_maximum(maxima[0], codes[0], size, 1)
+    """Bring a sweep's `maxima` and `codes` up to date for the first axis."""
+    for start in range(0, len(weights), size):
+        weight, best = weights[start], start
+        for code in range(start, start + size):
+            weight, best = _heavier(weight, best, weights[_at(code)], code)
+            maxima[0, _at(code)], codes[0, _at(code)] = weight, best
 
 
-@compiled()
 def order0_replies(weights: Floats, gains: Floats, sizes: Ints, keep: float) -> Ints:
     """An order-0 mind's reply to every offer, indexed [goal, offer]."""
-    replies = np.empty(weights.shape, dtype=np.int64)
-    maxima = np.empty((len(sizes), weights.shape[1]))
-    codes = np.empty(maxima.shape, dtype=np.int64)
-    best = np.empty(weights.shape[1])
+    replies, best = np.empty(weights.shape, dtype=np.int64), np.empty(weights.shape[1])
+    maxima = np.empty((len(sizes), len(best)))
+    codes, size = np.empty(maxima.shape, dtype=np.int64), int(sizes[0])
     for goal in range(len(weights)):
-        _first_row(weights[goal], maxima, codes, sizes[0])
+        _first_row(weights[goal], maxima, codes, size)
         # Nothing was sent, which is the same as sending more of each colour than there is.
-        _sweep(maxima, codes, 0, sizes, sizes, keep, best, replies[goal])
-        _reply_to_each(best, gains[goal], replies[goal])
+        _sweep(maxima, codes, 0, sizes, sizes, keep, gains[goal], best, replies[goal])
     return replies
 
 
-@compiled()
 def expected_worth(
     offers: Ints, replies: Ints, beliefs: Floats, gains: Floats, bonus: Floats
 ) -> Floats:
@@ -161,9 +166,21 @@ def expected_worth(
 
     `replies` is indexed [partner's goal, partner's code] and `gains` [own code, own goal].
     """
-    worth = np.zeros((len(offers), gains.shape[1]))
+    worth = np.empty((len(offers), gains.shape[1]))
+    _fill_worth(offers, replies, beliefs, gains, bonus, worth)
+    return worth
+
+
+@compiled(allocates=False)
+def _fill_worth(
+    offers: Ints, replies: Ints, beliefs: Floats, gains: Floats, bonus: Floats, worth: Floats
+) -> None:
     last = len(gains) - 1
-    for partner_goal, belief in enumerate(beliefs):
+    for index in range(len(offers)):
+        for goal in range(gains.shape[1]):
+            worth[index, goal] = 0.0
+    for partner_goal in range(len(beliefs)):
+        belief = beliefs[partner_goal]
         for index in range(len(offers) if belief > 0 else 0):
             reply = replies[partner_goal, _at(last - offers[index])]
             if reply != WITHDRAW:
@@ -172,39 +189,49 @@ def expected_worth(
                 floor = -np.inf if reply == ACCEPT else -1.0
                 for goal in range(gains.shape[1]):
                     worth[index, goal] += belief * max(floor, gains[hand, goal] + extra)
-    return worth
 
 
-@compiled()
-def _promising(offers: Ints, replies: Ints, beliefs: Floats, ceiling: Floats, least: float) -> Ints:
-    """The offers that could be worth `least`, were each hand's gain at its `ceiling`."""
-    last = len(ceiling) - 1
-    bounds = np.zeros(len(offers))
-    for partner_goal, belief in enumerate(beliefs):
-        if belief > 0:
-            for index, offer in enumerate(offers):
-                reply = replies[partner_goal, _at(last - offer)]
-                hand = _at(offer if reply < 0 else last - reply)
-                bounds[index] += belief * max(ceiling[hand] - 1, 0.0)
-    kept, count = np.empty_like(offers), 0
-    for index, offer in enumerate(offers):
-        kept[count] = offer
-        count += int(bounds[index] >= least)
-    return kept[:count]
+@compiled(inner=True)
+def _promising(
+    offers: Ints,
+    replies: Ints,
+    beliefs: Floats,
+    ceiling: Floats,
+    least: float,
+    bounds: Floats,
+    kept: Ints,
+) -> int:
+    """Keep and count the offers that could be worth `least`, were each gain at its `ceiling`."""
+    last, count = len(ceiling) - 1, 0
+    for partner_goal in range(len(beliefs)):
+        belief = beliefs[partner_goal]
+        for index in range(len(offers) if belief > 0 else 0):
+            reply = replies[partner_goal, _at(last - offers[index])]
+            hand = _at(offers[index] if reply < 0 else last - reply)
+            bounds[index] += belief * max(ceiling[hand] - 1, 0.0)
+    for index in range(len(offers)):
+        kept[count] = offers[index]
+        count += bounds[index] >= least
+        bounds[index] = 0.0
+    return count
 
 
-@compiled()
-def _best_offers(offers: Ints, worth: Floats, allowed: Bools) -> tuple[Floats, Ints]:
-    """For each own goal, the highest worth above 0, and the first offer that has it."""
-    values, codes = np.zeros(worth.shape[1]), np.zeros(worth.shape[1], dtype=np.int64)
-    for index, offer in enumerate(offers):
-        for goal in range(len(values)):
-            if worth[index, goal] > values[goal] + EPSILON and allowed[offer, goal]:
-                values[goal], codes[goal] = worth[index, goal], offer
-    return values, codes
+@compiled(inner=True)
+def _best_offers(offers: Ints, worth: Floats, allowed: Bools, values: Floats, codes: Ints) -> float:
+    """For each own goal, fill in the highest worth above 0, and the first offer that has it.
+
+    Returns the lowest of those values.
+    """
+    lowest = np.inf
+    for goal in range(len(values)):
+        value, code = 0.0, 0
+        for index in range(len(offers)):
+            if worth[index, goal] > value + EPSILON and allowed[offers[index], goal]:
+                value, code = worth[index, goal], offers[index]
+        values[goal], codes[goal], lowest = value, code, min(lowest, value)
+    return lowest
 
 
-@compiled()
 def order1_replies(
     asked: Bools,
     beliefs: Floats,
@@ -225,52 +252,99 @@ def order1_replies(
     the last. Neighbours also tend to draw the same counter-offers: the worth of the previous ones
     is a floor, and only offers whose ceiling reaches it are valued for each goal.
     """
-    goals, n = partner_weights.shape
-    axes = len(sizes)
-    maxima = np.empty((goals, axes, n))
-    codes = np.empty((goals, axes, n), dtype=np.int64)
-    swept_for = np.full((goals, axes), -1)
-    for goal in range(goals):
-        _first_row(partner_weights[goal], maxima[goal], codes[goal], sizes[0])
-    offers, top_gain = _candidates(gains, allowed)
-    best, predicted = np.empty(n), np.zeros((goals, n), dtype=np.int64)
-    bonus, ceiling, sent = np.zeros(n), top_gain.copy(), np.zeros_like(sizes)
-    favourites = np.zeros(gains.shape[1], dtype=np.int64)
-    replies = np.full((gains.shape[1], n), WITHDRAW)
-    for visit in range(n):
-        offered = n - 1 - _visit(visit, sizes, sent)
-        if not asked[offered]:
-            continue
-        belief = beliefs[offered]
-        for goal in range(goals):
-            if belief[goal] > 0:
-                stale = _first_change(swept_for[goal], sent)
-                _sweep(maxima[goal], codes[goal], stale, sizes, sent, keep, best, predicted[goal])
-                _reply_to_each(best, partner_gains[goal], predicted[goal])
-        if len(shared):
-            _expect_shared(belief, shared, top_gain, bonus, ceiling)
-        worth = expected_worth(favourites, predicted, belief, gains, bonus)
-        floor = _best_offers(favourites, worth, allowed)[0].min()
-        promising = _promising(offers, predicted, belief, ceiling, max(floor - _SLACK, EPSILON))
-        worth = expected_worth(promising, predicted, belief, gains, bonus)
-        values, favourites = _best_offers(promising, worth, allowed)
-        for goal, value in enumerate(values):
-            replies[goal, offered] = _decide(value, favourites[goal], offered, gains[offered, goal])
+    (n, own_goals), offers = gains.shape, np.flatnonzero(allowed.any(axis=1))
+    maxima = np.empty((len(partner_weights), len(sizes), n))
+    codes = np.empty(maxima.shape, dtype=np.int64)
+    for rows in zip(partner_weights, maxima, codes, strict=True):
+        _first_row(*rows, int(sizes[0]))
+    top_gain = gains.max(axis=1)
+    work = _Workspace(
+        maxima=maxima,
+        codes=codes,
+        swept_for=np.full(maxima.shape[:2], -1),
+        sent=np.zeros_like(sizes),
+        weights=np.empty(n),
+        predicted=np.zeros(partner_weights.shape, dtype=np.int64),
+        top_gain=top_gain,
+        bonus=np.zeros(n),
+        ceiling=top_gain.copy(),
+        bounds=np.zeros(len(offers)),
+        promising=np.empty(max(len(offers), own_goals), dtype=np.int64),
+        worth=np.empty((max(len(offers), own_goals), own_goals)),
+        values=np.empty(own_goals),
+        favourites=np.zeros(own_goals, dtype=np.int64),
+    )
+    replies = np.full((own_goals, n), WITHDRAW)
+    _order1(
+        asked, offers, beliefs, gains, allowed, partner_gains, shared, sizes, keep, work, replies
+    )
     return replies
 
 
-@compiled()
-def _candidates(gains: Floats, allowed: Bools) -> tuple[Ints, Floats]:
-    """The offers allowed under some goal, and every hand's highest gain under any."""
-    offers, count = np.empty(len(gains), dtype=np.int64), 0
-    top_gain = np.empty(len(gains))
-    for code in range(len(gains)):
-        top_gain[code], offers[count] = gains[code].max(), code
-        count += int(allowed[code].any())
-    return offers[:count], top_gain
+class _Workspace(NamedTuple):
+    """The arrays that `_order1` works in."""
+
+    maxima: Floats
+    codes: Ints
+    swept_for: Ints
+    sent: Ints
+    weights: Floats
+    predicted: Ints
+    top_gain: Floats
+    bonus: Floats
+    ceiling: Floats
+    bounds: Floats
+    promising: Ints
+    worth: Floats
+    values: Floats
+    favourites: Ints
 
 
-@compiled()
+@compiled(allocates=False)
+def _order1(
+    asked: Bools,
+    offers: Ints,
+    beliefs: Floats,
+    gains: Floats,
+    allowed: Bools,
+    partner_gains: Floats,
+    shared: Floats,
+    sizes: Ints,
+    keep: float,
+    work: _Workspace,
+    replies: Ints,
+) -> None:
+    sent, predicted, bonus, worth = work.sent, work.predicted, work.bonus, work.worth
+    values, favourites = work.values, work.favourites
+    for visit in range(len(asked)):
+        offered = len(asked) - 1 - _visit(visit, sizes, sent)
+        if not asked[offered]:
+            continue
+        belief = beliefs[offered]
+        for goal in range(len(belief)):
+            if belief[goal] > 0:
+                stale = _first_change(work.swept_for[goal], sent)
+                maxima, codes, theirs = work.maxima[goal], work.codes[goal], partner_gains[goal]
+                _sweep(
+                    maxima, codes, stale, sizes, sent, keep, theirs, work.weights, predicted[goal]
+                )
+        if len(shared):
+            _expect_shared(belief, shared, work.top_gain, bonus, work.ceiling)
+        _fill_worth(favourites, predicted, belief, gains, bonus, worth)
+        least = max(
+            _best_offers(favourites, worth, allowed, values, work.promising) - _SLACK, EPSILON
+        )
+        count = _promising(
+            offers, predicted, belief, work.ceiling, least, work.bounds, work.promising
+        )
+        _fill_worth(work.promising[:count], predicted, belief, gains, bonus, worth)
+        _best_offers(work.promising[:count], worth, allowed, values, favourites)
+        for goal in range(len(values)):
+            gain = gains[offered, goal]
+            replies[goal, offered] = _decide(values[goal], favourites[goal], offered, gain)
+
+
+@compiled(inner=True)
 def _visit(number: int, sizes: Ints, hand: Ints) -> int:
     """Fill in the hand at this place in an order with colour 0 slowest, and return its code."""
     code = 0
@@ -280,7 +354,7 @@ def _visit(number: int, sizes: Ints, hand: Ints) -> int:
     return code
 
 
-@compiled()
+@compiled(inner=True)
 def _first_change(old: Ints, new: Ints) -> int:
     """Bring `old` up to date, and return the first position at which it was not."""
     first = len(old)
@@ -290,12 +364,14 @@ def _first_change(old: Ints, new: Ints) -> int:
     return first
 
 
-@compiled()
+@compiled(inner=True)
 def _expect_shared(
     beliefs: Floats, shared: Floats, top_gain: Floats, bonus: Floats, ceiling: Floats
 ) -> None:
-    bonus.fill(0.0)
-    for goal, belief in enumerate(beliefs):
+    for code in range(len(bonus)):
+        bonus[code] = 0.0
+    for goal in range(len(beliefs)):
+        belief = beliefs[goal]
         for code in range(len(bonus)):
             bonus[code] += belief * shared[goal, code]
     for code in range(len(bonus)):

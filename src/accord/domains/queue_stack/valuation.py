@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from accord.core.arrays import Floats, Ints
 from accord.core.compiling import compiled
@@ -41,12 +42,7 @@ class Valuation:
         self._holdings, self._capacity = holdings, rules.capacity
         self._receipts = _receipts(holdings.stack, rules.capacity, weights.waste, bundles)
         self._kept, self._removed = _keeping(
-            np.array(holdings.queue, dtype=np.int64),
-            self._receipts.stacks,
-            bundles.with_one_more,
-            rules.capacity,
-            rules.push,
-            (float(weights.patience), float(weights.blocks), float(weights.stock)),
+            holdings.queue, self._receipts.stacks, rules, weights, bundles
         )
         best = np.full((len(bundles.all),) * 2, -np.inf)
         for kept, received in zip(self._kept.T, self._receipts.values.T, strict=True):
@@ -90,40 +86,60 @@ def _receipts(stack: Resources, capacity: int, waste: float, bundles: Bundles) -
     return _Receipts(shapes, values, orders)
 
 
-@compiled()
 def _keeping(
+    queue: Resources, stacks: Ints, rules: Rules, weights: Weights, bundles: Bundles
+) -> tuple[Floats, Ints]:
+    """The worth of what is left, and a bit for each place removed, by [bundle given, stack]."""
+    values = np.full((len(bundles.all), len(stacks)), -np.inf)
+    removals = np.zeros(values.shape, np.int64)
+    # Types are numbered anew, since most may be absent. Those, and an empty stack's -1, share 0.
+    present, labels = sorted(set(queue)), np.zeros(rules.types + 1, np.int64)
+    labels[present] = range(1, len(present) + 1)
+    _keep_or_remove(
+        np.array(queue, dtype=np.int64),
+        stacks,
+        labels,
+        bundles.with_one_more,
+        rules.capacity,
+        rules.push,
+        (float(weights.patience), float(weights.blocks), float(weights.stock)),
+        np.full((len(values), len(present) + 1, rules.capacity, len(queue) + 2), -1, np.int32),
+        values,
+        removals,
+    )
+    return values, removals
+
+
+@compiled()
+def _keep_or_remove(
     queue: Ints,
     stacks: Ints,
+    labels: Ints,
     with_one_more: Ints,
     capacity: int,
     push: int,
     weights: tuple[float, float, float],
-) -> tuple[Floats, Ints]:
-    """The worth of what is left, and a bit for each place removed, indexed [bundle given, stack].
+    places: NDArray[np.int32],
+    values: Floats,
+    removals: Ints,
+) -> None:
+    """One pass along the queue keeps or removes each resource.
 
-    One pass along the queue keeps or removes each resource. Choices are merged if they have given
-    the same bundle, end in the same unfinished product and have kept as many blocks.
+    Choices are merged if they have given the same bundle, end in the same unfinished product and
+    have kept as many blocks. By bundle, last type, height and number of blocks, `places` has such
+    a choice's place in the list, or -1.
     """
     patience, block_weight, stock_weight = weights
-    n_bundles, types = with_one_more.shape
-    values = np.full((n_bundles, len(stacks)), -np.inf)
-    removals = np.zeros((n_bundles, len(stacks)), np.int64)
-    # Types are numbered anew, since most may be absent. Those, and an empty stack's -1, share 0.
-    present = np.unique(queue)
-    labels = np.zeros(types + 1, np.int64)
-    labels[present] = np.arange(1, len(present) + 1)
-    # For each bundle, last type, height and number of blocks: its place in the list.
-    places = np.full((n_bundles, len(present) + 1, capacity, len(queue) + 2), -1, np.int32)
     for index in range(len(stacks)):
         last, height = stacks[index]
         # Bundle given, last type, height, blocks, resources kept, places removed, future sales.
-        choices = [(0, labels[last], height, int(height > 0), 0, 0, 0.0)]
+        choices = [(0, labels[last], height, 1 if height else 0, 0, 0, 0.0)]
         for place, resource in enumerate(queue):
             following, label = choices[:0], labels[resource]
             for given, last, filled, blocks, kept, removed, sales in choices:
                 grown = filled + 1 if label == last else 1
                 sale = patience ** (kept // push + 1) if grown == capacity else 0.0
-                more = blocks + int(label != last)
+                more = blocks + (label != last)
                 keep = (given, label, grown % capacity, more, kept + 1, removed, sales + sale)
                 larger = with_one_more[given, resource]
                 give = (larger, last, filled, blocks, kept, removed | 1 << place, sales)
@@ -144,4 +160,3 @@ def _keeping(
             value = sales + block_weight * held / (max(blocks, 1) * capacity) + stock_weight * held
             if value > values[given, index]:
                 values[given, index], removals[given, index] = value, removed
-    return values, removals

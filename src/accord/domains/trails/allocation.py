@@ -75,9 +75,9 @@ class Allocator:
         """The best key of each hand using no board, the first, the first two, and so on."""
         stages = [np.zeros(self._splits.size, dtype=np.int64)]
         for board in boards:
-            stages.append(
-                _add_board(stages[-1], board.routes.spent, board.keys, self._packed, self._guards)
-            )
+            before, after = stages[-1], stages[-1].copy()
+            _add_board(before, after, board.routes.spent, board.keys, self._packed, self._guards)
+            stages.append(after)
         return stages
 
     def _options(self, compositions: Sequence[Sequence[int]], main: int) -> list[_Options]:
@@ -98,9 +98,10 @@ class Allocator:
         return _Options(routes, points, complete, keys)
 
 
-@compiled()
-def _add_board(before: Ints, spent: Ints, keys: Ints, packed: Ints, guards: int) -> Ints:
-    after = before.copy()
+@compiled(allocates=False)
+def _add_board(
+    before: Ints, after: Ints, spent: Ints, keys: Ints, packed: Ints, guards: int
+) -> None:
     for trail in range(len(spent)):
         key, cost = keys[trail], packed[spent[trail]]
         if key <= 0:
@@ -109,4 +110,3 @@ def _add_board(before: Ints, spent: Ints, keys: Ints, packed: Ints, guards: int)
         for rest in range(len(target)):
             fits = ((held[rest] | guards) - cost) & guards == guards
             target[rest] = max(target[rest], before[rest] + key if fits else 0)
-    return after

@@ -120,7 +120,9 @@ class ColoredTrails(TrailsGame):
     @cached_property
     def _scores(self) -> Floats:
         """Indexed [goal, code of the hand]."""
-        best = _best_endings(self._reach, self._tile_points) - self._chip_points
+        best: Floats = np.full((len(self._possible), self.splits.size), -np.inf)
+        _best_endings(self._reach, self._tile_points, best)
+        best -= self._chip_points
         grid = best.reshape(-1, *self.splits.sizes[::-1])
         for axis in range(1, grid.ndim):  # A hand affords every walk that a smaller one does.
             np.maximum.accumulate(grid, axis=axis, out=grid)
@@ -177,30 +179,27 @@ def _reaches(board: Board, hand: Hand, goal: Tile) -> bool:
 
 def _reach(board: Board, splits: Splits) -> Bools:
     """Whether a walk can end on a tile having spent exactly a hand, indexed [code, tile]."""
-    return _spread(
-        tile_colours(board), neighbours(len(board)), splits.hands, np.array(splits.strides)
-    )
-
-
-@compiled()
-def _spread(colours: Ints, sides: Ints, hands: Ints, strides: Ints) -> Bools:
-    reach = np.zeros((hands.shape[1], len(colours)), dtype=np.bool_)
+    colours = tile_colours(board)
+    reach = np.zeros((splits.size, len(colours)), dtype=np.bool_)
     reach[0, len(colours) // 2] = True
+    _spread(colours, neighbours(len(board)), splits.hands, np.array(splits.strides), reach)
+    return reach
+
+
+@compiled(allocates=False)
+def _spread(colours: Ints, sides: Ints, hands: Ints, strides: Ints, reach: Bools) -> None:
     for spent in range(1, len(reach)):
         for tile, colour in enumerate(colours):
             if hands[colour, spent]:
                 for side in sides[tile]:
                     if side >= 0 and reach[spent - strides[colour], side]:
                         reach[spent, tile] = True
-    return reach
 
 
-@compiled()
-def _best_endings(reach: Bools, tile_points: Ints) -> Floats:
-    best = np.full((len(tile_points), len(reach)), -np.inf)
+@compiled(allocates=False)
+def _best_endings(reach: Bools, tile_points: Ints, best: Floats) -> None:
     for spent in range(len(reach)):
         for tile in range(reach.shape[1]):
             if reach[spent, tile]:
                 for goal in range(len(tile_points)):
                     best[goal, spent] = max(best[goal, spent], tile_points[goal, tile])
-    return best

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from accord.core.arrays import Ints
+from accord.core.arrays import Bools, Ints
 from accord.core.compiling import compiled
 from accord.core.errors import TooLargeError
 from accord.core.splits import Splits
@@ -38,32 +38,65 @@ def find_routes(board: Board, composition: Sequence[int], splits: Splits) -> Rou
     budget = MAX_SEARCH_STEPS
     attempts = []
     for detours in range(most_detours + 1):
-        spent, useful, paths, budget = _search(
-            colours, neighbours(len(board)), wanted, pool, np.array(splits.strides), detours, budget
-        )
+        routes, budget = _search(board, wanted, splits, detours, budget)
         if budget < 0:
             raise TooLargeError(
                 f"finding the trails for the composition {list(composition)} passes the limit of "
                 f"{MAX_SEARCH_STEPS:,} steps. Lower the board's size or the composition."
             )
-        attempts.append(Routes(spent, useful, paths))
-        if useful.max() == wanted.sum():
-            return attempts[-1]
+        if routes.useful.max() == wanted.sum():
+            return routes
+        attempts.append(routes)
     return attempts[0]
 
 
-@compiled()
 def _search(
-    colours: Ints, sides: Ints, wanted: Ints, pool: Ints, strides: Ints, detours: int, budget: int
-) -> tuple[Ints, Ints, Ints, int]:
-    """Depth first over trails. One that ends on a detour is never worth its last chip."""
-    longest = wanted.sum() + detours
-    seen = np.zeros(strides[-1] * (pool[-1] + 1), dtype=np.bool_)
-    visited = np.zeros(len(colours), dtype=np.bool_)
-    counts = np.zeros_like(pool)
-    path = np.full(longest + 1, -1)
-    next_side = np.zeros(longest + 1, dtype=np.int64)
-    codes, usefuls, tiles = [0], [0], list(path[1:])
+    board: Board, wanted: Ints, splits: Splits, detours: int, budget: int
+) -> tuple[Routes, int]:
+    """The routes with so many detours at most, and what is left of the budget of steps."""
+    colours, longest = tile_colours(board), int(wanted.sum()) + detours
+    found = np.empty((splits.size, 2 + longest), dtype=np.int64)
+    found[0, :2], found[0, 2:] = 0, -1
+    count, budget = _depth_first(
+        colours,
+        neighbours(len(board)),
+        wanted,
+        np.array(splits.pool),
+        np.array(splits.strides),
+        detours,
+        budget,
+        seen=np.zeros(splits.size, dtype=np.bool_),
+        visited=np.zeros(len(colours), dtype=np.bool_),
+        counts=np.zeros_like(wanted),
+        path=np.full(longest + 1, -1),
+        next_side=np.zeros(longest + 1, dtype=np.int64),
+        found=found,
+    )
+    found = found[:count]
+    return Routes(found[:, 0].copy(), found[:, 1].copy(), found[:, 2:].copy()), budget
+
+
+@compiled(allocates=False)
+def _depth_first(
+    colours: Ints,
+    sides: Ints,
+    wanted: Ints,
+    pool: Ints,
+    strides: Ints,
+    detours: int,
+    budget: int,
+    seen: Bools,
+    visited: Bools,
+    counts: Ints,
+    path: Ints,
+    next_side: Ints,
+    found: Ints,
+) -> tuple[int, int]:
+    """Fill in and count rows of `found`: the chips spent, the useful steps and then the tiles.
+
+    A trail that ends on a detour is never worth its last chip.
+    """
+    longest, count = len(path) - 1, 1
     path[0] = len(colours) // 2
     visited[path[0]] = True
     depth = code = useful = 0
@@ -75,7 +108,7 @@ def _search(
             visited[path[depth]] = False
             path[depth] = -1
             counts[colour] -= 1
-            useful -= int(counts[colour] < wanted[colour])
+            useful -= counts[colour] < wanted[colour]
             code -= strides[colour]
             depth -= 1
             continue
@@ -91,11 +124,12 @@ def _search(
         depth += 1
         path[depth], next_side[depth], visited[tile] = tile, 0, True
         counts[colour] += 1
-        useful += int(is_useful)
+        useful += is_useful
         code += strides[colour]
         if is_useful and not seen[code]:
             seen[code] = True
-            codes.append(code)
-            usefuls.append(useful)
-            tiles.extend(path[1:])
-    return np.array(codes), np.array(usefuls), np.array(tiles).reshape(len(codes), longest), budget
+            found[count, 0], found[count, 1] = code, useful
+            for step in range(longest):
+                found[count, 2 + step] = path[1 + step]
+            count += 1
+    return count, budget
