@@ -1,6 +1,7 @@
 """Compiled code runs whatever the state of Numba's cache."""
 
 import importlib.util
+import json
 import os
 import resource
 import subprocess
@@ -78,12 +79,73 @@ def test_a_cache_that_cannot_grow_is_done_without(load):
     assert not is_from_cache(load())
 
 
+def python(*arguments, cwd=None, **environment):
+    command = [sys.executable, *arguments]
+    environment = {**os.environ, **environment}
+    return subprocess.run(
+        command, capture_output=True, text=True, env=environment, cwd=cwd, check=True
+    )
+
+
+NEGOTIATE = [
+    "-m",
+    "accord",
+    "negotiate",
+    "colored-trails",
+    "--agents",
+    "random",
+    "random",
+    "--json",
+]
+
+
+def test_a_command_says_once_that_it_compiles_and_then_loads_without_the_compiler(tmp_path):
+    first = python(*NEGOTIATE, NUMBA_CACHE_DIR=str(tmp_path))
+    [notice] = first.stderr.splitlines()
+    assert "Compiling" in notice
+    assert "happens only once" in notice
+    assert len(list(tmp_path.rglob("*.nbc"))) > 1
+    later = python("-X", "importtime", *NEGOTIATE, NUMBA_CACHE_DIR=str(tmp_path))
+    assert "Compiling" not in later.stderr
+    assert "numba" in later.stderr
+    assert "scipy.linalg" not in later.stderr
+    assert json.loads(later.stdout) == json.loads(first.stdout)
+
+
+def test_the_library_compiles_in_silence(tmp_path):
+    program = "import accord; accord.load('colored-trails')"
+    assert python("-c", program, NUMBA_CACHE_DIR=str(tmp_path)).stderr == ""
+    assert list(tmp_path.rglob("*.nbc"))
+
+
 def test_a_command_runs_when_numba_finds_no_place_for_a_cache(tmp_path):
     nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator", "TMPDIR": str(tmp_path)}
-    environment = {**os.environ, **nowhere}
-    command = [sys.executable, "-m", "accord", "list"]
-    ended = subprocess.run(command, capture_output=True, text=True, env=environment)
-    assert (ended.returncode, ended.stderr) == (0, "")
+    [notice] = python(*NEGOTIATE, **nowhere).stderr.splitlines()
+    assert "set NUMBA_CACHE_DIR" in notice
+
+
+@pytest.mark.parametrize(
+    "command", ["list", "negotiate linear --agents boulware conceder --rounds 4"]
+)
+def test_work_without_kernels_does_not_import_numba(command):
+    imported = python("-X", "importtime", "-m", "accord", *command.split()).stderr
+    assert "numpy" in imported
+    assert "numba" not in imported
+    assert "scipy" not in imported
+
+
+def test_a_file_that_a_users_agent_leaves_open_is_flushed(tmp_path):
+    (tmp_path / "diary.py").write_text(
+        "import accord\n"
+        "class Diarist(accord.Negotiator):\n"
+        "    log = open('log.txt', 'w')\n"
+        "    def act(self, turn):\n"
+        "        self.log.write('acted')\n"
+        "        return accord.Withdraw()\n"
+    )
+    agents = ["--agents", "diary:Diarist", "boulware"]
+    python("-m", "accord", "negotiate", "linear", *agents, cwd=tmp_path)
+    assert (tmp_path / "log.txt").read_text() == "acted"
 
 
 def test_no_kernel_asks_numba_for_a_cache_itself():

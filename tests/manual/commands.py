@@ -5,11 +5,11 @@ from typing import Literal, get_args, get_origin
 
 import typer
 
-from accord.cli.main import app
+from accord.cli.main import application
 from tests.manual.pages import ROOT
 
 PAGE = ROOT / "docs" / "reference" / "commands.md"
-ACCORD = typer.main.get_command(app)
+ACCORD = typer.main.get_command(application())
 
 # By the whole name, or else by its first word.
 _EXPLAINED_IN = {

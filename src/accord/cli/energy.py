@@ -139,9 +139,7 @@ def demo(
 
 
 def _run(files: list[Path], limit_kw: str | None, out: Path, as_json: bool, **options: Any) -> None:
-    with common.console(stderr=True).status(
-        "Reading and sharing (a first negotiation also compiles)"
-    ):
+    with common.console(stderr=True).status("Reading and sharing"):
         from accord.cli.energy_views import show
         from accord.energy import share, sheets
 

@@ -19,9 +19,10 @@ def list_names(
     if matrix:
         _list_matrix(as_json)
         return
-    from accord.api.names import DOMAINS, GAMES, NEGOTIATORS, PLAYERS
+    from accord.api import names
+    from accord.core.registry import Registry
 
-    registries = (DOMAINS, NEGOTIATORS, GAMES, PLAYERS)
+    registries = (each for each in vars(names).values() if isinstance(each, Registry))
     catalogue = {f"{registry.noun}s": registry.catalogue() for registry in registries}
     if as_json:
         common.print_json(catalogue)
@@ -42,7 +43,7 @@ def list_names(
 
 
 def _list_matrix(as_json: bool) -> None:
-    with common.console(stderr=True).status("Loading the domains (the first run also compiles)"):
+    with common.console(stderr=True).status("Loading the domains"):
         from accord.conformance.matrix import grid, matrix
 
         found = matrix()

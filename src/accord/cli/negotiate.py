@@ -48,7 +48,7 @@ def negotiate(
 ) -> None:
     """Play one negotiation and show it move by move."""
     seated, extras = common.seated(agents, more_agents), {}
-    with common.console(stderr=True).status("Negotiating (the first run also compiles)"):
+    with common.console(stderr=True).status("Negotiating"):
         from accord.api import negotiation
         from accord.api.names import load
         from accord.cli.transcript import show

@@ -1,5 +1,8 @@
 """Tells Accord's own objects from its users', which get the checks and copies that cost time."""
 
+foreign_modules: set[str] = set()
+"""The users' and plug-ins' modules that this process has imported for a spec."""
+
 
 def is_built_in(thing: object) -> bool:
     """A built-in that stands in front of another object names it as `__wrapped__`."""

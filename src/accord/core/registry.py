@@ -15,6 +15,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import ConfigDict, create_model
 
 from accord.core.errors import InputError, TooLargeError, quote, suggest
+from accord.core.origins import foreign_modules
 from accord.core.specs import parse_spec
 from accord.core.user_modules import import_named
 from accord.core.validation import Settings, validate
@@ -161,6 +162,8 @@ def _import(target: str, importer: Callable[[str], ModuleType] = import_module) 
     module_name, _, attribute = target.partition(":")
     if not all(part.isidentifier() for part in module_name.split(".")):
         raise InputError(f"{quote(target)}: write your own class as package.module:Class.")
+    if not module_name.startswith("accord."):
+        foreign_modules.add(module_name)
     try:
         module = importer(module_name)
     except ModuleNotFoundError as error:
