@@ -4,19 +4,17 @@ Format 1 is an SQLite table from the SHA-256 of a text to float16 numbers. Each 
 """
 
 import hashlib
-import sqlite3
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from accord.core.databases import Cache, Fault
 from accord.core.errors import InputError
 from accord.core.files import cache_folder
 from accord.dialogue.progress import Show, in_chunks, silent
-
-FORMAT = 1
 
 Halves = NDArray[np.float16]
 _CHUNK = 64
@@ -31,46 +29,35 @@ def fingerprint(model: Any) -> str:
     return digest.hexdigest()[:16]
 
 
+class _Encodings(Cache):
+    table, column, schema = "texts", "numbers", "(key PRIMARY KEY, numbers)"
+    lock_seconds = 600
+
+    def _error(self, fault: Fault, cause: str) -> InputError:
+        return InputError(
+            f"{self.path}: the cache cannot be used: {cause}. Delete that file, or set "
+            "ACCORD_CACHE to another folder."
+        )
+
+
 class EncodingCache:
     """A function from texts to flat arrays."""
 
     def __init__(self, name: str, compute: Callable[[Sequence[str]], Sequence[Any]]) -> None:
-        self._path, self._compute = cache_folder() / f"{name}.{FORMAT}.sqlite", compute
+        self._path, self._compute = cache_folder() / f"{name}.{_Encodings.format}.sqlite", compute
 
     def __call__(self, texts: Sequence[str]) -> list[Halves]:
         self.prepare(texts)
-        with self._opened() as database:
-            query = "SELECT numbers FROM texts WHERE key = ?"
-            rows = [database.execute(query, (_key(text),)).fetchone() for text in texts]
-        return [np.frombuffer(numbers, "<f2") for (numbers,) in rows]
+        with closing(_Encodings(self._path)) as stored:
+            return [np.frombuffer(stored.value(_key(text)), "<f2") for text in texts]
 
     def prepare(self, texts: Sequence[str], doing: str = "", show: Show = silent) -> None:
         """Compute those that are new, with texts of like length together."""
-        with self._opened() as database:
-            query = "SELECT 1 FROM texts WHERE key = ?"
-            new = [
-                text
-                for text in dict.fromkeys(texts)
-                if not database.execute(query, (_key(text),)).fetchone()
-            ]
+        with closing(_Encodings(self._path)) as stored:
+            new = [text for text in dict.fromkeys(texts) if not stored.has(_key(text))]
             for chunk in in_chunks(sorted(new, key=len), _CHUNK, doing, show):
-                arrays = (np.asarray(each, "<f2").tobytes() for each in self._compute(chunk))
-                rows = list(zip(map(_key, chunk), arrays, strict=True))
-                with database:
-                    database.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", rows)
-
-    @contextmanager
-    def _opened(self) -> Iterator[sqlite3.Connection]:
-        try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self._path, timeout=600)) as database:
-                database.execute("CREATE TABLE IF NOT EXISTS texts (key PRIMARY KEY, numbers)")
-                yield database
-        except (sqlite3.Error, OSError) as error:
-            raise InputError(
-                f"{self._path}: the cache cannot be used: {error}. Delete that file, or set "
-                "ACCORD_CACHE to another folder."
-            ) from None
+                arrays = [np.asarray(each, "<f2").tobytes() for each in self._compute(chunk)]
+                stored.add(zip(map(_key, chunk), arrays, strict=True))
 
 
 def _key(text: str) -> bytes:

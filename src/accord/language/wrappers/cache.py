@@ -8,16 +8,13 @@ the server out, so its replies go to the first server that claims them.
 import hashlib
 import json
 import os
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from pydantic import TypeAdapter
 
-from accord.core.databases import is_cut_short
+from accord.core.databases import Cache, Fault
 from accord.core.files import cache_folder
 from accord.language.backends.registry import backend_for, is_built_in
 from accord.language.errors import ModelError, ModelSetupError, NotCachedError
@@ -25,15 +22,19 @@ from accord.language.model import Reply, Request, Responder
 from accord.language.policy import Meter, current_policy
 from accord.language.servers import identity, lasting_origin, server_of
 
-FORMAT = 1
-
-_APPLICATION = int.from_bytes(b"AcRp", "big")
 _STORED = ("text", "prompt_tokens", "reply_tokens", "cut_off", "likelihoods", "trimmed")
-_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_ERROR", "SQLITE_NOTADB")
 _REPLY = TypeAdapter(Reply)
 _SERVERS = (
     "servers (model TEXT, server TEXT, is_heir INTEGER NOT NULL, PRIMARY KEY (model, server))"
 )
+_MESSAGES = {
+    Fault.DAMAGED: "cannot be used as a cache of replies, since it is damaged or is another kind "
+    "of file: {}. Restore it, move it away, or choose another --cache.",
+    Fault.FOREIGN: "not a cache of replies. Choose another --cache.",
+    Fault.NEWER: "{}. Upgrade Accord.",
+    Fault.UNAVAILABLE: "cannot be used as a cache of replies: {}. Choose another --cache, or "
+    "--no-cache.",
+}
 
 
 def default_path(origin: str) -> Path:
@@ -83,114 +84,49 @@ def key_of(model: str, request: Request) -> bytes:
     return hashlib.sha256(json.dumps(parts).encode()).digest()
 
 
-class ReplyStore:
-    def __init__(self, path: Path, read_only: bool) -> None:
-        self.path, self._read_only = path, read_only
-        with self._errors():
-            if read_only and not path.exists():
-                self._connection = sqlite3.connect(":memory:", isolation_level=None)
-            else:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                self._connection = sqlite3.connect(path, 60, isolation_level=None)
-            try:
-                self._prepare()
-            except BaseException:
-                self.close()
-                raise
+class ReplyStore(Cache):
+    table, column = "replies", "reply"
+    schema = "(key BLOB PRIMARY KEY, reply TEXT NOT NULL) WITHOUT ROWID"
+    application_id = int.from_bytes(b"AcRp", "big")
 
     def get(self, key: bytes) -> Reply | None:
-        rows = self._execute("SELECT reply FROM replies WHERE key = ?", key)
+        if (stored := self.value(key)) is None:
+            return None
         try:
             # Not validate_json, which refuses the lone surrogates that a reply may hold.
-            return (
-                replace(_REPLY.validate_python(json.loads(rows[0][0])), cached=True)
-                if rows
-                else None
-            )
+            return replace(_REPLY.validate_python(json.loads(stored)), cached=True)
         except (TypeError, ValueError):
-            raise self._damaged("a reply cannot be read") from None
+            raise self._error(Fault.DAMAGED, "a reply cannot be read") from None
 
     def put(self, key: bytes, reply: Reply) -> None:
-        if not self._read_only:
-            stored = json.dumps({name: getattr(reply, name) for name in _STORED})
-            self._execute("INSERT OR IGNORE INTO replies VALUES (?, ?)", key, stored)
+        self.add([(key, json.dumps({name: getattr(reply, name) for name in _STORED}))])
 
     def servers(self, model: str) -> list[str]:
-        return [
-            row[0] for row in self._execute("SELECT server FROM servers WHERE model = ?", model)
-        ]
+        rows = self._execute("SELECT server FROM servers WHERE model = ?", model)
+        return [server for (server,) in rows]
 
     def enter(self, model: str, server: str) -> None:
-        if not self._read_only:
+        if not self.read_only:
             self._execute("INSERT OR IGNORE INTO servers VALUES (?, ?, 0)", model, server)
 
     def claim(self, model: str, server: str) -> bool:
         """Whether the model's replies that have no server are this one's. The first claim holds."""
-        heirs = "SELECT server FROM servers WHERE model = :model AND is_heir"
-        names = {"model": model, "server": server}
-        with self._errors():
-            heir = self._connection.execute(heirs, names).fetchone()
-            if not (heir or self._read_only):
-                claim = f"REPLACE INTO servers SELECT :model, :server, 1 WHERE NOT EXISTS ({heirs})"
-                self._connection.execute(claim, names)
-                heir = self._connection.execute(heirs, names).fetchone()
-        return heir in (None, (server,))
-
-    def close(self) -> None:
-        self._connection.close()
-
-    def _execute(self, query: str, *values: str | bytes) -> list[Any]:
-        with self._errors():
-            return self._connection.execute(query, values).fetchall()
+        heirs = "SELECT server FROM servers WHERE model = ? AND is_heir"
+        if not (self.read_only or self._execute(heirs, model)):
+            claim = f"REPLACE INTO servers SELECT ?, ?, 1 WHERE NOT EXISTS ({heirs})"
+            self._execute(claim, model, server, model)
+        return self._execute(heirs, model) in ([], [(server,)])
 
     def _prepare(self) -> None:
-        application, version, tables = self._connection.execute(
-            "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
-            "FROM pragma_application_id, pragma_user_version"
-        ).fetchone()
-        if self.path.exists() and is_cut_short(self._connection, self.path):
-            raise self._damaged("it is cut short")
-        if not tables:
-            self._connection.executescript(
-                "BEGIN IMMEDIATE; CREATE TABLE IF NOT EXISTS replies "
-                "(key BLOB PRIMARY KEY, reply TEXT NOT NULL) WITHOUT ROWID; "
-                f"PRAGMA application_id = {_APPLICATION}; PRAGMA user_version = {FORMAT}; COMMIT;"
-            )
-        elif application != _APPLICATION:
-            raise ModelSetupError(f"{self.path}: not a cache of replies. Choose another --cache.")
-        elif version > FORMAT:
-            raise ModelSetupError(
-                f"{self.path}: format {version} is newer than this release reads ({FORMAT}). "
-                "Upgrade Accord."
-            )
-        self._connection.execute("PRAGMA synchronous = NORMAL")
-        query = "SELECT 1 FROM sqlite_master WHERE name = 'servers'"
-        if not self._connection.execute(query).fetchone():
-            is_writable = not self._read_only and os.access(self.path, os.W_OK)
-            place = "main" if is_writable else "temp"
-            self._connection.execute(f"CREATE TABLE IF NOT EXISTS {place}.{_SERVERS}")
+        super()._prepare()
+        if not self._execute("SELECT 1 FROM sqlite_master WHERE name = 'servers'"):
+            place = "main" if not self.read_only and os.access(self.path, os.W_OK) else "temp"
+            self._execute(f"CREATE TABLE IF NOT EXISTS {place}.{_SERVERS}")
 
-    def _damaged(self, cause: str) -> ModelSetupError:
-        return ModelSetupError(
-            f"{self.path}: cannot be used as a cache of replies, since it is damaged or is "
-            f"another kind of file: {cause}. Restore it, move it away, or choose another --cache."
-        )
-
-    @contextmanager
-    def _errors(self) -> Iterator[None]:
-        try:
-            yield
-        except UnicodeDecodeError:
-            raise self._damaged("a table cannot be read") from None
-        except (sqlite3.Error, OSError) as error:
-            code = getattr(error, "sqlite_errorname", "SQLITE_ERROR")
-            if isinstance(error, sqlite3.Error) and code.startswith(_DAMAGE):
-                raise self._damaged(str(error).partition(" with text ")[0]) from None
-            is_passing = any(word in str(error) for word in ("locked", "full"))
-            raise (ModelError if is_passing else ModelSetupError)(
-                f"{self.path}: cannot be used as a cache of replies: {error}. "
-                "Choose another --cache, or --no-cache."
-            ) from None
+    def _error(self, fault: Fault, cause: str) -> ModelError:
+        is_passing = fault is Fault.UNAVAILABLE and ("locked" in cause or "full" in cause)
+        message = f"{self.path}: {_MESSAGES[fault].format(cause)}"
+        return ModelError(message) if is_passing else ModelSetupError(message)
 
 
 class Cached:
