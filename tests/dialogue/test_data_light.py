@@ -184,6 +184,8 @@ def test_downloaded_files_are_read_as_light(publisher):
     sizes = {split: len(dialogues) for split, dialogues in corpus.splits.items()}
     assert sizes == {"train": 1, "valid": 1, "test": 1, "unseen": 1}
     assert read_corpus(folder) == corpus
+    (folder / "ordinary").touch()
+    assert len({file.stat().st_mode for file in folder.iterdir()}) == 1
 
 
 def test_only_a_changed_file_is_fetched_again(publisher):
@@ -234,6 +236,6 @@ def test_a_failing_server_is_explained(publisher):
 def test_offline_the_error_says_where_to_put_the_files(publisher):
     publisher.shutdown()
     publisher.server_close()
-    with pytest.raises(InputError, match=r"connection failed.*by hand") as raised:
+    with pytest.raises(InputError, match=r"connection failed.*refused.*by hand") as raised:
         download_light(publisher.url)
     assert str(light_folder()) in str(raised.value)

@@ -1,16 +1,14 @@
 """LIGHT's official files: what they are, where they are kept, and their download."""
 
 import hashlib
-from collections.abc import Callable, Generator
-from contextlib import closing
+from collections.abc import Callable
 from dataclasses import dataclass
-from http.client import HTTPException
+from io import BufferedWriter, FileIO
 from pathlib import Path
-from urllib.error import HTTPError, URLError
-from urllib.request import urlopen
+from typing import Any
 
 from accord.core.errors import InputError, quote
-from accord.core.files import cache_folder, replacing
+from accord.core.files import cache_folder
 
 BASE_URL = "http://parl.ai/downloads/light/"
 
@@ -59,8 +57,24 @@ FILES = {
 }
 
 
-class _FetchError(Exception):
-    """Not an OSError, which would pass for a fault of the disk."""
+class _Draft(BufferedWriter):
+    """A file that is being downloaded. It reports its progress, and stops at the official size."""
+
+    def __init__(self, path: str, file: OfficialFile, progress: Progress | None) -> None:
+        Path(path).unlink()  # Only its owner could read the temporary file that pooch made.
+        super().__init__(FileIO(path, "x"))
+        self._file, self._progress = file, progress
+
+    def write(self, chunk: Any) -> int:
+        if (size := self.tell() + len(chunk)) > self._file.size:
+            raise _SizeError(f"it is longer than the official {self._file.size:,} bytes")
+        if self._progress:
+            self._progress(self._file.name, size, self._file.size)
+        return super().write(chunk)
+
+
+class _SizeError(Exception):
+    """A server sends more or less than the official file holds."""
 
 
 def light_folder() -> Path:
@@ -81,46 +95,45 @@ def download_light(
         if (path := file.find_in(folder)) and file.matches(path):
             continue
         url = f"{base_url.rstrip('/')}/{file.remote_name}"
-        try:
-            _save(url, file, folder / file.name, progress, timeout)
-        except _FetchError as error:
+        if cause := _fetch(url, file, folder, progress, timeout):
             names = " and ".join(wanted.remote_name for wanted in FILES.values())
             raise InputError(
-                f"{url}: cannot be downloaded: {error}. "
+                f"{url}: cannot be downloaded: {cause}. "
                 f"Try again, or fetch {names} by hand and put them in {folder}."
-            ) from None
+            )
     return folder
 
 
-def _save(
-    url: str, file: OfficialFile, path: Path, progress: Progress | None, timeout: float
-) -> None:
-    digest, size = hashlib.sha256(), 0
-    with replacing(path) as draft, closing(_chunks(url, timeout)) as chunks:
-        for chunk in chunks:
-            size += len(chunk)
-            if size > file.size:
-                raise _FetchError(f"it is longer than the official {file.size:,} bytes")
-            digest.update(chunk)
-            draft.write(chunk)
-            if progress:
-                progress(file.name, size, file.size)
-        if size < file.size:
-            raise _FetchError(f"it ended after {size:,} of {file.size:,} bytes")
-        if digest.hexdigest() != file.sha256:
-            raise _FetchError("its SHA-256 checksum is not that of the official file")
+def _fetch(
+    url: str, file: OfficialFile, folder: Path, progress: Progress | None, timeout: float
+) -> str | None:
+    """Why it failed, if it did."""
+    import pooch
+    import requests
 
+    def download(url: str, path: str, _: object) -> None:
+        with _Draft(path, file, progress) as draft:
+            pooch.HTTPDownloader(chunk_size=_CHUNK_BYTES, timeout=timeout)(url, draft, None)
+            if draft.tell() < file.size:
+                raise _SizeError(f"it ended after {draft.tell():,} of {file.size:,} bytes")
 
-def _chunks(url: str, timeout: float) -> Generator[bytes, None, None]:
+    pooch.get_logger().setLevel("WARNING")
     try:
-        with urlopen(url, timeout=timeout) as response:
-            while chunk := response.read1(_CHUNK_BYTES):
-                yield chunk
-    except HTTPError as error:
-        error.close()
-        raise _FetchError(f"the server answered {error.code}") from None
-    except (OSError, HTTPException, ValueError) as error:
-        cause = error.reason if isinstance(error, URLError) else error
-        if isinstance(cause, TimeoutError):
-            raise _FetchError(f"the server was silent for {timeout:g} s") from None
-        raise _FetchError(f"the connection failed ({cause})") from None
+        pooch.retrieve(url, file.sha256, file.name, folder, downloader=download)
+    except requests.Timeout:
+        return f"the server was silent for {timeout:g} s"
+    except requests.RequestException as error:
+        if error.response is not None:
+            return f"the server answered {error.response.status_code}"
+        return f"the connection failed ({_root_cause(error)})"
+    except _SizeError as error:
+        return str(error)
+    except ValueError:
+        return "its SHA-256 checksum is not that of the official file"
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written: {error}. Set ACCORD_CACHE.") from None
+    return None
+
+
+def _root_cause(error: BaseException) -> BaseException:
+    return _root_cause(error.__context__) if error.__context__ else error

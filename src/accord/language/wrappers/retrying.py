@@ -3,10 +3,15 @@
 import asyncio
 import logging
 import time
+from functools import partial
+from typing import TYPE_CHECKING
 
 from accord.core.seeds import generator
 from accord.language.errors import ModelError, RefusedFieldError, TransientError
 from accord.language.model import Reply, Request, Responder
+
+if TYPE_CHECKING:
+    from tenacity import RetryCallState
 
 _FIRST_WAIT = 0.5
 _LONGEST_WAIT = 30
@@ -45,7 +50,30 @@ class Retrying:
                 raise
 
     async def _persist(self, request: Request) -> Reply:
-        tries = 0
+        import tenacity  # Here, so that a game without a model never pays for the import.
+
+        back_off = tenacity.wait_exponential(_FIRST_WAIT, _LONGEST_WAIT)
+
+        def wait(state: tenacity.RetryCallState) -> float:
+            # Seeded, since the wait is recorded in an event.
+            rng = generator(request.own_seed, "back-off", state.attempt_number)
+            return max(back_off(state) * rng.uniform(0.75, 1.25), _fault(state).retry_after or 0)
+
+        retrying = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception_type(TransientError),
+            stop=tenacity.stop_after_attempt(self._retries + 1),
+            wait=wait,
+            before_sleep=partial(self._pause, request),
+            reraise=True,
+        )
+        try:
+            return await retrying(self._attempt, request)
+        except TransientError as fault:
+            count = f"{self._retries + 1} times in a row" if self._retries else "once"
+            raise ModelError(f"{self._name} failed {count}: {fault}.") from None
+
+    async def _attempt(self, request: Request) -> Reply:
+        """A refused field is left out at once, and that counts as no retry."""
         while True:
             while (pause := self._quiet_until - time.monotonic()) > 0:
                 await asyncio.sleep(pause)
@@ -56,26 +84,19 @@ class Retrying:
             except RefusedFieldError as refusal:
                 request.span.note("retry", reason=str(refusal), seconds=0)
                 _log.warning("%s: %s.", self._name, refusal)
-                continue
-            except TransientError as fault:
-                tries += 1
-                wait = self._wait(fault, tries, request)
-                request.span.note("retry", reason=str(fault), seconds=round(wait, 2))
-                progress = f"Retry {tries} of {self._retries} in {wait:.1f} s"
-                _log.warning("%s: %s. %s.", self._name, fault, progress)
-            await asyncio.sleep(wait)
 
-    def _wait(self, fault: TransientError, tries: int, request: Request) -> float:
-        if tries > self._retries:
-            count = "once" if tries == 1 else f"{tries} times in a row"
-            raise ModelError(f"{self._name} failed {count}: {fault}.") from None
-        jitter = generator(request.own_seed, "back-off", tries).uniform(0.75, 1.25)
-        wait: float = min(_FIRST_WAIT * 2 ** (tries - 1), _LONGEST_WAIT) * jitter
-        if fault.retry_after is None:
-            return wait
-        if fault.retry_after > _LONGEST_ASKED_WAIT:
-            raise ModelError(
-                f"{self._name}: {fault}. It asks for a pause of {fault.retry_after:,.0f} s."
-            ) from None
-        self._quiet_until = max(self._quiet_until, time.monotonic() + fault.retry_after)
-        return max(wait, fault.retry_after)
+    def _pause(self, request: Request, state: "RetryCallState") -> None:
+        """Report a retry. A pause that the server asks for holds back every call."""
+        fault, wait = _fault(state), state.upcoming_sleep
+        if (asked := fault.retry_after or 0) > _LONGEST_ASKED_WAIT:
+            raise ModelError(f"{self._name}: {fault}. It asks for a pause of {asked:,.0f} s.")
+        self._quiet_until = max(self._quiet_until, time.monotonic() + asked)
+        request.span.note("retry", reason=str(fault), seconds=round(wait, 2))
+        progress = f"Retry {state.attempt_number} of {self._retries} in {wait:.1f} s"
+        _log.warning("%s: %s. %s.", self._name, fault, progress)
+
+
+def _fault(state: "RetryCallState") -> TransientError:
+    fault = state.outcome and state.outcome.exception()
+    assert isinstance(fault, TransientError)
+    return fault
