@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 import accord
 from accord.agents.tom import kernels
+from accord.agents.tom.learning import ChipLearning
 from accord.agents.tom.models import HigherOrder, OrderZero
-from accord.agents.tom.rules import ChipRules
 from accord.core.splits import Splits
 from accord.domains.issues.domain import assemble
 from tests.reference import tom as plain
@@ -122,7 +122,7 @@ def twin_models(order, pool, goals, cooperative, speed, rng):
     splits = Splits((pool, [0] * len(pool)))
     gains = rng.choice([-50.0, 0, 4, 24, 124, 624], size=(2, goals, splits.size))
     shared = rng.choice([-250.0, 0, 250], size=gains.shape) if cooperative else None
-    rules = ChipRules(splits.size, speed, no_repeat=True, shortcut=False, splits=splits)
+    rules = ChipLearning(splits.size, speed, no_repeat=True, shortcut=False, splits=splits)
     fast = OrderZero(rules, np.ones(splits.size))
     if order:
         through_partner = shared[1][:, ::-1].copy() if cooperative else None

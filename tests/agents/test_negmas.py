@@ -35,7 +35,7 @@ from negmas.sao import (
     SAOResponse,
 )
 
-from accord.agents.negmas.catalogue import python_classes
+from accord.agents.negmas.classes import python_classes
 from accord.agents.negmas.seat import NegmasSeat
 from tests.reference import negmas_native as native
 from tests.scripted import Script

@@ -3,7 +3,7 @@
 from negmas.sao import SAOMechanism
 
 import accord
-from accord.agents.negmas.isolation import Isolation
+from accord.agents.negmas.random_streams import RandomStreams
 from accord.core.seeds import derive_seed
 
 ENTRANCES = (
@@ -17,7 +17,7 @@ ENTRANCES = (
 
 
 def seeded(agent_class, seat, seed, **parameters):
-    stream = Isolation(derive_seed(seed, "seat", seat))
+    stream = RandomStreams(derive_seed(seed, "seat", seat))
 
     def on_stream(method):
         return lambda *arguments, **keywords: stream.run(lambda: method(*arguments, **keywords))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from accord.agents.negmas.catalogue import load_negmas
+from accord.agents.negmas.classes import load_negmas
 from accord.api.names import DomainLike, as_player, load
 from accord.core.negotiator import Negotiator
 

@@ -64,7 +64,7 @@ NEGOTIATORS: Registry[Negotiator] = Registry(
     },
 )
 NEGOTIATORS.families["negmas"] = Family(
-    "accord.agents.negmas.catalogue:seat_factory",
+    "accord.agents.negmas.classes:seat_factory",
     "Atlas3",
     "A negotiator of NegMAS or negmas-genius-agents, with its own parameters. "
     "Needs the negmas extra.",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from accord.agents.negmas.catalogue import AnyNegmasSeat
+from accord.agents.negmas import AnyNegmasSeat
 from accord.api.names import NEGOTIATORS
 from accord.api.negotiation import refusal
 from accord.conformance.kinds import KINDS

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from accord.agents.listing import listing_of
+from accord.agents.menu import listing_of
 from accord.conformance.games import LEGAL, failing
 from accord.conformance.kinds import Twin
 from accord.conformance.surface import spread

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from accord.agents.listing import is_listed
+from accord.agents.menu import is_listed
 from accord.arguments.parser import parse
 from accord.arguments.vocabulary import vocabulary_of
 from accord.arguments.worlds import Worlds, flags

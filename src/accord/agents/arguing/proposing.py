@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from accord.agents.listing import listing_of
-from accord.agents.menu import NEEDS_DEALS
+from accord.agents.menu import NEEDS_DEALS, listing_of
 from accord.analysis.bargaining import TOLERANCE
 from accord.core.acts import Accept, Act, Inform, Propose, Reject, Withdraw
 from accord.core.arrays import Bools

@@ -18,7 +18,7 @@ from accord.agents.classic.bidding import (
     TimeDependent,
     TitForTat,
 )
-from accord.agents.classic.selection import ByFrequency
+from accord.agents.classic.frequency import ByFrequency
 from accord.agents.menu import NEEDS_DEALS, NEEDS_PARTS, menu_for
 from accord.core.acts import Accept, Act, Propose, Withdraw
 from accord.core.domain import View

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from accord.agents.mcns.forms import form_of
-from accord.agents.mcns.pool import Candidate, Pool
+from accord.agents.mcns.pool import FoundDeal, Pool
 from accord.core.acts import Accept, Act, Propose, Withdraw
 from accord.core.capabilities import ListedByParts
 from accord.core.domain import View
@@ -81,7 +81,7 @@ class MonteCarloNegotiationSearch(Negotiator):
         best = max(candidate.own for candidate in self._pool.ranked)
         return float(best - (best - self.view.reservation) * time**self._power)
 
-    def _choose(self, target: float) -> Candidate:
+    def _choose(self, target: float) -> FoundDeal:
         enough = [candidate for candidate in self._pool.ranked if candidate.own >= target]
         if self._pool.is_open:
             return enough[0]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from accord.agents.mcns.listed import ListedTree, branch_of, codes_of
+from accord.agents.mcns.listed_tree import ListedTree, branch_of, codes_of
 from accord.domains.issues.domain import IssueDomain, IssueView
 from accord.domains.issues.space import Space
 from accord.domains.issues.utility import Profile

@@ -11,7 +11,7 @@ from accord.gdl.search import Branch, Outcome
 
 
 @dataclass(slots=True)
-class Candidate:
+class FoundDeal:
     deal: Any
     branch: Branch
     own: float
@@ -26,11 +26,11 @@ class Pool:
     def __init__(self, view: Any, form: Form, partners: list[int]) -> None:
         self._view, self._form, self._partners = view, form, partners
         self.is_open = isinstance(view, Transparent)
-        self._candidates: dict[Any, Candidate] = {}
+        self._candidates: dict[Any, FoundDeal] = {}
         self._seen: set[Branch] = set()
         self._wanted: dict[int, dict[Branch, None]] = defaultdict(dict)
         """Each partner's different offers, oldest first."""
-        self.ranked: list[Candidate] = []
+        self.ranked: list[FoundDeal] = []
         """By falling appeal, and then by falling utility."""
 
     @property
@@ -41,14 +41,14 @@ class Pool:
         branch = self._form.to_branch(deal)
         self._wanted[seat][branch] = None
         if deal not in self._candidates:
-            self._consider(Candidate(deal, branch, self._view.utility(deal)))
+            self._consider(FoundDeal(deal, branch, self._view.utility(deal)))
 
     def add(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
             if outcome.branch not in self._seen:
                 self._seen.add(outcome.branch)
                 if found := self._form.to_deal(outcome):
-                    self._consider(Candidate(found[0], outcome.branch, found[1]))
+                    self._consider(FoundDeal(found[0], outcome.branch, found[1]))
 
     def rank(self) -> None:
         ranked = list(self._candidates.values())
@@ -58,7 +58,7 @@ class Pool:
             ranked = [candidate for candidate in ranked if candidate.appeal > 0]
         self.ranked = sorted(ranked, key=lambda each: (-each.appeal, -each.own, len(each.branch)))
 
-    def _consider(self, candidate: Candidate) -> None:
+    def _consider(self, candidate: FoundDeal) -> None:
         view, deal = self._view, candidate.deal
         if candidate.own <= view.reservation:
             return
@@ -70,7 +70,7 @@ class Pool:
         if candidate.appeal >= 0:
             self._candidates.setdefault(deal, candidate)
 
-    def _guess_appeal(self, candidates: list[Candidate]) -> None:
+    def _guess_appeal(self, candidates: list[FoundDeal]) -> None:
         """The share of its joint moves that a partner's offers have at the same step."""
         tallies = []
         for offers in self._wanted.values():

@@ -1,4 +1,13 @@
 """The adapter to NegMAS, both ways. Nothing else in Accord imports that library.
 
-Only `catalogue` and `isolation` load without it. Call `catalogue.load_negmas` before the rest.
+Only `classes` and `random_streams` load without it. Call `classes.load_negmas` before the rest.
 """
+
+from accord.agents.menu import NEEDS_PARTS
+from accord.core.negotiator import Negotiator
+
+
+class AnyNegmasSeat(Negotiator):
+    """What every NegMAS negotiator needs, which can be asked without NegMAS."""
+
+    needs = NEEDS_PARTS

@@ -5,11 +5,11 @@ from typing import Any
 
 from negmas.sao import ResponseType
 
-from accord.agents.negmas.catalogue import AnyNegmasSeat
-from accord.agents.negmas.isolation import Isolation
-from accord.agents.negmas.session import Session, seat_id
+from accord.agents.negmas import AnyNegmasSeat
+from accord.agents.negmas.callbacks import Callbacks, seat_id
+from accord.agents.negmas.random_streams import RandomStreams
 from accord.agents.negmas.shortcuts import with_quick_ufun
-from accord.agents.negmas.valuation import valuation_of
+from accord.agents.negmas.utility_functions import valuation_of
 from accord.core.acts import Accept, Act, Inform, Propose, Reject, Withdraw
 from accord.core.domain import View
 from accord.core.errors import IllegalActError, IncompatibleError, InputError
@@ -28,7 +28,7 @@ class NegmasSeat(AnyNegmasSeat):
         self._is_anac = agent_class.__module__.startswith("negmas_genius_agents")
         self._name = f"negmas:{agent_class.__name__}"
         try:
-            agent = Isolation(0).run(self._new_agent, 0)
+            agent = RandomStreams(0).run(self._new_agent, 0)
         except (TypeError, ValueError, AssertionError) as error:
             given = f"with {', '.join(parameters)}" if parameters else "without parameters"
             raise InputError(f"{self._name} cannot be built {given}: {error}") from None
@@ -42,8 +42,8 @@ class NegmasSeat(AnyNegmasSeat):
         super().start(view, context)
         self._unheard: list[tuple[int, Act]] = []
         self._offers = self._acceptances = 0
-        self._session: Session | None = None
-        self._isolation = Isolation(context.seed)
+        self._callbacks: Callbacks | None = None
+        self._streams = RandomStreams(context.seed)
 
     def observe(self, seat: int, act: Act) -> None:
         if isinstance(act, Inform | Reject):
@@ -57,10 +57,10 @@ class NegmasSeat(AnyNegmasSeat):
             self._acceptances += 1
             is_over = isinstance(act, Withdraw) or self._acceptances == self.context.seats - 1
         if is_over:
-            self._isolation.run(self._catch_up)
+            self._streams.run(self._catch_up)
 
     def act(self, turn: Turn) -> Act:
-        answer = self._isolation.run(lambda: self._catch_up().ask())
+        answer = self._streams.run(lambda: self._catch_up().ask())
         response = answer.response
         if response == ResponseType.ACCEPT_OFFER:
             return Accept()
@@ -75,38 +75,38 @@ class NegmasSeat(AnyNegmasSeat):
             return Withdraw()
         return Propose(self._valuation.deal(outcome, self.view))
 
-    def _catch_up(self) -> Session:
-        session = self._session = self._session or self._open()
+    def _catch_up(self) -> Callbacks:
+        callbacks = self._callbacks = self._callbacks or self._open()
         for seat, act in self._unheard:
             if isinstance(act, Propose):
-                session.hear(
+                callbacks.hear(
                     seat, ResponseType.REJECT_OFFER, self._valuation.outcome(act.deal, self.view)
                 )
             elif isinstance(act, Accept):
-                session.hear(seat, ResponseType.ACCEPT_OFFER)
+                callbacks.hear(seat, ResponseType.ACCEPT_OFFER)
             else:
-                session.hear(seat, ResponseType.END_NEGOTIATION)
+                callbacks.hear(seat, ResponseType.END_NEGOTIATION)
         self._unheard.clear()
-        return session
+        return callbacks
 
-    def _open(self) -> Session:
+    def _open(self) -> Callbacks:
         """In play and not in `start`, so that an exception is recorded as this seat's failure."""
         agent = self._new_agent(self.view.seat)
         # NegMAS draws a name for each thing it builds, and what is built depends on the cache.
-        session = Isolation(derive_seed(self.context.seed, "joining")).run(self._join, agent)
-        session.begin()
+        callbacks = RandomStreams(derive_seed(self.context.seed, "joining")).run(self._join, agent)
+        callbacks.begin()
         if self._is_anac:
             self._valuation.rankings.share_bids(agent)
-        return session
+        return callbacks
 
-    def _join(self, agent: Any) -> Session:
-        self._valuation = Isolation(0).run(valuation_of, self.view)
+    def _join(self, agent: Any) -> Callbacks:
+        self._valuation = RandomStreams(0).run(valuation_of, self.view)
         ufun = self._valuation.new_ufun()
         if self._brief:
             _fill_in(agent, ufun)
         if self._is_anac:
             self._valuation.rankings.prepare(ufun)
-        return Session(agent, ufun, self.view.seat, self.context.seats, self.context.rounds)
+        return Callbacks(agent, ufun, self.view.seat, self.context.seats, self.context.rounds)
 
     def _new_agent(self, seat: int) -> Any:
         return self._class(id=seat_id(seat), name=seat_id(seat), **self._parameters)

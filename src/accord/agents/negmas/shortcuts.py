@@ -13,8 +13,8 @@ from typing import Any
 from negmas.outcomes import DiscreteCartesianOutcomeSpace
 from negmas_genius_agents.utils import SortedOutcomeSpace
 
-from accord.agents.negmas.isolation import Isolation
 from accord.agents.negmas.outcomes import Outcome
+from accord.agents.negmas.random_streams import RandomStreams
 
 
 class QuickGrid(DiscreteCartesianOutcomeSpace):  # type: ignore[misc]
@@ -57,15 +57,15 @@ class Rankings:
         key = type(inverter), *(getattr(inverter, option) for option in options)
         if key not in self._sorted:
             model = copy.copy(inverter)
-            model._ufun = Isolation(0).run(self._plain_ufun)
-            Isolation(0).run(model.init)
+            model._ufun = RandomStreams(0).run(self._plain_ufun)
+            RandomStreams(0).run(model.init)
             self._sorted[key] = {name: getattr(model, name) for name in _SORTED_FIELDS}
         vars(inverter).update(self._sorted[key])
 
     @cached_property
     def _bids(self) -> tuple[Any, list[Any]]:
-        ufun = Isolation(0).run(self._plain_ufun)
-        bids = Isolation(0).run(lambda: list(SortedOutcomeSpace(ufun).outcomes))
+        ufun = RandomStreams(0).run(self._plain_ufun)
+        bids = RandomStreams(0).run(lambda: list(SortedOutcomeSpace(ufun).outcomes))
         return ufun.invert()._genius_sorted, bids
 
     def prepare(self, ufun: Any) -> None:

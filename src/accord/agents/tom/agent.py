@@ -12,11 +12,11 @@ from pydantic import Field
 
 from accord.agents.menu import NEEDS_DEALS
 from accord.agents.tom import kernels
-from accord.agents.tom.chips import ChipFraming
+from accord.agents.tom.chip_framing import ChipFraming
 from accord.agents.tom.experience import Experience, read_prior, write_prior
-from accord.agents.tom.framing import Framing, Position, Temper
-from accord.agents.tom.mind import Deliberation
-from accord.agents.tom.table import TableFraming
+from accord.agents.tom.framing import Framing, Parameters, Position
+from accord.agents.tom.mixture import Deliberation
+from accord.agents.tom.table_framing import TableFraming
 from accord.core.acts import Accept, Act, Propose, Withdraw
 from accord.core.capabilities import Conjectured, HypothesisedSplits
 from accord.core.domain import View
@@ -65,18 +65,20 @@ class TheoryOfMind(Negotiator):
     def start(self, view: View[Any], context: Context) -> None:
         super().start(view, context)
         no_repeat = getattr(view, "no_repeat", True) if self._no_repeat is None else self._no_repeat
-        temper = Temper(self._order, self._learning_speed, no_repeat, self._shortcut)
+        parameters = Parameters(self._order, self._learning_speed, no_repeat, self._shortcut)
         self._framing: Framing
         if isinstance(view, HypothesisedSplits):
             if not self._learn:
                 self._forget()
-            self._framing = ChipFraming(view, context.offer_cost, temper, self._own, self._partner)
+            self._framing = ChipFraming(
+                view, context.offer_cost, parameters, self._own, self._partner
+            )
         elif self._prior:
             raise IncompatibleError(
                 "tom's prior counts chips given and got, and this domain has none. Leave it out."
             )
         else:
-            self._framing = TableFraming(view, context, temper)
+            self._framing = TableFraming(view, context, parameters)
 
     def observe(self, seat: int, act: Act) -> None:
         self._framing.observe(seat, act)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from accord.agents.listing import Found, is_listed
+from accord.agents.menu import Found, is_listed
 from accord.core.arrays import Floats, Ints
 from accord.core.capabilities import Factored, Part, Searchable
 

@@ -36,15 +36,15 @@ class _Table(Settings):
         return self
 
 
-class Prior(_Table):
+class AcceptancePrior(_Table):
     """A stored table for the agent's own offers, and optionally another for its partner's."""
 
     version: Annotated[int, format_version(_VERSION)] = _VERSION
     partner: _Table | None = None
 
 
-def read_prior(path: StrPath) -> Prior:
-    return validate(Prior, read_document(path), str(path))
+def read_prior(path: StrPath) -> AcceptancePrior:
+    return validate(AcceptancePrior, read_document(path), str(path))
 
 
 class Experience:

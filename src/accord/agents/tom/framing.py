@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from accord.agents.tom.mind import Mind
+from accord.agents.tom.mixture import OrderMixture
 from accord.core.acts import Act
 from accord.core.arrays import Floats
 
@@ -14,7 +14,7 @@ MAX_WORK = 2 * 10**10
 
 
 @dataclass(frozen=True)
-class Temper:
+class Parameters:
     """The parameters that a mind is built with."""
 
     order: int
@@ -27,7 +27,7 @@ class Temper:
 class Position:
     """A mind that has digested every offer so far, and what its codes stand for."""
 
-    mind: Mind
+    mind: OrderMixture
     offered: int | None
     deal: Callable[[int], Any]
     gains: Floats

@@ -12,24 +12,26 @@ from functools import cached_property
 import numpy as np
 
 from accord.agents.tom import kernels
-from accord.agents.tom.rules import ChipRules, Rules
+from accord.agents.tom.learning import ChipLearning, Learning
 from accord.core.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
 class OrderZero:
-    rules: Rules
+    learning: Learning
     acceptance: Floats
     """The believed chance that each offer is accepted."""
     made: tuple[int, ...] = ()
     """The offers that may not be repeated."""
 
     def received(self, code: int, *, real: bool) -> OrderZero:
-        return replace(self, acceptance=self.acceptance * self.rules.discounts(code, sent=False))
+        return replace(self, acceptance=self.acceptance * self.learning.discounts(code, sent=False))
 
     def sent(self, code: int, *, real: bool) -> OrderZero:
-        acceptance = self.acceptance * self.rules.discounts(code, sent=True)
-        return OrderZero(self.rules, acceptance, self.rules.history(self.made, code, real=real))
+        acceptance = self.acceptance * self.learning.discounts(code, sent=True)
+        return OrderZero(
+            self.learning, acceptance, self.learning.history(self.made, code, real=real)
+        )
 
     def weights(self, gains: Floats) -> Floats:
         """Each offer's value plus 1, or 0 if it will not be proposed."""
@@ -46,15 +48,15 @@ class OrderZero:
         return self.values(gains[None])[0], self.acceptance
 
     def replies(self, gains: Floats, asked: Bools) -> Ints:
-        return self.rules.order0_replies(self.weights(gains), gains)
+        return self.learning.order0_replies(self.weights(gains), gains)
 
 
 @dataclass(frozen=True, eq=False)
 class HigherOrder:
-    rules: Rules
+    learning: Learning
     beliefs: Floats
     """Over the partner's goal."""
-    partner: Model
+    partner: OrderModel
     partner_gains: Floats
     shared: Floats | None
     """What this seat gains through its partner, indexed [partner's goal, own code]."""
@@ -63,14 +65,16 @@ class HigherOrder:
     """How well the beliefs predicted the last offer received."""
 
     def received(self, code: int, *, real: bool) -> HigherOrder:
-        kept = self.rules.other(code)
+        kept = self.learning.other(code)
         beliefs, accuracy = _normalised(self._evidence[:, kept])
         partner = self.partner.sent(kept, real=real)
         return replace(self, beliefs=beliefs, partner=partner, accuracy=float(accuracy))
 
     def sent(self, code: int, *, real: bool) -> HigherOrder:
-        partner = self.partner.received(self.rules.other(code), real=real)
-        return replace(self, partner=partner, made=self.rules.history(self.made, code, real=real))
+        partner = self.partner.received(self.learning.other(code), real=real)
+        return replace(
+            self, partner=partner, made=self.learning.history(self.made, code, real=real)
+        )
 
     def values(self, gains: Floats) -> Floats:
         return self._forecast(gains)[0]
@@ -98,9 +102,9 @@ class HigherOrder:
 
     def replies(self, gains: Floats, asked: Bools) -> Ints:
         """Its reply to each offer asked about, indexed [goal, own code]. Others mean nothing."""
-        if self.rules.shortcut:
+        if self.learning.shortcut:
             return self._choices(gains, np.arange(len(asked)))
-        if isinstance(self.partner, OrderZero) and isinstance(self.rules, ChipRules):
+        if isinstance(self.partner, OrderZero) and isinstance(self.learning, ChipLearning):
             return kernels.order1_replies(
                 asked,
                 np.ascontiguousarray(_normalised(self._evidence)[0].T[::-1]),
@@ -109,8 +113,8 @@ class HigherOrder:
                 self.partner.weights(self.partner_gains),
                 self.partner_gains,
                 np.empty((0, 0)) if self.shared is None else self.shared,
-                self.rules.sizes,
-                self.rules.keep,
+                self.learning.sizes,
+                self.learning.keep,
             )
         replies = np.full(gains.shape, kernels.WITHDRAW)
         for code in np.flatnonzero(asked).tolist():
@@ -137,7 +141,7 @@ class HigherOrder:
         return evidence
 
 
-Model = OrderZero | HigherOrder
+OrderModel = OrderZero | HigherOrder
 
 
 def _allowed(gains: Floats, made: tuple[int, ...]) -> Bools:

@@ -8,9 +8,9 @@ import numpy as np
 
 from accord.agents.tom import kernels
 from accord.agents.tom.experience import Experience
-from accord.agents.tom.framing import MAX_WORK, Framing, Position, Temper
-from accord.agents.tom.mind import Mind, Side
-from accord.agents.tom.rules import ChipRules
+from accord.agents.tom.framing import MAX_WORK, Framing, Parameters, Position
+from accord.agents.tom.learning import ChipLearning
+from accord.agents.tom.mixture import OrderMixture, Side
 from accord.core.acts import Accept, Act, Propose
 from accord.core.arrays import Floats
 from accord.core.errors import TooLargeError
@@ -22,19 +22,28 @@ MAX_BELIEFS = 3 * 10**7
 
 class ChipFraming(Framing):
     def __init__(
-        self, view: Any, offer_cost: float, temper: Temper, own: Experience, partner: Experience
+        self,
+        view: Any,
+        offer_cost: float,
+        parameters: Parameters,
+        own: Experience,
+        partner: Experience,
     ) -> None:
         self._seat, self._splits, self._hypotheses = view.seat, view.splits, view.hypotheses
         self._own, self._partner = own, partner
-        _check_work(temper, self._splits.size, len(self._hypotheses.names))
-        # The rules count an offer's cost as one point.
+        _check_work(parameters, self._splits.size, len(self._hypotheses.names))
+        # The model counts an offer's cost as one point.
         self._point = offer_cost if offer_cost > kernels.EPSILON else self._hypotheses.point
         self._gains = self._in_points(view.own_gains, view.seat)
-        rules = ChipRules(
-            self._splits.size, temper.learning_speed, temper.no_repeat, temper.shortcut, view.splits
+        learning = ChipLearning(
+            self._splits.size,
+            parameters.learning_speed,
+            parameters.no_repeat,
+            parameters.shortcut,
+            view.splits,
         )
         sides = self._side(view.seat, own), self._side(1 - view.seat, partner)
-        self._mind = Mind(temper.order, rules, *sides, self._gains)
+        self._mind = OrderMixture(parameters.order, learning, *sides, self._gains)
         self._offers: list[tuple[int, ChipDeal]] = []
         self._offers_digested = 0
 
@@ -82,16 +91,16 @@ class ChipFraming(Framing):
         return int(self._splits.code(deal[self._seat]))
 
 
-def _check_work(temper: Temper, size: int, goals: int) -> None:
+def _check_work(parameters: Parameters, size: int, goals: int) -> None:
     deals = max(size, 2)
     highest = math.isqrt(MAX_BELIEFS // (goals * deals))
     limit, advice = f"{MAX_BELIEFS:.0e} for goals x deals x order^2", ""
-    if not temper.shortcut and (exact := int(math.log(MAX_WORK / goals, deals))) < highest:
+    if not parameters.shortcut and (exact := int(math.log(MAX_WORK / goals, deals))) < highest:
         highest = exact
         limit, advice = f"{MAX_WORK:.0e} for goals x deals^order", ", set shortcut=true"
-    if temper.order > highest:
+    if parameters.order > highest:
         raise TooLargeError(
-            f"Reasoning at order {temper.order} over {size:,} deals and {goals} "
+            f"Reasoning at order {parameters.order} over {size:,} deals and {goals} "
             f"goals passes the limit of {limit}. Lower order to {highest}{advice}, or play a "
             "game with fewer chips."
         )

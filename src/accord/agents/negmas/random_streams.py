@@ -16,7 +16,7 @@ _DRAWS = [name for name in dir(np.random.RandomState) if name[0] != "_" and name
 _current_draws = itemgetter(*_DRAWS)
 
 
-class Isolation:
+class RandomStreams:
     """Runs calls on its own `random` and `np.random` streams, and without their warnings."""
 
     def __init__(self, seed: int) -> None:
@@ -41,7 +41,7 @@ class Isolation:
 def import_quietly(load: Callable[..., _Result], *arguments: Any) -> _Result:
     """Importing NegMAS draws from `random`, and a setting of its can reseed both generators.
 
-    `Isolation` will not do here: a module could keep one of the swapped functions for good.
+    `RandomStreams` will not do here: a module could keep one of the swapped functions for good.
     """
     with _LOCK, warnings.catch_warnings(action="ignore"):
         python, numpy = random.getstate(), np.random.get_state(legacy=False)

@@ -1,4 +1,4 @@
-"""The names after `negmas:`."""
+"""NegMAS's negotiator classes, by the names after `negmas:`."""
 
 import inspect
 from collections.abc import Callable
@@ -7,8 +7,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from accord.agents.menu import NEEDS_PARTS
-from accord.agents.negmas.isolation import import_quietly
+from accord.agents.negmas.random_streams import import_quietly
 from accord.core.errors import InputError, quote
 from accord.core.extras import require
 from accord.core.negotiator import Negotiator
@@ -20,12 +19,6 @@ _BRIDGE = "GeniusNegotiator"
 _BASES = frozenset(
     ("SAONegotiator", "SAOPRNegotiator", "ControlledSAONegotiator", "UtilBasedNegotiator")
 )
-
-
-class AnyNegmasSeat(Negotiator):
-    """What each of them needs, which can be asked without NegMAS."""
-
-    needs = NEEDS_PARTS
 
 
 def load_negmas() -> None:

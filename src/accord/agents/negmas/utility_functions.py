@@ -10,7 +10,7 @@ from typing import Any
 from negmas.preferences import LinearAdditiveUtilityFunction, UtilityFunction
 from negmas.preferences.inv_ufun import PresortingInverseUtilityFunction
 
-from accord.agents.listing import listing_of
+from accord.agents.menu import listing_of
 from accord.agents.negmas.outcomes import Outcome, listed_outcomes, outcome_space, value_functions
 from accord.agents.negmas.shortcuts import QuickGrid, Rankings
 from accord.core.arrays import Floats
@@ -57,7 +57,7 @@ def _their_scale(view: Any, utilities: Floats) -> tuple[float, float]:
     return low, high - low or 1.0
 
 
-class Valuation:
+class UtilityTable:
     """Built from one seat's view alone."""
 
     def __init__(self, view: Any) -> None:
@@ -134,7 +134,7 @@ class Valuation:
 class _Valued:
     """What both of our utility functions override, for exactness and speed."""
 
-    valuation: Valuation
+    valuation: UtilityTable
     shares_rankings: bool
     discount_factor: float
     reserved_value: float
@@ -167,15 +167,15 @@ class _LinearUfun(_Valued, LinearAdditiveUtilityFunction):  # type: ignore[misc]
         return self.valuation.extremes
 
 
-_kept: OrderedDict[Hashable, Valuation] = OrderedDict()
+_kept: OrderedDict[Hashable, UtilityTable] = OrderedDict()
 
 
-def valuation_of(view: Any) -> Valuation:
+def valuation_of(view: Any) -> UtilityTable:
     """Kept by content, since a study loads its domain anew for each game."""
     if not isinstance(view, IssueView):
-        return Valuation(view)
+        return UtilityTable(view)
     key = view.space, view.profile
-    valuation = _kept[key] = _kept.pop(key) if key in _kept else Valuation(view)
+    valuation = _kept[key] = _kept.pop(key) if key in _kept else UtilityTable(view)
     while len(_kept) > 2 and (
         len(_kept) > _KEPT_VIEWS or sum(len(v.utilities) for v in _kept.values()) > _KEPT_DEALS
     ):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from accord.agents.tom import kernels
-from accord.agents.tom.models import HigherOrder, Model, OrderZero
-from accord.agents.tom.rules import Rules
+from accord.agents.tom.learning import Learning
+from accord.agents.tom.models import HigherOrder, OrderModel, OrderZero
 from accord.core.arrays import Floats
 
 
@@ -30,12 +30,14 @@ class Deliberation:
     """The believed chance that each offer with a value above 0 is accepted."""
 
 
-class Mind:
+class OrderMixture:
     """Confidence never feeds back into beliefs, so the chain of self models is just a list."""
 
-    def __init__(self, order: int, rules: Rules, own: Side, partner: Side, gains: Floats) -> None:
-        self._rules, self._gains = rules, gains
-        self._levels = [_model(level, rules, own, partner) for level in range(order + 1)]
+    def __init__(
+        self, order: int, learning: Learning, own: Side, partner: Side, gains: Floats
+    ) -> None:
+        self._learning, self._gains = learning, gains
+        self._levels = [_model(level, learning, own, partner) for level in range(order + 1)]
         self.confidence = [1.0] * order
         """In orders 1 and up."""
 
@@ -48,7 +50,7 @@ class Mind:
         self._levels = [level.received(code, real=True) for level in self._levels]
         accuracies = (level.accuracy for level in self._levels if isinstance(level, HigherOrder))
         self.confidence = [
-            self._rules.keep * confidence + self._rules.learning_speed * accuracy
+            self._learning.keep * confidence + self._learning.learning_speed * accuracy
             for confidence, accuracy in zip(self.confidence, accuracies, strict=True)
         ]
 
@@ -65,10 +67,14 @@ class Mind:
         return Deliberation(int(reply[0]), values, acceptance)
 
 
-def _model(order: int, rules: Rules, own: Side, partner: Side) -> Model:
+def _model(order: int, learning: Learning, own: Side, partner: Side) -> OrderModel:
     if order == 0:
-        return OrderZero(rules, own.acceptance)
+        return OrderZero(learning, own.acceptance)
     uniform = np.full(len(partner.gains), 1 / len(partner.gains))
     return HigherOrder(
-        rules, uniform, _model(order - 1, rules.opposite, partner, own), partner.gains, own.shared
+        learning,
+        uniform,
+        _model(order - 1, learning.opposite, partner, own),
+        partner.gains,
+        own.shared,
     )

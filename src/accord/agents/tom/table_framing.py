@@ -14,9 +14,9 @@ import numpy as np
 
 from accord.agents.tom import kernels
 from accord.agents.tom.candidates import Candidate, Candidates
-from accord.agents.tom.framing import MAX_WORK, Framing, Position, Temper
-from accord.agents.tom.mind import Mind, Side
-from accord.agents.tom.rules import TableRules
+from accord.agents.tom.framing import MAX_WORK, Framing, Parameters, Position
+from accord.agents.tom.learning import TableLearning
+from accord.agents.tom.mixture import OrderMixture, Side
 from accord.core.acts import Act, Propose
 from accord.core.arrays import Floats, Ints
 from accord.core.errors import InputError, TooLargeError
@@ -36,8 +36,8 @@ _SEARCHES_AFTER = (1, 2, 4, 8)
 
 
 class TableFraming(Framing):
-    def __init__(self, view: Any, context: Context, temper: Temper) -> None:
-        self._view, self._seed, self._temper = view, context.seed, temper
+    def __init__(self, view: Any, context: Context, parameters: Parameters) -> None:
+        self._view, self._seed, self._parameters = view, context.seed, parameters
         self._candidates = candidates = Candidates(view, context.rng)
         self._best = max(float(candidates.gains.max()), 0.0) or 1.0
         is_free = context.offer_cost <= kernels.EPSILON
@@ -49,11 +49,11 @@ class TableFraming(Framing):
         self._scales: dict[int, Floats] = {}
         self._trades: list[int] = []
         # Order 0 imagines nobody, and order 1 does not imagine how it is seen itself.
-        for seat in (1 - view.seat, view.seat)[: temper.order]:
+        for seat in (1 - view.seat, view.seat)[: parameters.order]:
             self._survey(seat)
-        if temper.order:
+        if parameters.order:
             goals = max(map(len, self._names.values()))
-            _check_work(temper, min(len(candidates.deals), MAX_TABLE), goals)
+            _check_work(parameters, min(len(candidates.deals), MAX_TABLE), goals)
 
     def observe(self, seat: int, act: Act) -> None:
         if isinstance(act, Propose):
@@ -63,15 +63,19 @@ class TableFraming(Framing):
     def position(self, offer: Any) -> Position:
         if self._received in _SEARCHES_AFTER:
             self._candidates.search_near([each for sent, each in self._offers if not sent])
-        table, temper, seat = self._draw_up(), self._temper, self._view.seat
+        table, parameters, seat = self._draw_up(), self._parameters, self._view.seat
         deals, codes = [row.deal for row in table], np.array([row.codes for row in table])
         gains = np.array([row.gain for row in table]).round(9) / self._point
         distances = self._candidates.distances(codes, codes)
-        rules = TableRules(
-            len(table), temper.learning_speed, temper.no_repeat, temper.shortcut, distances
+        learning = TableLearning(
+            len(table),
+            parameters.learning_speed,
+            parameters.no_repeat,
+            parameters.shortcut,
+            distances,
         )
-        mind = Mind(
-            temper.order, rules, self._side(seat, deals), self._side(1 - seat, deals), gains
+        mind = OrderMixture(
+            parameters.order, learning, self._side(seat, deals), self._side(1 - seat, deals), gains
         )
         places = {row.key: place for place, row in enumerate(table)}
         for sent, each in self._offers:
@@ -97,7 +101,7 @@ class TableFraming(Framing):
             codes = np.array([each.codes for _, each in self._offers])
             apart = candidates.distances(codes, candidates.codes)
             exponents = np.where(sent, 1 - apart, apart).sum(axis=0)
-            worth = worth * (1 - self._temper.learning_speed) ** exponents
+            worth = worth * (1 - self._parameters.learning_speed) ** exponents
         seen, chosen = {each.key for _, each in self._offers}, []
         for index in np.argsort(-worth, kind="stable").tolist():
             if (key := candidates[index].key) not in seen:
@@ -146,13 +150,13 @@ def _trades(own: Floats, theirs: Floats) -> Ints:
     return np.unique(chosen)
 
 
-def _check_work(temper: Temper, size: int, goals: int) -> None:
+def _check_work(parameters: Parameters, size: int, goals: int) -> None:
     look = max(goals * size**2, _LEAST_WORK)
     exact = min(1 + int(math.log(MAX_WORK / look, max(size, 2))), MAX_SHORTCUT_ORDER)
-    highest = MAX_SHORTCUT_ORDER if temper.shortcut else exact
-    if temper.order > highest:
-        advice = "" if temper.order > MAX_SHORTCUT_ORDER else ", or set shortcut=true"
+    highest = MAX_SHORTCUT_ORDER if parameters.shortcut else exact
+    if parameters.order > highest:
+        advice = "" if parameters.order > MAX_SHORTCUT_ORDER else ", or set shortcut=true"
         raise TooLargeError(
-            f"Reasoning at order {temper.order} over a table of {size} deals and {goals} "
+            f"Reasoning at order {parameters.order} over a table of {size} deals and {goals} "
             f"conjectures takes too long. Lower order to {highest}{advice}."
         )

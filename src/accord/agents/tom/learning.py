@@ -14,7 +14,7 @@ from accord.core.splits import Splits
 
 
 @dataclass(frozen=True, eq=False)
-class Rules(ABC):
+class Learning(ABC):
     """For one seat. Its offer with code `x` has code `size - 1 - x` for the other."""
 
     size: int
@@ -34,7 +34,7 @@ class Rules(ABC):
 
     @property
     @abstractmethod
-    def opposite(self) -> Rules:
+    def opposite(self) -> Learning:
         """For the other seat."""
 
     @abstractmethod
@@ -47,7 +47,7 @@ class Rules(ABC):
 
 
 @dataclass(frozen=True, eq=False)
-class ChipRules(Rules):
+class ChipLearning(Learning):
     splits: Splits
 
     @cached_property
@@ -55,7 +55,7 @@ class ChipRules(Rules):
         return np.array(self.splits.sizes)
 
     @property
-    def opposite(self) -> Rules:
+    def opposite(self) -> Learning:
         return self
 
     def discounts(self, code: int, *, sent: bool) -> Floats:
@@ -72,14 +72,14 @@ class ChipRules(Rules):
 
 
 @dataclass(frozen=True, eq=False)
-class TableRules(Rules):
+class TableLearning(Learning):
     """Without chips nobody can tell what asks for more, but anybody can tell what differs."""
 
     distances: Floats
     """Between each two offers, from 0 to 1."""
 
     @cached_property
-    def opposite(self) -> Rules:
+    def opposite(self) -> Learning:
         return replace(self, distances=self.distances[::-1, ::-1])
 
     def discounts(self, code: int, *, sent: bool) -> Floats:

@@ -16,7 +16,7 @@ def seat_id(seat: int) -> str:
     return f"seat{seat}"
 
 
-class Session:
+class Callbacks:
     """The mechanism is real but never runs. It holds the state, which follows our protocol.
 
     The other seats in it are blanks, without preferences.
