@@ -162,7 +162,7 @@ def test_a_report_runs_nothing_that_a_store_names(run, tmp_path):
     released.unpack(tmp_path)
     write({"mine.py": STRAY})
     forged = "'$.config.society', 'mine:Mine', '$.config.players', json_array('llm')"
-    script = f"UPDATE cells SET identity = json_set(identity, {forged})"
+    script = f"UPDATE cells SET identity = json_set(identity, '$.trial', 'society', {forged})"
     released.execute(tmp_path / "playing" / "study.sqlite", script)
     status, _, errors = run("report", "playing")
     assert not Path("mine.py.ran").exists()
