@@ -24,9 +24,9 @@ from accord.energy.campus import DayLoads
 from accord.energy.comparison import LABELS, Comparison
 from accord.energy.day import Day
 from accord.energy.loads.clock import as_datetime
-from accord.energy.meeting import Talks
 from accord.energy.sharing import DEFAULT_AGENT
 from accord.energy.terms import Terms
+from accord.energy.trading import Talks
 from benchmarks.campus_negotiators import negotiators
 from benchmarks.corpus import corpus_folder
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import accord
 from accord.analysis import dominance
 from accord.analysis.bargaining import pareto_frontier
-from accord.protocols.mediation import mediate
+from accord.games.mediation import mediate
 from tests.reference.frontiers import plain_frontier, plain_rational
 from tests.scripted import TableDomain
 

@@ -21,6 +21,8 @@ SPECS = {
     "negmas": "negmas:Atlas3",
 }
 
+SOCIETY_ONLY = {"free-rider", "conditional-cooperator"}
+
 example = cache(Kind.load)
 
 
@@ -30,7 +32,7 @@ def generated():
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
-@pytest.mark.parametrize("name", [*NEGOTIATORS.built_in, "negmas"])
+@pytest.mark.parametrize("name", [*sorted(NEGOTIATORS.built_in.keys() - SOCIETY_ONLY), "negmas"])
 def test_cell(name, kind):
     (cell,) = (
         c for c in generated()["cells"] if (c["negotiator"], c["domain"]) == (name, kind.name)

@@ -17,7 +17,6 @@ DICE = """
 import random
 import numpy as np
 import accord
-from accord.society.players import Player
 
 random.seed(random.random())
 
@@ -39,9 +38,9 @@ class Coin(accord.Negotiator):
         return accord.Propose(view.deals[np.random.choice(gainful, 9)[self.skip]])
 
 
-class Whim(Player):
-    async def contribute(self, scene, game):
-        return random.randrange(5) + int(np.random.randint(5))
+class Whim(accord.Negotiator):
+    def act(self, turn):
+        return accord.Propose(random.randrange(5) + int(np.random.randint(5)))
 
 
 def lottery():

@@ -5,8 +5,8 @@ import numpy as np
 from accord.energy import share
 from accord.energy.campus import DayLoads
 from accord.energy.day import Day
-from accord.energy.meeting import Talks
 from accord.energy.terms import Terms
+from accord.energy.trading import Talks
 
 
 def write_day(path, night, morning, afternoon, evening):

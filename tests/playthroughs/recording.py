@@ -15,7 +15,7 @@ import pytest
 
 import accord
 from accord.core.events import to_json
-from accord.language.backends import base
+from accord.language.backends import registry
 from tests.language.scripted import ScriptedModel, text_of, usual
 
 FOLDER = Path(__file__).parent
@@ -131,7 +131,7 @@ def society(game, agents):
     model = ScriptedModel()
     model.script = lambda r: r.options.labels[r.own_seed % 2] if r.options else usual(r)
     with pytest.MonkeyPatch.context() as patch, accord.model_policy(cache=False):
-        patch.setattr(base, "backend_for", lambda name: model)
+        patch.setattr(registry, "backend_for", lambda name: model)
         result = accord.play_society(game, agents, seed=5)
     lines = [f"# {game}"]
     for seat in sorted({request.seat for request in model.requests}):

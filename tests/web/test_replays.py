@@ -52,7 +52,7 @@ def test_nothing_sent_during_play_depends_on_the_partners_secrets(twins, tmp_pat
     sent = []
     for seed, twin in enumerate(twins()):
         monkeypatch.setattr(tables, "load", lambda *_, twin=twin: accord.load(twin))
-        monkeypatch.setattr(tables, "as_player", lambda name: tables.Player(name, Muttering()))
+        monkeypatch.setattr(tables, "as_agent", lambda name: tables.Player(name, Muttering()))
         table = Table(Seating("linear", "A game", "tom", 0, 20), seed, tmp_path, tmp_path)
         view = accord.load(twin).view(0)
         drafts = [list(view.encode(view.deals[n * len(view.deals) // 5])) for n in range(5)]

@@ -1,33 +1,112 @@
-"""A game from its file or its name."""
+"""The built-in games that are more than one negotiation, as specs and as functions."""
 
-from accord.api.names import is_path
-from accord.core.errors import InputError, quote, suggest
-from accord.core.registry import Registry
-from accord.domains.strategic.conversion.trails import Board
-from accord.domains.strategic.named import EXAMPLES, example_text
-from accord.gdl import loading
-from accord.gdl.game import Game
+from collections.abc import Sequence
+from functools import wraps
+from typing import Annotated, Any
 
-BOARDS: Registry[Board] = Registry(
-    "board", Board, {"gdl-trails": "accord.domains.strategic.conversion.trails:random_board"}
-)
+from pydantic import Field
+
+from accord.api.names import GAMES, DomainLike, listed_agents, load
+from accord.api.playing import start
+from accord.core.errors import IncompatibleError
+from accord.core.negotiator import Negotiator
+from accord.core.seeds import derive_seed
+from accord.core.validation import AnyCase
+from accord.domains.queue_stack.domain import QueueStack, queue_stack
+from accord.domains.strategic.domain import StrategicDomain
+from accord.games.matches import GdlMatch, Match, Moves, When
+from accord.games.one_shot import Contest, OneShot
+from accord.games.queue_stack import Production, QueueStackGame
+from accord.games.society.result import SocietyResult
+from accord.games.society.rules import Society
+from accord.games.stages import mediated
+
+_Agents = Sequence[str | Negotiator]
 
 
-def is_board(spec: str) -> bool:
-    return spec.partition(":")[0].strip().lower() in BOARDS.built_in
+def play(
+    game: DomainLike,
+    agents: _Agents = (),
+    seed: int = 0,
+    rounds: int | None = None,
+    *,
+    when: When = "auto",
+    moves: Moves = "search",
+) -> Match:
+    """Play a GDL game to its end. The agents, if there are any, negotiate, and agreements bind.
+
+    They do so at the "start", "always" before a move, or where the game's `negotiate` "rule" holds.
+    "auto" follows that rule if there is one. The `moves` that no agreement fixes are found by
+    "search", or drawn at "random". `rounds` limits the offers of each negotiation.
+    """
+    seated = listed_agents(agents, may_be_open=False)
+    rules = GdlMatch(_strategic(game, seed), when, moves, negotiates=bool(seated))
+    match: Match = start(rules, seated or None, seed, rounds).result
+    return match
 
 
-def load_game(
-    place: str, seed: int, reasoner: loading.Reasoner, seconds: float, megabytes: int
-) -> Game:
-    name = place.strip().lower()
-    if is_board(place):
-        name, text = "gdl-trails", BOARDS.build(place, seed).text
-    elif name in EXAMPLES:
-        text = example_text(name)
-    elif is_path(place):
-        return loading.load(place, reasoner=reasoner, seconds=seconds, megabytes=megabytes)
-    else:
-        hint = suggest(name, [*EXAMPLES, *BOARDS.built_in])
-        raise InputError(f"{quote(place)} is neither a file nor the name of a game. {hint}")
-    return loading.loads(text, name, reasoner=reasoner, seconds=seconds, megabytes=megabytes)
+def play_queue_stack(
+    domain: DomainLike = "queue-stack", agents: _Agents | None = None, seed: int = 0
+) -> Production:
+    """Play from the domain's round to the last. Without agents, the Nash mediator makes the deals.
+
+    A seed gives the same resources and the same openers whoever plays.
+    """
+    first = load(domain, seed)
+    if not isinstance(first, QueueStack):
+        raise IncompatibleError(f"{first.name} is not the Queue-Stack game. Give queue-stack.")
+    game = QueueStackGame(first)
+    if agents is None:
+        return mediated(game, seed).production()
+    production: Production = start(game, listed_agents(agents, may_be_open=False), seed).result
+    return production
+
+
+def play_society(game: str, agents: _Agents, seed: int = 0) -> SocietyResult:
+    """Play "public-goods" or "voting", with a spec string or a negotiator for each seat."""
+    rules = GAMES.build(game, seed)
+    if not isinstance(rules, Society):
+        raise IncompatibleError(f"{rules.name} is not a society. Give public-goods or voting.")
+    result: SocietyResult = start(rules, listed_agents(agents, may_be_open=False), seed).result
+    return result
+
+
+def gdl_match(
+    game: Annotated[str, Field(description="A built-in game, or a .kif file")] = "centipede",
+    when: Annotated[
+        When, AnyCase, Field(description="When they negotiate: auto, start, always or rule")
+    ] = "auto",
+    moves: Annotated[
+        Moves, AnyCase, Field(description="search or random, where no agreement binds")
+    ] = "search",
+    seed: int = 0,
+) -> GdlMatch:
+    """A GDL game from its first move to its last, with binding negotiations on the way."""
+    return GdlMatch(_strategic(game, seed), when, moves)
+
+
+@wraps(queue_stack, assigned=())
+def queue_stack_game(**parameters: Any) -> QueueStackGame:
+    """Every round of Queue-Stack, with a negotiation in each."""
+    return QueueStackGame(queue_stack(**parameters))
+
+
+def one_shot(
+    domain: Annotated[
+        str, Field(description="Of two seats. Each proposer has a draw of its own")
+    ] = "colored-trails",
+    proposers: Annotated[int, Field(ge=1, le=63, description="The seats that bid")] = 2,
+    seed: int = 0,
+) -> OneShot:
+    """Each seat makes one sealed offer to a responder, who takes the best or none."""
+    pairs = [load(domain, derive_seed(seed, "proposer", seat)) for seat in range(proposers)]
+    if pairs[0].seats != 2:
+        raise IncompatibleError(f"one-shot needs a domain of two seats, which {domain} is not.")
+    return OneShot().over(Contest(pairs))
+
+
+def _strategic(game: DomainLike, seed: int) -> StrategicDomain:
+    domain = load(game, seed)
+    if not isinstance(domain, StrategicDomain):
+        raise IncompatibleError(f"{domain.name} is not a GDL game. Use `negotiate` for it.")
+    return domain

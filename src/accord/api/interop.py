@@ -3,7 +3,7 @@
 from typing import Any
 
 from accord.agents.negmas.classes import load_negmas
-from accord.api.names import DomainLike, as_player, load
+from accord.api.names import DomainLike, as_agent, listed_agents, load
 from accord.core.negotiator import Negotiator
 
 
@@ -12,7 +12,7 @@ def to_negmas(agent: str | Negotiator, seed: int = 0, **options: Any) -> Any:
     load_negmas()
     from accord.agents.negmas.guest import AccordNegotiator
 
-    return AccordNegotiator(as_player(agent), seed, **options)
+    return AccordNegotiator(as_agent(listed_agents([agent], may_be_open=False)[0]), seed, **options)
 
 
 def to_negmas_domain(domain: DomainLike, seed: int = 0) -> tuple[Any, list[Any]]:

@@ -1,10 +1,11 @@
 """The built-in names, and the step from a spec or path to a domain or negotiator."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeGuard
+from typing import Any, TypeGuard
 
 from accord.core.domain import Domain
 from accord.core.errors import InputError, quote
@@ -12,17 +13,15 @@ from accord.core.files import StrPath, read_document
 from accord.core.finite import check_domain_numbers
 from accord.core.negotiator import Negotiator
 from accord.core.origins import is_built_in
-from accord.core.play import Player
 from accord.core.registry import Family, Registry
-from accord.core.seeds import derive_seed, seeded_globals
+from accord.core.rules import Rules
+from accord.core.seating import Agent
+from accord.core.seeds import SeededGlobals, derive_seed
 from accord.core.specs import name_of, parse_spec
 from accord.gdl.game import Game
 
-if TYPE_CHECKING:
-    from accord.society.games import SocialGame
-    from accord.society.players import Player as SocialPlayer
-
 DomainLike = Domain[Any] | Game | StrPath | Mapping[str, Any]
+AgentLike = str | Negotiator | Agent | None
 
 DOMAINS: Registry[Domain[Any]] = Registry(
     "domain",
@@ -51,7 +50,7 @@ NEGOTIATORS: Registry[Negotiator] = Registry(
         "mcns": "accord.agents.mcns.agent:MonteCarloNegotiationSearch",
         "arguing": "accord.agents.arguing.arguing:Arguing",
         "proposing": "accord.agents.arguing.proposing:Proposing",
-        "llm": "accord.agents.talking:Talking",
+        "llm": "accord.agents.llm.agent:LanguageModel",
         "boulware": "accord.agents.classic.agent:boulware",
         "linear": "accord.agents.classic.agent:linear",
         "conceder": "accord.agents.classic.agent:conceder",
@@ -61,6 +60,8 @@ NEGOTIATORS: Registry[Negotiator] = Registry(
         "micro": "accord.agents.classic.agent:micro",
         "frequency": "accord.agents.classic.agent:frequency",
         "classic": "accord.agents.classic.agent:Classic",
+        "free-rider": "accord.agents.scripted:FreeRider",
+        "conditional-cooperator": "accord.agents.scripted:ConditionalCooperator",
     },
 )
 NEGOTIATORS.families["negmas"] = Family(
@@ -77,27 +78,22 @@ NEGOTIATORS.families["negmas"] = Family(
     ],
 )
 
-GAMES: "Registry[SocialGame]" = Registry(
+GAMES: Registry[Rules[Any]] = Registry(
     "game",
-    "accord.society.games:SocialGame",
+    Rules,
     {
-        "public-goods": "accord.society.games:PublicGoods",
-        "voting": "accord.society.games:Voting",
-    },
-)
-PLAYERS: "Registry[SocialPlayer]" = Registry(
-    "player",
-    "accord.society.players:Player",
-    {
-        "llm": "accord.society.talker:Talker",
-        "free-rider": "accord.society.players:FreeRider",
-        "conditional-cooperator": "accord.society.players:ConditionalCooperator",
+        "campus": "accord.energy.sharing:campus_day",
+        "gdl-match": "accord.api.games:gdl_match",
+        "one-shot": "accord.api.games:one_shot",
+        "public-goods": "accord.games.society.games:PublicGoods",
+        "queue-stack-game": "accord.api.games:queue_stack_game",
+        "voting": "accord.games.society.games:Voting",
     },
 )
 
 
 def uses_model(spec: str) -> bool:
-    """Whether this negotiator or player calls a language model."""
+    """Whether this negotiator calls a language model."""
     return name_of(spec) == "llm"
 
 
@@ -129,9 +125,11 @@ def load_unchecked(
     if isinstance(spec_or_path, Domain):
         return spec_or_path
     if isinstance(spec_or_path, str) and not is_path(spec_or_path):
+        if is_game(spec_or_path):
+            raise not_a_domain(spec_or_path)
         # A stream of its own, or an agent's first draws would repeat the domain's secrets.
         is_foreign = _import_foreign(DOMAINS, spec_or_path)
-        with seeded_globals(derive_seed(seed, "domain")) if is_foreign else nullcontext():
+        with SeededGlobals(derive_seed(seed, "domain")) if is_foreign else nullcontext():
             return DOMAINS.build(spec_or_path, seed)
     if isinstance(spec_or_path, Game) or _is_kif(spec_or_path):
         from accord.domains.strategic.domain import strategic_domain
@@ -176,35 +174,63 @@ def negotiator(spec: str) -> Negotiator:
     return NEGOTIATORS.build(spec)
 
 
-def as_player(agent: str | Negotiator) -> Player:
+def as_agent(agent: AgentLike) -> Agent:
+    if agent is None:
+        return Agent("open")
     if isinstance(agent, str):
-        return Player(agent, negotiator(agent))
+        return Agent(agent, negotiator(agent), partial(negotiator, agent))
     if isinstance(agent, Negotiator):
-        return Player(type(agent).__name__, agent)
-    raise InputError(f"{quote(agent)} is not a spec string or an instance of accord.Negotiator.")
+        return Agent(type(agent).__name__, agent)
+    if isinstance(agent, Agent):
+        return agent
+    raise _not_an_agent(agent)
 
 
-def as_players(agents: Iterable[str | Negotiator]) -> list[Player]:
-    return list(map(as_player, _listed(agents)))
+def as_agents(agents: Iterable[AgentLike]) -> list[Agent]:
+    return list(map(as_agent, listed_agents(agents)))
 
 
-@contextmanager
-def seeded_players(
-    agents: Iterable[str | Negotiator], domain: DomainLike, seed: int
-) -> Iterator[list[Player]]:
-    """The players, to be used within the `with`: users' code then draws as it does in a study."""
-    agents = _listed(agents)
-    foreign = [_import_foreign(NEGOTIATORS, agent) for agent in agents]
-    if isinstance(domain, Domain) or (isinstance(domain, str) and not is_path(domain)):
-        foreign.append(_import_foreign(DOMAINS, domain))
-    with seeded_globals(seed) if any(foreign) else nullcontext():
-        yield as_players(agents)
-
-
-def _listed(agents: Iterable[str | Negotiator]) -> list[str | Negotiator]:
+def listed_agents(agents: Iterable[Any], may_be_open: bool = True) -> list[Any]:
     if isinstance(agents, str) or not isinstance(agents, Iterable):
         raise InputError('Give a list with an agent for each seat, such as ["bayes", "boulware"].')
-    return list(agents)
+    listed = list(agents)
+    if not may_be_open and any(agent is None for agent in listed):
+        raise _not_an_agent(None)
+    return listed
+
+
+def _not_an_agent(given: object) -> InputError:
+    return InputError(f"{quote(given)} is not a spec string or an instance of accord.Negotiator.")
+
+
+def is_game(spec: str) -> bool:
+    """Whether it names rules of their own, and not a domain. It imports a class that it names."""
+    name = name_of(spec)
+    if name in DOMAINS.built_in or name in GAMES.built_in or is_path(spec):
+        return name in GAMES.built_in
+    name = parse_spec(spec).name
+    if ":" not in name:
+        return name in GAMES.targets()
+    factory = DOMAINS.factory(name)
+    return isinstance(factory, type) and issubclass(factory, Rules)
+
+
+def not_a_domain(game: object) -> InputError:
+    return InputError(
+        f"{quote(game)} is a game with its own rules, and not a domain. Play it with "
+        "`accord play`, or accord.start."
+    )
+
+
+def runs_users_code(game: object, agents: Iterable[AgentLike]) -> bool:
+    """Such code may draw from the global generators."""
+    seated = (each.negotiator if isinstance(each, Agent) else each for each in agents)
+    foreign = [_import_foreign(NEGOTIATORS, each) for each in seated if each is not None]
+    if isinstance(game, Domain | Rules):
+        foreign.append(not is_built_in(game))
+    elif isinstance(game, str) and not is_path(game):
+        foreign.append(_import_foreign(GAMES if is_game(game) else DOMAINS, game))
+    return any(foreign)
 
 
 def _import_foreign(registry: Registry[Any], given: object) -> bool:
@@ -220,7 +246,7 @@ def _import_foreign(registry: Registry[Any], given: object) -> bool:
 def is_path(text: str) -> bool:
     """Built-in names win over files, so that a stray file cannot change what a spec means."""
     name, colon, _ = text.partition(":")
-    if name.strip().lower() in DOMAINS.built_in:
+    if name.strip().lower() in (*DOMAINS.built_in, *GAMES.built_in):
         return False
     looks_like_one = any(mark in name for mark in "/\\") or (not colon and "." in name)
     return looks_like_one or bool(Path(text).drive) or os.path.exists(text)  # noqa: PTH110

@@ -10,7 +10,7 @@ from accord.core.errors import InputError
 from accord.rendering.words import printable
 
 if TYPE_CHECKING:
-    from accord.api.production import Production
+    from accord.games.queue_stack import Production
 
 
 def queue_stack(
@@ -32,7 +32,7 @@ def queue_stack(
         raise InputError("The mediator takes the agents' place. Give --mediator or --agents.")
     seated = None if mediator else agents or ("arguing", "arguing")
     with common.console(stderr=True).status("Playing"):
-        from accord.api.production import play_queue_stack
+        from accord.api.games import play_queue_stack
 
         game = play_queue_stack(domain, seated, seed)
     limits.end_if_dry(as_json)

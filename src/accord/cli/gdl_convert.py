@@ -56,14 +56,14 @@ def convert(
     as_json: common.Json = False,
 ) -> None:
     """Write an issue domain or a Colored Trails board as a GDL game."""
-    from accord.api import games
+    from accord.api import gdl_games
     from accord.api.conversion import to_gdl
 
-    if games.is_board(domain):
+    if gdl_games.is_board(domain):
         given = {"--scale": scale, "--only-seat": only_seat, "--profiles": profiles}
         for option in (option for option, value in given.items() if value is not None):
             raise InputError(f"{option} is for issue domains, not for a board. Leave it out.")
-        written = _of_board(games.BOARDS.build(domain, seed))
+        written = _of_board(gdl_games.BOARDS.build(domain, seed))
     else:
         options = {} if scale is None else {"scale": scale}
         seated = common.split(profiles)

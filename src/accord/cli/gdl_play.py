@@ -10,8 +10,8 @@ from accord.gdl.defaults import MEGABYTES, SECONDS
 from accord.rendering.words import printable
 
 if TYPE_CHECKING:
-    from accord.api.matches import Match
-    from accord.api.negotiation import Result
+    from accord.games.matches import Match
+    from accord.games.result import Result
 
 
 def check(
@@ -33,7 +33,7 @@ def check(
 ) -> None:
     """Check a game's rules, and try them in random play."""
     with common.console(stderr=True).status("Checking"):
-        from accord.api.games import load_game
+        from accord.api.gdl_games import load_game
 
         game = load_game(name, seed, reasoner, ground_seconds, ground_megabytes)
         count = (200 if game.reasoner == "circuit" else 10) if playouts is None else playouts
@@ -89,13 +89,13 @@ def play(
     """Play a game to its end, with or without binding negotiations."""
     seated = common.seated(agents, more_agents)
     with common.console(stderr=True).status("Playing"):
-        from accord.api import matches
-        from accord.api.games import load_game
+        from accord.api import games
+        from accord.api.gdl_games import load_game
         from accord.domains.strategic.domain import strategic_domain
 
         game = load_game(name, seed, reasoner, ground_seconds, ground_megabytes)
         domain = strategic_domain(game, utilities, effort)
-        match = matches.play(domain, seated, seed, rounds, when=when, moves=moves)
+        match = games.play(domain, seated, seed, rounds, when=when, moves=moves)
     limits.end_if_dry(as_json)
     if as_json:
         common.print_json({**shared.about(game), "agents": seated, "seed": seed, **match.to_dict()})

@@ -36,7 +36,7 @@ def solve(
     """Show what each role gets without any agreement."""
     with common.console(stderr=True).status("Solving"):
         from accord import gdl
-        from accord.api.games import load_game
+        from accord.api.gdl_games import load_game
 
         game = load_game(name, seed, reasoner, ground_seconds, ground_megabytes)
         value = gdl.solve(game, rule, method=method, seed=seed, seconds=seconds)
@@ -72,7 +72,7 @@ def explore(
     """Evaluate a game's branches depth first, and show their Pareto frontier."""
     with common.console(stderr=True).status("Exploring"):
         from accord import gdl
-        from accord.api.games import load_game
+        from accord.api.gdl_games import load_game
         from accord.domains.strategic.agreements import in_brief
 
         game = load_game(name, seed, reasoner, ground_seconds, ground_megabytes)

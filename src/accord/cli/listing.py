@@ -15,17 +15,17 @@ def list_names(
     ] = False,
     as_json: common.Json = False,
 ) -> None:
-    """Show every domain, negotiator, social game and player, with its parameters."""
+    """Show every domain, negotiator, game and protocol, with its parameters."""
     if matrix:
         _list_matrix(as_json)
         return
-    from accord.api import names
-    from accord.core.registry import Registry
+    from accord.api.names import DOMAINS, GAMES, NEGOTIATORS
+    from accord.games.protocol import PROTOCOLS
 
-    registries = (each for each in vars(names).values() if isinstance(each, Registry))
+    registries = (DOMAINS, NEGOTIATORS, GAMES, PROTOCOLS)
     catalogue = {f"{registry.noun}s": registry.catalogue() for registry in registries}
     if as_json:
-        common.print_json(catalogue)
+        common.print_json({**catalogue, "players": catalogue["negotiators"]})
         return
     out = common.console()
     for kind, entries in catalogue.items():

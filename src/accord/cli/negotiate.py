@@ -49,7 +49,7 @@ def negotiate(
     """Play one negotiation and show it move by move."""
     seated, extras = common.seated(agents, more_agents), {}
     with common.console(stderr=True).status("Negotiating"):
-        from accord.api import negotiation
+        from accord.api import playing
         from accord.api.names import load
         from accord.cli.transcript import show
 
@@ -59,7 +59,7 @@ def negotiate(
             figures.check_path(plot)
         loaded = load(domain, seed, profiles=common.split(profiles))
         seated = seated or _usual_agents(loaded)
-        result = negotiation.negotiate(
+        result = playing.negotiate(
             loaded, seated, seed, rounds, offer_cost=offer_cost, protocol=protocol
         )
     limits.end_if_dry(as_json)

@@ -9,7 +9,7 @@ from accord.rendering.words import printable
 
 if TYPE_CHECKING:
     from accord.core.events import Event
-    from accord.society.outcome import SocietyResult
+    from accord.games.society.result import SocietyResult
 
 _VERBS = {
     "stance": "leans to",
@@ -37,7 +37,7 @@ def society(
 ) -> None:
     """Play a game in which players talk, and then contribute or vote."""
     with common.console(stderr=True).status("Playing"):
-        from accord.api.societies import play_society
+        from accord.api.games import play_society
 
         result = play_society(game, common.seated(agents, more_agents), seed)
     limits.end_if_dry(as_json)

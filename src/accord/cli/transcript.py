@@ -8,7 +8,6 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from accord.api.negotiation import Result
 from accord.cli import common, limits
 from accord.core.domain import Domain
 from accord.core.events import Event, goal_beliefs
@@ -17,7 +16,8 @@ from accord.domains.queue_stack.domain import QueueStack
 from accord.domains.strategic.domain import StrategicDomain
 from accord.domains.trails.board import Board, Trail
 from accord.domains.trails.game import TrailsGame
-from accord.protocols.mediation import settle
+from accord.games.mediation import settle
+from accord.games.result import Result
 from accord.rendering.moves import described, guess_in_words
 from accord.rendering.words import printable
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from accord.api.names import DomainLike, load_unchecked
-from accord.api.negotiation import refusal
+from accord.api.playing import refusal
 from accord.conformance import surface
-from accord.conformance.games import LEGAL, PRIVATE, REPEATS, Effort, Sitting, failing
+from accord.conformance.games import LEGAL, PRIVATE, REPEATS, Effort, Lineup, failing
 from accord.conformance.kinds import Twin
 from accord.conformance.negotiators import AgentLike, maker
 from accord.conformance.twins import SAMPLE, sample_deals, twin_of
@@ -48,11 +48,11 @@ def check_domain(
         with failing(LEGAL, f"{first.name}, seed {seed}"):
             deals = [sample_deals(first, seat) for seat in seats]
             _refuse(LEGAL, first, _faults(first, deals))
-            if reason := refusal(make().negotiator, first):
+            if reason := refusal(make(), first):
                 raise IncompatibleError(
                     f"{make().name} cannot play {first.name}: {reason}. Give an agent that can."
                 )
-        sitting = Sitting([make] * first.seats, seed, effort.rounds)
+        sitting = Lineup([make] * first.seats, seed, effort.rounds)
         game = sitting.play(first)
         deals = [[*sample, *game.offers[:SAMPLE]] for sample in deals]
         _refuse(NO_REFERENCE, first, _references(first, deals, by_value=not twin))

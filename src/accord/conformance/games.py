@@ -8,19 +8,20 @@ from typing import Any
 
 from pydantic import Field
 
-from accord.api.negotiation import Result, play_out, set_up
+from accord.api.playing import set_up
 from accord.core.acts import Act, Inform, Withdraw
 from accord.core.domain import Domain, View
 from accord.core.errors import ConformanceError, IncompatibleError, TooLargeError, quote
 from accord.core.events import Event
 from accord.core.negotiator import Context, Negotiator, Turn
-from accord.core.play import Player
-from accord.core.seeds import derive_seed, seeded_globals
+from accord.core.seating import Agent
+from accord.core.seeds import SeededGlobals, derive_seed
 from accord.core.validation import Settings
+from accord.games.result import Result
 
 LEGAL, REPEATS, PRIVATE = "legal acts", "same seed, same game", "no private leak"
 
-Maker = Callable[[], Player]
+Maker = Callable[[], Agent]
 
 
 class Effort(Settings):
@@ -42,7 +43,7 @@ def failing(check: str, where: str) -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class Sitting:
+class Lineup:
     """New negotiators in every seat, for each game that is played with one seed."""
 
     makers: Sequence[Maker]
@@ -64,9 +65,9 @@ class Sitting:
         """The others take their seats in the twin, secrets and all, but repeat their old acts."""
         players = self._players()
         for other, player in enumerate(players):
-            if other != seat:
+            if other != seat and player.negotiator is not None:
                 acts = [act for by, kind, act in first.log.entries() if by == other and not kind]
-                players[other] = Player(player.name, _Puppet(player.negotiator, acts))
+                players[other] = Agent(player.name, _Puppet(player.negotiator, acts))
         second = self._play(_Lenient(twin, seat), players, PRIVATE)
         if change := _change(_seen(first, seat), _seen(second, seat)):
             raise ConformanceError(
@@ -75,14 +76,14 @@ class Sitting:
                 f"when only the others' private state was changed, {change}.",
             )
 
-    def _players(self) -> list[Player]:
-        with seeded_globals(derive_seed(self.seed, "players")):
+    def _players(self) -> list[Agent]:
+        with SeededGlobals(derive_seed(self.seed, "players")):
             return [make() for make in self.makers]
 
-    def _play(self, domain: Domain[Any], players: Sequence[Player], check: str) -> Result:
+    def _play(self, domain: Domain[Any], players: Sequence[Agent], check: str) -> Result:
         where = self._where(domain, [player.name for player in players])
-        with failing(check, where), seeded_globals(self.seed):
-            result = play_out(set_up(domain, players, self.seed, self.rounds, None), self.seed)
+        with failing(check, where), SeededGlobals(self.seed):
+            result: Result = set_up(domain, players, self.seed, self.rounds).play().result
             result.events  # noqa: B018 - building them shows that every deal can be recorded
             return result
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from accord.agents.negmas import AnyNegmasSeat
 from accord.api.names import NEGOTIATORS
-from accord.api.negotiation import refusal
+from accord.api.playing import refusal
 from accord.conformance.kinds import KINDS
 from accord.core.negotiator import Negotiator
 
@@ -35,10 +35,12 @@ def matrix() -> dict[str, Any]:
             cells.append(
                 {"domain": kind.name, "negotiator": name, "plays": not reason, "reason": reason}
             )
+    # Those that only sit in societies have no place in a table of domains.
+    playing = {cell["negotiator"] for cell in cells if cell["plays"]}
     return {
-        "negotiators": list(negotiators),
+        "negotiators": [name for name in negotiators if name in playing],
         "domains": [{"name": kind.name, "example": kind.example} for kind in KINDS],
-        "cells": cells,
+        "cells": [cell for cell in cells if cell["negotiator"] in playing],
     }
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from accord.api.names import DomainLike, as_player, load
-from accord.api.negotiation import refusal
-from accord.conformance.games import LEGAL, PRIVATE, REPEATS, Effort, Maker, Sitting
+from accord.api.names import DomainLike, as_agent, load
+from accord.api.playing import refusal
+from accord.conformance.games import LEGAL, PRIVATE, REPEATS, Effort, Lineup, Maker
 from accord.conformance.kinds import KINDS, Twin
 from accord.conformance.twins import twin_of
 from accord.core.domain import Domain
@@ -41,7 +41,7 @@ def check_negotiator(
     player, passed, reasons = make(), {}, []
     for kind in KINDS:
         example = kind.load()
-        if reason := refusal(player.negotiator, example):
+        if reason := refusal(player, example):
             reasons.append(reason)
         else:
             passed[kind.name] = check_games(make, example, kind.twin, effort)
@@ -54,7 +54,7 @@ def check_negotiator(
 
 def maker(agent: AgentLike) -> Maker:
     if isinstance(agent, str):
-        return partial(as_player, agent)
+        return partial(as_agent, agent)
     if isinstance(agent, Negotiator) or not callable(agent):
         raise InputError(
             f"{quote(agent)}: each game needs a new negotiator. Give a spec string, a class, or a "
@@ -66,23 +66,23 @@ def maker(agent: AgentLike) -> Maker:
         raise InputError(f"{quote(agent)} must make a negotiator unaided: {error}") from error
     if first is second:
         raise InputError(f"{quote(agent)} must make a new negotiator each time.")
-    return lambda: as_player(agent())
+    return lambda: as_agent(agent())
 
 
 def check_games(make: Maker, domain: Domain[Any], twin: Twin | None, effort: Effort) -> list[str]:
     seats, rival = range(domain.seats), maker("random")
     tables = [[make] * domain.seats]
-    if not refusal(rival().negotiator, domain):
+    if not refusal(rival(), domain):
         tables += [[make if seat == own else rival for seat in seats] for own in seats]
     twins: dict[int, Domain[Any]] = {}
     for seed in range(effort.seeds):
         for makers in tables:
-            sitting = Sitting(makers, seed, effort.rounds)
-            first = sitting.play(domain)
-            sitting.check_repeats(first, domain)
+            lineup = Lineup(makers, seed, effort.rounds)
+            first = lineup.play(domain)
+            lineup.check_repeats(first, domain)
             for seat in seats:
                 if twin and makers[seat] is make:
                     if seat not in twins:
                         twins[seat] = twin_of(domain, seat, twin, first.offers)
-                    sitting.check_private(first, twins[seat], seat)
+                    lineup.check_private(first, twins[seat], seat)
     return [LEGAL, REPEATS, PRIVATE] if twin else [LEGAL, REPEATS]

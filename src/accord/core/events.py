@@ -1,7 +1,7 @@
 """The one record of what happened. Metrics, reports and transcripts derive from it."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -40,6 +40,7 @@ class EventLog:
 
     def __init__(self) -> None:
         self._entries: list[tuple[int | None, tuple[int, ...] | None, int | None, str, Any]] = []
+        self._nested: dict[int, tuple[EventLog, Sequence[int], tuple[int, ...] | None]] = {}
 
     def record(
         self,
@@ -61,11 +62,39 @@ class EventLog:
         self._entries.append((actor, audience, parent, "", act))
         return len(self._entries) - 1
 
+    def nest(self, log: "EventLog", seats: Sequence[int], audience: tuple[int, ...] | None) -> None:
+        """Put a stage's log under the latest event. Its seats are these, and its public this."""
+        self._nested[len(self._entries) - 1] = log, seats, audience
+
     def __iter__(self) -> Iterator[Event]:
-        return map(self._event, range(len(self._entries)))
+        own = map(self._event, range(len(self._entries)))
+        return self._with_nested(own) if self._nested else own
+
+    def _with_nested(self, own: Iterable[Event]) -> Iterator[Event]:
+        numbers: list[int] = []
+        following = 0
+        for event in own:
+            numbers.append(heading := following)
+            parent = None if event.parent is None else numbers[event.parent]
+            yield replace(event, sequence=heading, parent=parent)
+            log, seats, public = self._nested.get(event.sequence, ((), (), None))
+            following += 1
+            for inner in log:
+                yield Event(
+                    following,
+                    None if inner.actor is None else seats[inner.actor],
+                    public if inner.audience is None else tuple(seats[n] for n in inner.audience),
+                    heading if inner.parent is None else heading + 1 + inner.parent,
+                    inner.kind,
+                    inner.payload,
+                )
+                following += 1
 
     def entries(self) -> Iterator[tuple[int | None, str, Any]]:
-        """Each event's actor, kind and payload. An act has no kind, and is its own payload."""
+        """Each event's actor, kind and payload. An act has no kind, and is its own payload.
+
+        It leaves out the nested logs.
+        """
         return ((actor, kind, payload) for actor, _, _, kind, payload in self._entries)
 
     def _event(self, sequence: int) -> Event:
@@ -75,17 +104,6 @@ class EventLog:
             values = ((key.name, getattr(payload, key.name)) for key in fields(payload))
             payload = {name: to_json(value) for name, value in values if value is not None}
         return Event(sequence, actor, audience, parent, kind, payload)
-
-
-def joined(logs: Iterable[EventLog]) -> Iterator[Event]:
-    """Several games' events as one log."""
-    sequence = 0
-    for log in logs:
-        first = sequence
-        for event in log:
-            parent = None if event.parent is None else first + event.parent
-            yield replace(event, sequence=sequence, parent=parent)
-            sequence += 1
 
 
 def goal_beliefs(event: Event) -> dict[str, float]:

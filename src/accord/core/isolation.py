@@ -21,9 +21,10 @@ from accord.core.acts import Accept, Act, Propose
 from accord.core.domain import View
 from accord.core.finite import finite_utility
 from accord.core.negotiator import Context, Negotiator, Turn
-from accord.core.origins import Uncopied
+from accord.core.origins import Uncopied, is_built_in
 
 _PLAIN = (str, bytes, Number, type(None), range, np.bool_, Enum, type)
+_WITH_DEAL = (Propose, Accept)
 _COMMONEST = frozenset((int, float, str, bool, type(None), np.float64))
 _ITEMS: dict[type, Callable[[Any], Iterable[Any]]] = {
     list: iter,
@@ -38,21 +39,28 @@ class Isolated(Negotiator):
     def __init__(self, negotiator: Negotiator) -> None:
         self._negotiator, self._copier = negotiator, Copier()
 
-    def start(self, view: View[Any], context: Context) -> None:
-        self._negotiator.start(private_view(view, self._copier), context)
+    def start(self, view: Any, context: Context) -> None:
+        copier = self._copier
+        own = private_view(view, copier) if isinstance(view, View) else copier.member(view)
+        self._negotiator.start(own, context)
 
     def observe(self, seat: int, act: Act) -> None:
         self._negotiator.observe(seat, self._copier.act(act))
 
-    def act(self, turn: Turn) -> Act:
-        own = turn._replace(offer=self._copier.copy(turn.offer))
-        return self._copier.act(self._negotiator.act(own))
+    def act(self, turn: Any) -> Act:
+        if type(turn) is not Turn:
+            turn = self._copier.member(turn)
+        elif _can_change(turn.offer):
+            turn = turn._replace(offer=self._copier.copy(turn.offer))
+        return self._copier.act(self._negotiator.act(turn))
 
 
-def can_change(deal: Any) -> bool:
+def _can_change(deal: Any) -> bool:
     """Quick enough to ask of every offer."""
     if type(deal) is not tuple:
-        return not isinstance(deal, Uncopied) and not _are_immutable([deal])
+        return not (
+            type(deal) in _COMMONEST or isinstance(deal, Uncopied) or _are_immutable([deal])
+        )
     try:
         hash(deal)
     except TypeError:
@@ -69,9 +77,12 @@ class Copier:
         self._originals: dict[int, Any] = {}
 
     def act(self, act: Act) -> Act:
-        if isinstance(act, Propose):
-            return Propose(self.copy(act.deal))
-        return Accept(self.copy(act.deal)) if isinstance(act, Accept) else act
+        if isinstance(act, _WITH_DEAL):
+            return (
+                dataclasses.replace(act, deal=self.copy(act.deal)) if _can_change(act.deal) else act
+            )
+        is_own_kind = isinstance(act, Act) and not is_built_in(act)
+        return self.member(act) if is_own_kind else act
 
     def member(self, value: Any) -> Any:
         try:

@@ -12,6 +12,8 @@ from accord.core.acts import Act
 from accord.core.domain import View
 from accord.core.seeds import generator
 
+Emit = Callable[[str, Mapping[str, Any]], object]
+
 
 class Turn(NamedTuple):
     """Where the negotiation stands when a seat is to act."""
@@ -24,6 +26,8 @@ class Turn(NamedTuple):
     """The most offers that can be made. The offer that reaches it goes unanswered."""
     accepted: int = 0
     """How many seats have accepted the standing offer, apart from the one that made it."""
+    said: int = 0
+    """How many messages this seat has sent in this turn."""
 
     @property
     def time(self) -> float:
@@ -38,7 +42,7 @@ class Context:
     seed: int
     offer_cost: float
     """What each offer costs every seat."""
-    emit: Callable[[str, Mapping[str, Any]], object]
+    emit: Emit
     """Record an event, with a kind and a JSON payload, that only this seat can see."""
     rounds: int = 100
     seats: int = 2
@@ -62,6 +66,8 @@ class Negotiator(ABC):
     """The name of the only protocol that it can play, if it needs more than alternating offers."""
     most_seats: int | None = None
     """The largest table at which its reasoning has a meaning."""
+    uses_model: bool = False
+    """Whether it calls a language model, so that a study allows it the time and a budget."""
 
     view: Any
     context: Context
@@ -75,3 +81,7 @@ class Negotiator(ABC):
 
     @abstractmethod
     def act(self, turn: Turn) -> Act: ...
+
+    async def act_async(self, turn: Turn, session: Any) -> Act:
+        """`act`, for when seats think at once. The calls made in one session share batches."""
+        return self.act(turn)

@@ -3,9 +3,8 @@
 import hashlib
 import json
 import random
-from collections.abc import Iterator
-from contextlib import contextmanager
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 
@@ -28,16 +27,27 @@ def seed_globals(seed: int) -> None:
     np.random.seed(int(seed) % 2**32)
 
 
-@contextmanager
-def seeded_globals(seed: int) -> Iterator[None]:
-    """Seeds the global generators, and restores them after."""
-    python, numpy = random.getstate(), np.random.get_state(legacy=False)
-    seed_globals(seed)
-    try:
-        yield
-    finally:
-        random.setstate(python)
-        np.random.set_state(numpy)
+class SeededGlobals:
+    """A stream of the global generators, in force within each `with`. The caller's own is kept."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = _whole(seed)
+        self._other: tuple[Any, Any] | None = None
+        """Of the two streams, the one that is not in force."""
+
+    def __enter__(self) -> None:
+        self._swap()
+
+    def __exit__(self, *raised: object) -> None:
+        self._swap()
+
+    def _swap(self) -> None:
+        other, self._other = self._other, (random.getstate(), np.random.get_state(legacy=False))
+        if other is None:
+            seed_globals(self._seed)
+        else:
+            random.setstate(other[0])
+            np.random.set_state(other[1])
 
 
 def _whole(seed: int) -> int:

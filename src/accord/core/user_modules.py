@@ -38,10 +38,10 @@ def import_named(name: str) -> ModuleType:
     _finder.named[name] = _current_folders()
     if name in sys.modules:
         return import_module(name)
-    from accord.core.seeds import seeded_globals  # NumPy is slow to import.
+    from accord.core.seeds import SeededGlobals  # NumPy is slow to import.
 
     # What a module draws as it is imported must be the same in every process.
-    with seeded_globals(0):
+    with SeededGlobals(0):
         return import_module(name)
 
 

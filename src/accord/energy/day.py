@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
+from accord.api.playing import start
 from accord.core.arrays import Floats, Ints
 from accord.energy.campus import DayLoads
 from accord.energy.comparison import Comparison, compare
 from accord.energy.connection import Connection
-from accord.energy.meeting import Meeting, Talks, mediated
-from accord.energy.notices import stages
+from accord.energy.notices import phases
 from accord.energy.pooling import Pooling, pool
 from accord.energy.service import TOLERANCE_KWH, Service, demand_of, joint, serve, unmet_kwh
 from accord.energy.terms import Terms
-from accord.energy.trading import Hold, Market, Trading
+from accord.energy.trading import Market, Meeting, Talks, Trading
 
 
 class Day:
@@ -30,13 +30,19 @@ class Day:
         return pool(self.demand, self.connection.rights_kwh)
 
     @cached_property
+    def market(self) -> Market:
+        return Market(self.connection, self.demand, self._start, self._order)
+
+    @cached_property
     def trading(self) -> Trading:
-        return self._trade(self.talks.hold)
+        talks = self.talks
+        trading: Trading = start(self.market, talks.agents, talks.seed, talks.rounds).result
+        return trading
 
     @cached_property
     def mediation(self) -> Trading:
         """The same rounds, with the Nash mediator settling every meeting."""
-        return self._trade(mediated)
+        return self.market.mediate(self.talks.seed)
 
     @property
     def opening(self) -> Meeting | None:
@@ -64,7 +70,7 @@ class Day:
     @cached_property
     def may_negotiate(self) -> bool:
         """Whether some building is short, and the terms leave that to negotiation."""
-        return bool(stages(self.terms)) and self.unmet(self._start).sum() > TOLERANCE_KWH
+        return bool(phases(self.terms)) and self.unmet(self._start).sum() > TOLERANCE_KWH
 
     @property
     def kwh_above_pools(self) -> float:
@@ -83,12 +89,6 @@ class Day:
     @property
     def _start(self) -> Floats:
         return self.pooling.held_kwh if self.terms.pools else self.connection.rights_kwh
-
-    def _trade(self, hold: Hold) -> Trading:
-        market = Market(
-            self.connection, self.demand, self._start, self._order, hold, self.talks.seed
-        )
-        return market.trade()
 
     @cached_property
     def _order(self) -> Ints:

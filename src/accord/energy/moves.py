@@ -8,9 +8,9 @@ import numpy as np
 from accord.core.events import Event
 from accord.core.splits import ChipDeal
 from accord.energy.day import Day
-from accord.energy.meeting import Meeting
 from accord.energy.service import TOLERANCE_KWH, unmet_kwh
 from accord.energy.table import Table
+from accord.energy.trading import Meeting
 from accord.energy.words import joined, kwh
 
 

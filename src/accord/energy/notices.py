@@ -13,7 +13,7 @@ BAND = 4.0
 """A notice is rounded down to a power of this, so the truth is less than this many times it."""
 
 
-class Stage(Enum):
+class Phase(Enum):
     """In the order of trading. A building never gives back capacity that it uses."""
 
     SPARE = auto()
@@ -25,16 +25,16 @@ class Stage(Enum):
 
     def credit(self, terms: Terms) -> float:
         """A lender who has to shift load is paid for that too."""
-        return terms.credit + (terms.shift_discount if self is Stage.FREED else 0.0)
+        return terms.credit + (terms.shift_discount if self is Phase.FREED else 0.0)
 
 
-def stages(terms: Terms) -> list[Stage]:
+def phases(terms: Terms) -> list[Phase]:
     """Those that are negotiated. Pooling settles the first two by rule."""
-    wanted = list(Stage) if terms.can_shift else [Stage.SPARE]
+    wanted = list(Phase) if terms.can_shift else [Phase.SPARE]
     return wanted[2:] if terms.pools else wanted
 
 
-def post_notices(connection: Connection, demand: Demand, held_kwh: Floats, stage: Stage) -> Floats:
+def post_notices(connection: Connection, demand: Demand, held_kwh: Floats, phase: Phase) -> Floats:
     """The kWh that each building could lend in each interval or, if negative, that it seeks.
 
     Of the others, a building needs to know only when any of them seeks or offers something.
@@ -47,10 +47,10 @@ def post_notices(connection: Connection, demand: Demand, held_kwh: Floats, stage
     deficit = np.maximum(demand.total - held_kwh, 0)
     room = (offered - np.minimum(deficit, demand.movable)).sum(axis=1, keepdims=True)
     sought = np.maximum(deficit - demand.movable, 0)
-    if stage is Stage.FREED:
+    if phase is Phase.FREED:
         offered += np.maximum(demand.movable - deficit, 0)
     offered *= room > TOLERANCE_KWH
-    if stage is Stage.ROOM:
+    if phase is Phase.ROOM:
         on_offer = (offered > TOLERANCE_KWH).any(axis=0).astype(float)
         sought += np.maximum(-room, 0) * ratio(on_offer, in_its_period(on_offer))
     offered *= (sought > TOLERANCE_KWH).any(axis=0)

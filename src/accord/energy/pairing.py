@@ -1,6 +1,8 @@
 """Who meets whom, over which periods. It is decided from notices and holdings, never from loads."""
 
 from collections.abc import Sequence
+from copy import copy
+from typing import Self
 
 import numpy as np
 
@@ -48,14 +50,17 @@ class Clerk:
             meetings.append(tables)
         return meetings
 
-    def record(self, tables: Sequence[Table], moved: Floats) -> None:
-        """Note how these tables ended. `moved` is the change in kWh, [building, interval]."""
+    def after(self, tables: Sequence[Table], moved: Floats) -> Self:
+        """A clerk who knows how these tables ended. `moved` is in kWh, [building, interval]."""
+        clerk = copy(self)
+        failures = clerk._failures = self._failures.copy()
         for table in tables:
             first, second = table.buildings
-            self._failures[first, second, table.periods] += 1
-            self._failures[second, first, table.periods] += 1
+            failures[first, second, table.periods] += 1
+            failures[second, first, table.periods] += 1
         buildings, periods = np.nonzero(self._connection.by_period(np.abs(moved)))
-        self._failures[buildings, :, periods] = self._failures[:, buildings, periods] = 0
+        failures[buildings, :, periods] = failures[:, buildings, periods] = 0
+        return clerk
 
     def _lots(self, notices: Floats) -> Floats:
         """The kWh in which two buildings' notices match, indexed [seeker, lender, period]."""

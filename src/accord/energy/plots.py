@@ -15,14 +15,14 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import StrMethodFormatter
 
 from accord.analysis.summary import analyze_listed
-from accord.api.negotiation import Result
 from accord.core.arrays import Floats
 from accord.energy import words
 from accord.energy.day import Day
 from accord.energy.loads.dates import DAY, MINUTE
 from accord.energy.service import TOLERANCE_KWH
 from accord.energy.verdict import Verdict
-from accord.protocols.mediation import settle
+from accord.games.mediation import settle
+from accord.games.result import Result
 from accord.rendering.figures import ALERT, COLOURS, INK, shortened
 
 _GREY, _PALE, _EXPORT, _BEYOND_EXPORT = "#bbbbbb", "#f4f8fb", "#e69f00", "#6a3d9a"

@@ -71,6 +71,10 @@ class Scenario:
     day: str | None = None
     days: str | None = None
 
+    @property
+    def inputs(self) -> list[Path]:
+        return [*self.source, *(file for entry in self.entries for file in entry.files)]
+
 
 def read_scenario(path: StrPath) -> Scenario:
     document = read_document(path)

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from accord.api.negotiation import Result
 from accord.core.errors import InputError
 from accord.core.events import to_json
 from accord.core.files import StrPath, write_text
@@ -16,10 +15,11 @@ from accord.energy.comparison import share_removed
 from accord.energy.day import Day
 from accord.energy.loads import USES
 from accord.energy.loads.dates import DAY, MINUTE
-from accord.energy.meeting import Meeting
 from accord.energy.moves import moves
 from accord.energy.totals import Totals, record
+from accord.energy.trading import Meeting
 from accord.energy.verdict import Verdict
+from accord.games.result import Result
 
 REPORT = "report.html"
 

@@ -3,9 +3,11 @@
 import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Annotated, Any
 
-from accord.api.names import as_players
+from pydantic import Field
+
+from accord.api.names import as_agents, listed_agents
 from accord.core.errors import InputError, TooLargeError, quote
 from accord.core.files import StrPath
 from accord.core.negotiator import Negotiator
@@ -15,12 +17,12 @@ from accord.energy.campus import Campus
 from accord.energy.day import Day
 from accord.energy.days import Calendar
 from accord.energy.loads import Load
-from accord.energy.meeting import Talks
 from accord.energy.scenario import SUFFIXES, Scenario, read_scenario
 from accord.energy.schedule import Schedule
 from accord.energy.table import check_chips
 from accord.energy.terms import MAX_BUILDINGS, Terms
 from accord.energy.totals import add_up
+from accord.energy.trading import Market, Talks
 from accord.energy.verdict import Verdict
 
 DEFAULT_AGENT = "tom:order=2,shortcut=true"
@@ -57,13 +59,50 @@ def share(
     if jobs is not None and not (isinstance(jobs, int) and jobs > 0):
         raise InputError(f"--jobs: should be a whole number from 1, not {quote(jobs)}.")
     scenario = _scenario(files)
-    if day is None and days is None and not all_days:
-        day, days = scenario.day, scenario.days
     loads = _named(read_buildings(scenario.entries, reading), names)
     limit = {} if limit_kw is None else {"limit_kw": limit_kw}
-    agreed = validate(Terms, {**scenario.terms, **limit, **terms, "buildings": len(loads)}, None)
+    agreed = _terms(scenario, len(loads), limit | terms)
     talks = Talks(_agents(scenario.agents or [None] * len(loads), agents), seed, rounds)
+    verdict, span, shown = _checked(scenario, loads, agreed, talks, day, days, all_days)
+    shown.trading  # noqa: B018 - a refusal must come from this call, not from a later one
+    totals = add_up(Verdict(verdict.campus, agreed, span), shown, jobs) if span else None
+    notes = [*_reading_notes(loads), *verdict.campus.calendar.notes]
+    return Schedule(verdict, shown, totals, scenario.title, notes, scenario.inputs)
 
+
+def campus_day(
+    scenario: Annotated[str, Field(description="A campus's scenario file")],
+    day: Annotated[str | None, Field(description="The one furthest above the limit")] = None,
+    spare: Annotated[str | None, Field(description="pool or negotiate; the file's own")] = None,
+    protocol: Annotated[str | None, Field(description="pairwise or one-shot; likewise")] = None,
+    seed: int = 0,
+) -> Market:
+    """One day on which a campus's buildings trade capacity, with a seat for each."""
+    read = read_scenario(scenario)
+    loads = _named(read_buildings(read.entries, None), None)
+    given = {key: value for key, value in (("spare", spare), ("protocol", protocol)) if value}
+    talks = Talks([DEFAULT_AGENT] * len(loads), seed, None)
+    *_, shown = _checked(read, loads, _terms(read, len(loads), given), talks, day, None, False)
+    shown.market.files = read.inputs
+    return shown.market
+
+
+def _terms(scenario: Scenario, buildings: int, given: Mapping[str, Any]) -> Terms:
+    return validate(Terms, {**scenario.terms, **given, "buildings": buildings}, None)
+
+
+def _checked(
+    scenario: Scenario,
+    loads: dict[str, Load],
+    agreed: Terms,
+    talks: Talks,
+    day: str | None,
+    days: str | None,
+    all_days: bool,
+) -> tuple[Verdict, list[int], Day]:
+    """The verdict, the days to add up, and the day to show."""
+    if day is None and days is None and not all_days:
+        day, days = scenario.day, scenario.days
     calendar = Calendar(list(loads.values()))
     asked = [] if day is None else [calendar.find(str(day))]
     span = calendar.days if all_days or not asked else []
@@ -81,11 +120,7 @@ def share(
     number = asked[0] if asked else int(verdict.days[verdict.worst])
     shown = Day(campus.loads_on(number), agreed, talks)
     check_chips(shown.connection)
-    shown.trading  # noqa: B018 - a refusal must come from this call, not from a later one
-    totals = add_up(Verdict(campus, agreed, span), shown, jobs) if span else None
-    inputs = [*scenario.source, *(file for entry in scenario.entries for file in entry.files)]
-    notes = [*_reading_notes(loads), *calendar.notes]
-    return Schedule(verdict, shown, totals, scenario.title, notes, inputs)
+    return verdict, span, shown
 
 
 def _scenario(files: Sequence[Files] | StrPath) -> Scenario:
@@ -133,7 +168,7 @@ def _agents(own: Sequence[str | None], given: _Agents) -> Sequence[str | Negotia
     if given is None:
         given = [agent or DEFAULT_AGENT for agent in own]
     agents = [given] * len(own) if isinstance(given, str) else given
-    players = as_players(agents)
+    players = as_agents(listed_agents(agents, may_be_open=False))
     if len(players) != len(own):
         raise InputError(
             f"--agents: there are {len(own)} buildings and {len(players)} negotiators. Give one "

@@ -14,8 +14,8 @@ from accord.core.arrays import Floats
 from accord.core.specs import name_of
 from accord.energy.comparison import Comparison, share_removed
 from accord.energy.day import Day
-from accord.energy.meeting import Talks
 from accord.energy.service import TOLERANCE_KWH, shortfall
+from accord.energy.trading import Talks
 from accord.energy.verdict import Verdict
 
 _BUILDING_DAYS_FOR_A_PROCESS = 200

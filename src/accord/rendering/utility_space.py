@@ -13,7 +13,6 @@ from matplotlib.figure import Figure
 from accord.analysis.summary import Analysis
 from accord.api.analysis import analyze, sample_utilities
 from accord.api.names import DomainLike, load
-from accord.api.negotiation import Result
 from accord.core.arrays import Floats
 from accord.core.capabilities import Listed
 from accord.core.domain import Domain
@@ -21,6 +20,7 @@ from accord.core.errors import InputError
 from accord.core.files import StrPath
 from accord.domains.issues.domain import IssueDomain
 from accord.domains.strategic.domain import StrategicDomain
+from accord.games.result import Result
 from accord.rendering.figures import COLOURS, INK, check_path, save, shortened, styled
 from accord.rendering.words import SOLUTION_NAMES, amount
 

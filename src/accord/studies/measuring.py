@@ -19,7 +19,7 @@ from accord.api.experiments import METRICS
 from accord.core.errors import InputError, quote
 from accord.core.events import Event
 from accord.core.metric import FunctionMetric, Metric, flattened
-from accord.core.seeds import derive_seed, seeded_globals
+from accord.core.seeds import SeededGlobals, derive_seed
 from accord.core.specs import parse_spec
 from accord.core.trial import ColumnType, Record, Trial
 from accord.language.errors import ModelError
@@ -168,7 +168,7 @@ class MeasuredTrial(Trial):
         """Its values by column, or its error, which is no fault of the trial."""
         try:
             # Its draws must not move those of the series' next game.
-            with seeded_globals(derive_seed(game_seed(seed, number), "metric")):
+            with SeededGlobals(derive_seed(game_seed(seed, number), "metric")):
                 value = self._named[name].metric(game)
             values = {} if value is None else flattened(name, value)
             for column in filter(self._is_taken, values):

@@ -5,16 +5,18 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from accord.api.names import DOMAINS, NEGOTIATORS, as_player, is_path, load, uses_model
-from accord.api.negotiation import Result, negotiate, play_out, set_up
+from accord.api.names import DOMAINS, NEGOTIATORS, as_agent, is_path, load, uses_model
+from accord.api.playing import negotiate, set_up
 from accord.core.domain import Domain
 from accord.core.errors import InputError
 from accord.core.metric import FunctionMetric, columns_of, values_of
-from accord.core.play import Game, Player
 from accord.core.registry import Registry
+from accord.core.seating import Agent
 from accord.core.specs import parse_spec
 from accord.core.trial import ColumnType, Record, Trial
-from accord.protocols.argumentation import Argumentation
+from accord.games.argumentation import Argumentation
+from accord.games.episode import Episode
+from accord.games.result import Result
 from accord.studies import metrics
 from accord.studies.plan import game_seed
 from accord.studies.sources import Sources, digest, digests
@@ -101,15 +103,15 @@ class NegotiationTrial(Trial):
             own_seed = game_seed(seed, number)
             try:
                 game = self._game(players, own_seed)
-                result = play_out(game, own_seed)
+                result = game.play().result
             except Exception as error:
                 if number:
                     error.add_note(f"In game {number} of the series, whose seed is {own_seed}.")
                 raise
             yield self.record(result, number)
 
-    def _players(self) -> list[Player]:
-        return [as_player(agent) for agent in self.config["agents"]]
+    def _players(self) -> list[Agent]:
+        return [as_agent(agent) for agent in self.config["agents"]]
 
     @cached_property
     def _fixed_domain(self) -> Domain[Any] | None:
@@ -120,7 +122,7 @@ class NegotiationTrial(Trial):
             return _read_domain(text, Path.cwd(), *map(digest, named))
         return None
 
-    def _game(self, players: list[Player], seed: int) -> Game:
+    def _game(self, players: list[Agent], seed: int) -> Episode:
         domain = self._fixed_domain or load(self.config["domain"], seed)
         rounds, cost = self.config["rounds"], self.config["offer_cost"]
         return set_up(domain, players, seed, rounds, cost, self.config.get("protocol"))

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from accord.api.names import GAMES, PLAYERS
-from accord.api.societies import play_side_by_side, seated
+from accord.api.names import GAMES, NEGOTIATORS
+from accord.api.playing import set_up
 from accord.core.errors import InputError
 from accord.core.registry import Registry
 from accord.core.trial import ColumnType, Record, Trial
+from accord.games.episode import play_side_by_side
+from accord.games.society.games import PublicGoods
+from accord.games.society.result import SocietyResult
 from accord.language.spans import USAGE_COLUMNS
-from accord.society.games import PublicGoods, SocialGame
-from accord.society.outcome import SocietyResult
-from accord.society.table import check_seats
 from accord.studies.plan import game_seed
 from accord.studies.sources import Sources
 
@@ -30,41 +30,43 @@ class SocietyTrial(Trial):
         return self._sources.code.edited_at()
 
     def specs(self) -> list[tuple[Registry[Any], str]]:
-        return [(GAMES, self.config["society"]), *((PLAYERS, p) for p in self.config["players"])]
+        players = [(NEGOTIATORS, player) for player in self.config["players"]]
+        return [(GAMES, self.config["society"]), *players]
 
     def columns(self) -> dict[str, ColumnType]:
         game, seats = self._game, range(len(self.config["players"]))
         columns: dict[str, ColumnType] = {"game": "int"}
         columns |= {f"payoff_{seat}": "float" for seat in seats}
-        turns = [f"{seat}_round_{n}" for seat in seats for n in range(1, game.rounds + 1)]
+        turns = [f"{seat}_round_{n}" for seat in seats for n in range(1, game.terms.rounds + 1)]
         if isinstance(game, PublicGoods):
             columns |= {f"contribution_{turn}": "int" for turn in turns}
         else:
             columns |= dict.fromkeys(("winner", *(f"vote_{seat}" for seat in seats)), "text")
-        if game.thoughts == "states":
+        if game.terms.thoughts == "states":
             columns |= {f"state_{turn}": "text" for turn in turns}
         return columns | dict.fromkeys(("messages", "void", *USAGE_COLUMNS), "int")
 
     def check(self, seed: int) -> None:
         try:
-            check_seats(self._game, len(seated(self.config["players"])))
+            set_up(self._game, self.config["players"], seed)
         except InputError as error:
             raise InputError(f"{error} [{self.config['society']}]") from None
 
     def run(self, seed: int) -> Iterator[Record]:
-        players = seated(self.config["players"])
         seeds = [game_seed(seed, n) for n in range(self.config["games"])]
         for start in range(0, len(seeds), _SIDE_BY_SIDE):
-            results = play_side_by_side(self._game, players, seeds[start : start + _SIDE_BY_SIDE])
-            for number, result in enumerate(results, start):
+            some = seeds[start : start + _SIDE_BY_SIDE]
+            episodes = [set_up(self._game, self.config["players"], each) for each in some]
+            play_side_by_side(episodes)
+            for number, result in enumerate((each.result for each in episodes), start):
                 yield Record({"game": number, **_measured(result)}, result.events)
 
     @cached_property
     def _sources(self) -> Sources:
-        return Sources([(PLAYERS, player) for player in self.config["players"]])
+        return Sources([(NEGOTIATORS, player) for player in self.config["players"]])
 
     @cached_property
-    def _game(self) -> SocialGame:
+    def _game(self) -> Any:
         return GAMES.build(self.config["society"])
 
 

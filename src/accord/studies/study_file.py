@@ -11,7 +11,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, JsonValue, StrictInt, model_validator
 
 from accord.api.experiments import TRIALS
-from accord.api.names import GAMES, uses_model
+from accord.api.names import uses_model
 from accord.core.errors import InputError, TooLargeError, quote, suggest
 from accord.core.files import StrPath, read_document
 from accord.core.specs import name_of
@@ -250,7 +250,7 @@ def _cells(study: Study, name: str) -> Iterator[Cell]:
                 **({"protocol": protocol} if protocol else {}),
                 **{f"param_{key}": value for key, value in values.items()},
             }
-            if name_of(specs[0]) not in GAMES.built_in:
+            if name_of(specs[0]) not in ("public-goods", "voting"):
                 yield Cell("negotiation", config, labels, study.repetitions)
             elif limit is None and cost is None and protocol is None:
                 config = {"society": specs[0], "players": specs[1:], "games": study.games}

@@ -14,7 +14,7 @@ from accord.core.domain import Domain
 from accord.core.events import Event
 from accord.domains.issues.domain import IssueDomain
 from accord.domains.issues.utility import Linear
-from accord.protocols.mediation import mediate, settle
+from accord.games.mediation import mediate, settle
 from accord.rendering.moves import described
 from accord.studies.negotiations import PERSON
 from accord.web.sight import fault_of

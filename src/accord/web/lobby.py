@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from accord.api.names import NEGOTIATORS, is_path, load
-from accord.api.negotiation import refusal
+from accord.api.playing import refusal
 from accord.core.domain import Domain
 from accord.core.errors import InputError, check_choice
 from accord.core.specs import name_of
 from accord.domains.issues.domain import IssueDomain
 from accord.domains.trails.game import TrailsGame
-from accord.protocols.mediation import mediate
+from accord.games.mediation import mediate
 from accord.studies.plan import trial_seed
 from accord.web.folders import within
 from accord.web.redaction import public_name
@@ -87,7 +87,7 @@ class Lobby:
         with self._lock:
             self._tables[token] = table
             if len(self._tables) > MOST_OPEN_GAMES:
-                self._tables.pop(next(iter(self._tables))).abandon()
+                self._tables.pop(next(iter(self._tables)))
         return token
 
     def _worth_playing(self, domain: str) -> int:

@@ -10,7 +10,7 @@ from accord.analysis.bargaining import TOLERANCE
 from accord.core.domain import Domain
 from accord.core.errors import InputError
 from accord.core.events import Event
-from accord.protocols.mediation import settle
+from accord.games.mediation import settle
 from accord.web import hindsight, redaction, sight
 from accord.web.narration import sentence
 from accord.web.worlds import worlds_removed

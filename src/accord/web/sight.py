@@ -9,7 +9,7 @@ from accord.core.errors import InputError
 from accord.domains.issues.domain import IssueDomain
 from accord.domains.issues.utility import Linear
 from accord.domains.trails.game import TrailsGame
-from accord.protocols.mediation import settle
+from accord.games.mediation import settle
 
 _MOST_LISTED_NUMBERS = 50
 

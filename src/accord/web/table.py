@@ -3,17 +3,19 @@
 import threading
 import time
 import traceback
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from accord.api.names import as_player, load
-from accord.api.negotiation import play_out, set_up
+from accord.api.names import as_agent, load
+from accord.api.playing import set_up
 from accord.core.acts import Accept, Act, Propose, Withdraw
 from accord.core.errors import InputError
 from accord.core.events import to_json
 from accord.core.negotiator import Turn
-from accord.core.play import Player
+from accord.core.seating import Agent
 from accord.rendering.moves import described
 from accord.studies.execution.messages import Finished
 from accord.studies.execution.values import compact, error_line, row_of, storable
@@ -22,7 +24,6 @@ from accord.studies.plan import Cell, Description
 from accord.studies.store.played_games import add_game
 from accord.web import sight
 from accord.web.folders import within
-from accord.web.person import LeftError, Person
 from accord.web.replay import Replay
 from accord.web.shelf import Shelf
 
@@ -46,13 +47,12 @@ class Table:
 
     def __init__(self, seating: Seating, seed: int, games: Path, home: Path) -> None:
         self._seating, self._seed, self._games, self._home = seating, seed, games, home
-        self._person = Person()
         with within(home):
             self._domain = load(seating.domain, seed)
             if seating.seat not in range(self._domain.seats):
                 raise InputError(f"That game has no seat {seating.seat}.")
             players = [
-                Player(PERSON, self._person) if seat == seating.seat else as_player(seating.agent)
+                Agent(PERSON) if seat == seating.seat else as_agent(seating.agent)
                 for seat in range(self._domain.seats)
             ]
             agents = [player.name for player in players]
@@ -60,13 +60,13 @@ class Table:
             self._trial = PersonTrial(config | {"offer_cost": None, "games": 1})
             self._description = Description(self._trial.version(), self._trial.columns())
         self._view: Any = self._domain.view(seating.seat)
-        self._game = set_up(self._domain, players, seed, seating.rounds, None)
+        self._game = set_up(self._domain, players, seed, seating.rounds)
         self._lock = threading.Lock()
         self._stored_at: tuple[str, int] | None = None
         self._result: Finished | None = None
         self._moves = 0
-        threading.Thread(target=self._play, daemon=True).start()
-        self._turn: Turn | None = self._person.turns.get()
+        self._started = time.perf_counter()
+        self._turn: Turn | None = self._play(self._game.play)
 
     def state(self) -> dict[str, Any]:
         with self._lock:
@@ -80,7 +80,7 @@ class Table:
                 "role": view.profile.name if hasattr(view, "profile") else None,
                 "reservation": view.reservation,
                 "discount": view.discount,
-                "offer_cost": self._game.protocol.offer_cost,
+                "offer_cost": self._game.events[0].payload["offer_cost"],
                 "issues": sight.issues(self._domain, seat),
                 "offers_left": turn.rounds - turn.offers_made,
                 "offer": None if turn.offer is None else self._appraised(turn.offer, turn),
@@ -102,14 +102,10 @@ class Table:
             if verb == "propose":
                 act = Propose(self._deal(codes))
             # Within the game, an illegal act would end it.
-            self._game.protocol.admit(self._domain, self._turn, act)
+            self._game.check(self._seating.seat, act)
             self._moves += 1
-            self._person.moves.put(act)
-            self._turn = self._person.turns.get()
+            self._turn = self._play(partial(self._game.submit, self._seating.seat, act))
         return self.state()
-
-    def abandon(self) -> None:
-        self._person.moves.put(None)
 
     def _deal(self, codes: list[int]) -> Any:
         ranges = [range(len(part.values)) for part in self._view.parts]
@@ -130,23 +126,26 @@ class Table:
             "text": described(self._domain, deal),
             "gain": gain if is_answered else None,
             "range": sight.gain_range(self._domain, seat, deal),
-            "cost": self._game.protocol.offer_cost * turn.offers_made,
+            "cost": self._game.events[0].payload["offer_cost"] * turn.offers_made,
             "walks": sight.walks(self._domain, seat, deal),
         }
 
-    def _play(self) -> None:
-        started, rows = time.perf_counter(), []
+    def _play(self, advance: Callable[[], object]) -> Any:
+        """The person's next turn, or None once the game is over."""
+        started, rows = self._started, []
         failure: tuple[str, ...] = ()
         try:
-            result = play_out(self._game, self._seed)
-            rows = [row_of(self._trial.record(result).metrics, self._description.columns)]
-        except LeftError:
-            return
+            advance()
+            if self._game.pending:
+                return self._game.turn(self._seating.seat)
+            rows = [
+                row_of(self._trial.record(self._game.result).metrics, self._description.columns)
+            ]
         except BaseException as error:
             failure = error_line(error), storable(traceback.format_exc())
         events = compact([[event.to_dict() for event in self._game.log]])
         self._result = Finished(time.perf_counter() - started, compact(rows), events, *failure)
-        self._person.turns.put(None)
+        return None
 
     def _store(self) -> tuple[str, int]:
         assert self._result

@@ -9,7 +9,7 @@ from accord.domains.issues.domain import assemble
 from accord.domains.issues.solving import counting, diagram, legal
 from accord.domains.issues.space import Issue, Space
 from accord.domains.issues.utility import Line, Linear, Profile
-from accord.protocols.mediation import mediate
+from accord.games.mediation import mediate
 from tests.domains.issues.random_domains import (
     equal_to,
     from_tables,

@@ -19,7 +19,7 @@ from accord.core.errors import (
 )
 from accord.core.finite import check_view_numbers
 from accord.core.negotiator import Context, Turn
-from accord.core.play import Player, check_needs
+from accord.core.seating import Agent, check_needs
 from accord.core.seeds import derive_seed
 
 NOMINAL_ROUNDS = 1000
@@ -32,8 +32,9 @@ class AccordNegotiator(SAOCallNegotiator):  # type: ignore[misc]
     events: list[tuple[str, Mapping[str, Any]]]
     """The kind and payload of each event that it emitted in its latest game."""
 
-    def __init__(self, player: Player, seed: int, **options: Any) -> None:
-        if needed := player.negotiator.protocol:
+    def __init__(self, player: Agent, seed: int, **options: Any) -> None:
+        assert player.negotiator is not None
+        if needed := player.protocol:
             raise IncompatibleError(
                 f"{player.name} needs the protocol {needed}, which NegMAS lacks."
             )
@@ -62,7 +63,7 @@ class AccordNegotiator(SAOCallNegotiator):  # type: ignore[misc]
         self._rounds = nmi.n_steps * self._turns_per_step if nmi.n_steps else NOMINAL_ROUNDS
         self._translation = Translation(nmi.outcome_space)
         view = view_of(self._seat, self._translation, self.ufun, _discount(self.ufun, nmi))
-        check_needs(self._player, view, "this NegMAS outcome space", seats)
+        check_needs(self._player.name, self.negotiator, view, "this NegMAS outcome space", seats)
         check_view_numbers(view, self._seat, "NegMAS")
         seed = derive_seed(self._seed, "seat", self._seat)
         self.negotiator.start(view, Context(seed, 0.0, self._emit, self._rounds, seats))

@@ -10,7 +10,7 @@ from accord.agents.negmas.callbacks import Callbacks, seat_id
 from accord.agents.negmas.random_streams import RandomStreams
 from accord.agents.negmas.shortcuts import with_quick_ufun
 from accord.agents.negmas.utility_functions import valuation_of
-from accord.core.acts import Accept, Act, Inform, Propose, Reject, Withdraw
+from accord.core.acts import Accept, Act, Inform, Propose, Reject, Say, Withdraw
 from accord.core.domain import View
 from accord.core.errors import IllegalActError, IncompatibleError, InputError
 from accord.core.negotiator import Context, Turn
@@ -46,8 +46,8 @@ class NegmasSeat(AnyNegmasSeat):
         self._streams = RandomStreams(context.seed)
 
     def observe(self, seat: int, act: Act) -> None:
-        if isinstance(act, Inform | Reject):
-            return  # NegMAS has no arguments, and takes the counter-offer as the rejection.
+        if isinstance(act, Inform | Reject | Say):
+            return  # NegMAS has no arguments or talk, and takes the counter-offer as the rejection.
         # Acts wait for this seat's turn, so that the generators are swapped once a step.
         self._unheard.append((seat, act))
         if isinstance(act, Propose):

@@ -6,15 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from accord.api.names import DOMAINS, NEGOTIATORS, as_players, is_path, load
-from accord.api.negotiation import Result, play_out, set_up
-from accord.api.production import play_queue_stack
+from accord.api.games import play_queue_stack
+from accord.api.names import DOMAINS, NEGOTIATORS, as_agents, is_path, load
+from accord.api.playing import set_up
 from accord.core.acts import Propose
-from accord.core.events import EventLog, joined
+from accord.core.events import EventLog
 from accord.core.registry import Registry
 from accord.core.seeds import generator
 from accord.core.trial import ColumnType, Record, Trial
-from accord.protocols.mediation import mediate
+from accord.games.mediation import mediate
+from accord.games.protocol import protocol_for
+from accord.games.result import Result
 from accord.studies.sources import digest
 
 VERSION = 1
@@ -64,8 +66,7 @@ class QueueStackGame(_Comparison):
             measured[key] = sum(values) / len(values)
         if talks:
             measured["caught"] = max(talk["caught"] for talk in talks)
-        logs = (each.negotiation.log for each in game.rounds if each.negotiation)
-        yield Record(measured, joined(logs))
+        yield Record(measured, game.log)
 
 
 class OneNegotiation(_Comparison):
@@ -85,9 +86,9 @@ class OneNegotiation(_Comparison):
             assert settlement is not None
             gains, talk = settlement.gains, {"agreed": float(settlement.deal is not None)}
         else:
-            players, opener = as_players(self.config["seats"]), int(generator(seed).integers(2))
-            game = set_up(domain, players, seed, None, 0.0, opener=opener)
-            result = play_out(game, seed)
+            players, opener = as_agents(self.config["seats"]), int(generator(seed).integers(2))
+            rules = protocol_for(players).over(domain, None, 0.0, opener)
+            result = set_up(rules, players, seed).play().result
             gains, talk, events = result.gains, _talk(result), result.log
         kept = {key: talk[key] for key in _PER_NEGOTIATION if key in talk}
         yield Record({"payoff_0": gains[0], "payoff_1": gains[1], **kept}, events)

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from accord.api.conversion import to_gdl
-from accord.api.games import BOARDS
+from accord.api.gdl_games import BOARDS
 from accord.core.trial import ColumnType, Record, Trial
 from accord.gdl.loading import loads
 from accord.gdl.search import explore, solve

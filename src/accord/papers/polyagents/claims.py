@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from accord.analysis.estimates import Estimate
+from accord.games.society.seats import STATES
 from accord.language.structure_specs import MONO, levels_of, written
 from accord.papers.paper import Claim
-from accord.society.games import STATES
 from accord.studies.questions.sets import MISSED
 from accord.studies.reporting.answers import Answers
 from accord.studies.reporting.formats import MISSING, number, p_value

@@ -11,7 +11,8 @@ import polars as pl
 from accord.analysis.estimates import Estimate, mean_of, rate_of
 from accord.api.names import GAMES
 from accord.core.arrays import Floats
-from accord.society.games import STATES, PublicGoods, SocialGame
+from accord.games.society.games import PublicGoods
+from accord.games.society.seats import STATES
 from accord.studies.reporting.formats import MISSING, number, p_value, short_names, versus
 from accord.studies.reporting.page import Table
 from accord.studies.reporting.rows import StudyRows, are_copies
@@ -25,7 +26,7 @@ class Sitting:
     """One table's games."""
 
     spec: str
-    game: SocialGame
+    game: Any
     players: list[str]
     label: str
     games: pl.DataFrame
@@ -39,12 +40,12 @@ class Sitting:
     def traces(self) -> list[Trace]:
         """Those that its game has, and that at least one player left."""
         kinds: list[Trace] = ["contribution"] if isinstance(self.game, PublicGoods) else []
-        kinds += ["state"] if self.game.thoughts == "states" else []
+        kinds += ["state"] if self.game.terms.thoughts == "states" else []
         return [kind for kind in kinds if not np.isnan(self.trace(kind)).all()]
 
     def trace(self, kind: Trace) -> Floats:
         """Indexed [game, seat, round], with NaN for none. A state is its place among the 18."""
-        seats, rounds = range(len(self.players)), range(1, self.game.rounds + 1)
+        seats, rounds = range(len(self.players)), range(1, self.game.terms.rounds + 1)
         columns = pl.col([f"{kind}_{seat}_round_{n}" for seat in seats for n in rounds])
         if kind == "state":
             columns = columns.cast(pl.Enum(STATES)).to_physical()

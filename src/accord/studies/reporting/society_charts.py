@@ -7,8 +7,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from accord.games.society.games import PublicGoods
+from accord.games.society.seats import STATES
 from accord.rendering.figures import COLOURS, INK, shortened
-from accord.society.games import STATES, PublicGoods
 from accord.studies.reporting.page import Illustration
 from accord.studies.reporting.societies import Sitting, over_games
 
@@ -46,7 +47,7 @@ def _contributions(tables: list[Sitting]) -> Figure:
         assert isinstance(table.game, PublicGoods)
         axes = figure.add_subplot(rows, columns, index + 1)
         given = table.distinct.trace("contribution")
-        rounds, most = np.arange(1, given.shape[2] + 1), table.game.endowment
+        rounds, most = np.arange(1, given.shape[2] + 1), table.game.terms.endowment
         for seat, colour in zip(range(given.shape[1]), COLOURS, strict=False):
             means = [over_games(values) for values in given[:, seat].T]
             middle, low, high = np.array([(m.mean, m.low, m.high) for m in means]).T

@@ -75,7 +75,7 @@ def test_alternating_offers_has_no_way_back():
     ("domain", "agents", "protocol", "message"),
     [
         (GAME, ["arguing"] * 2, "alternating-offers", "needs the protocol argumentation"),
-        (GAME, ["arguing"] * 2, "argue", "no protocol 'argue'"),
+        (GAME, ["arguing"] * 2, "argue", "No protocol is named 'argue'"),
         ("linear:seats=3", ["arguing"] * 3, None, "two seats"),
         ("prisoners-dilemma:utilities=hidden", ["arguing"] * 2, None, "a list of deals"),
     ],

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import accord
-from accord.society.games import STATES, PublicGoods
+from accord.games.society.games import PublicGoods
+from accord.games.society.seats import STATES
 from tests.language.scripted import signature, text_of, usual
 
 SIGNATURE = re.compile(r"~(\d+):round (\d+)/([a-z]+)(.*?)~")
@@ -25,7 +26,7 @@ def test_payoffs_by_hand():
 @given(st.lists(st.integers(0, 10), min_size=2, max_size=20))
 def test_the_default_is_a_dilemma_at_any_table(contributions):
     game, others = PublicGoods(), contributions[1:]
-    keeping, giving = game.payoffs([0, *others]), game.payoffs([10, *others])
+    keeping, giving = game.earnings([0, *others]), game.earnings([10, *others])
     assert keeping[0] > giving[0]
     assert sum(keeping) < sum(giving)
 
@@ -148,7 +149,8 @@ def test_the_command(run, model):
         ("voting:multiplier=2", ["llm"] * 2, "'multiplier' is unknown"),
         ("voting", ["llm"], "at least two"),
         ("voting", ["free-rider"] * 101, "at most 100"),
-        ("voting", ["llm", "tom"], "No player is named"),
+        ("voting", ["llm", "arguing"], "needs the protocol argumentation"),
+        ("voting:seats=3", ["llm"] * 2, "has 3 seats"),
         ("voting", ["llm:persona=evil", "llm"], "no persona"),
     ],
 )

@@ -1,9 +1,7 @@
 import pytest
 
 import accord
-from accord.api.names import as_players
-from accord.api.negotiation import play_out
-from accord.protocols.one_shot import Bid, one_shot
+from accord.games.one_shot import Bid, Contest, OneShot
 from tests.scripted import Eager, Script, TableDomain
 
 # The responder gains 1, 3 or -1 from the allocator's deals, and 2 or 3 from the competitor's.
@@ -11,7 +9,7 @@ PAIRS = [TableDomain([[5, 4, 9], [2, 4, 0]], [1, 1]), TableDomain([[7, 6], [12, 
 
 
 def play(*agents, seed=0, pairs=PAIRS):
-    return play_out(one_shot(pairs, as_players(agents), seed), seed)
+    return accord.start(OneShot().over(Contest(pairs)), agents, seed).result
 
 
 def bidder(deal):

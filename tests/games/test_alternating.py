@@ -42,8 +42,10 @@ def test_the_offer_that_reaches_the_limit_goes_unanswered():
     [
         (Accept(), "no offer to accept"),
         (Propose(9), "there is no deal 9"),
-        (Say("hello"), "allows Propose"),
-        (None, "not None"),
+        (accord.Reject(), "allows Propose"),
+        (Say("hello", to=0), "cannot write to seat 0"),
+        (Propose(0, text=5), "text is a string"),
+        (None, "None is not an act"),
     ],
 )
 def test_an_illegal_act_is_refused_with_the_reason(act, reason):

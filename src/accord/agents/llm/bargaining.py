@@ -1,4 +1,4 @@
-"""A language model, or a poly-agent, at the negotiating table."""
+"""How a language model chooses its act in a negotiation."""
 
 import json
 from dataclasses import replace
@@ -8,45 +8,38 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from accord.agents.menu import NEEDS_DEALS, menu_for
+from accord.agents.menu import menu_for
 from accord.core.acts import Accept, Act, Inform, Propose, Withdraw
 from accord.core.capabilities import Briefed, Described, Factored
-from accord.core.domain import View
 from accord.core.errors import IllegalActError
 from accord.core.events import to_json
-from accord.core.negotiator import Context, Negotiator, Turn
+from accord.core.negotiator import Context, Turn
 from accord.core.validation import AnyCase
 from accord.language.choices import json_values
 from accord.language.mind import Mind, PersonaSettings, SeatModel
 from accord.language.model import Prompt, quoted
-from accord.language.session import Session, run_sync
+from accord.language.session import Session
 from accord.language.spans import Span
 
 _COMPARED = 32
 """Deals of about the same worth, among which the one most like the standing offer is shown."""
 
 
-class _Settings(PersonaSettings):
+class BargainingSettings(PersonaSettings):
     offers: Annotated[Literal["menu", "written"], AnyCase] = Field(
         "menu", description="menu to choose among deals, or written for the model's own JSON"
     )
     menu: int = Field(4, ge=1, le=20, description="The deals that it is shown at each turn")
 
 
-class Talking(Negotiator):
-    """A language model, or a structure of them, that is told what each deal is worth to it."""
+class Bargainer:
+    """One seat's prompts for one game. The model is told what each deal is worth to it."""
 
-    needs = NEEDS_DEALS
-    parameters = _Settings
-
-    def __init__(self, **parameters: Any) -> None:
-        self._settings = _Settings(**parameters)
-        self._mind = Mind(self._settings)
-        self._words = self._mind.words
-        self._persona = self._words.persona(self._settings.persona)
-
-    def start(self, view: View[Any], context: Context) -> None:
-        super().start(view, context)
+    def __init__(
+        self, mind: Mind, settings: BargainingSettings, persona: str, view: Any, context: Context
+    ) -> None:
+        self._mind, self._words, self._settings, self._persona = mind, mind.words, settings, persona
+        self.view, self.context = view, context
         self._menu = menu_for(view, context.rng)
         self._history: list[str] = []
         self._turns = 0
@@ -60,17 +53,16 @@ class Talking(Negotiator):
         elif isinstance(act, Inform):
             said = quoted(act.argument.sentence)
             self._history.append(self._words("negotiation.informed", seat=seat, text=said))
+        if act.text:
+            self._history.append(
+                self._words("negotiation.informed", seat=seat, text=quoted(act.text))
+            )
 
-    def act(self, turn: Turn) -> Act:
+    def span_of(self, turn: Turn) -> Span:
         self._turns += 1
-        span = Span(f"turn {self._turns}")
-        try:
-            return run_sync(partial(self._decide, turn, span))
-        finally:
-            for kind, payload in span:
-                self.context.emit(kind, payload)
+        return Span(f"turn {self._turns}")
 
-    async def _decide(self, turn: Turn, span: Span, session: Session) -> Act:
+    async def decide(self, turn: Turn, span: Span, session: Session) -> Act:
         voice = self._mind.seated(session, self.context.seed, self.view.seat, insists=True)
         shown = self._shortlist(turn)
         acts = self._acts(turn, shown)

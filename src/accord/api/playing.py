@@ -1,0 +1,126 @@
+"""From what a user names to a game under way."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from accord.api.names import (
+    GAMES,
+    AgentLike,
+    DomainLike,
+    as_agents,
+    is_game,
+    listed_agents,
+    load,
+    not_a_domain,
+    runs_users_code,
+)
+from accord.core.domain import Domain
+from accord.core.errors import IncompatibleError, InputError
+from accord.core.negotiator import Negotiator
+from accord.core.rules import Rules
+from accord.core.seating import Agent, unmet_need
+from accord.core.seeds import SeededGlobals
+from accord.games.episode import Episode
+from accord.games.protocol import DEFAULT_PROTOCOL, PROTOCOLS, Protocol, protocol_for
+from accord.games.result import Result
+from accord.games.stages import Staged
+
+GameLike = DomainLike | Rules[Any]
+
+
+def start(
+    game: GameLike,
+    agents: Iterable[AgentLike] | None = None,
+    seed: int = 0,
+    rounds: int | None = None,
+    *,
+    offer_cost: float | None = None,
+    protocol: str | Protocol | None = None,
+) -> Episode:
+    """Start any game, or a negotiation over any domain, and play until an open seat is to act.
+
+    A seat is open where its agent is None, and all are if no agents are given. Act for one with
+    `submit`. `rounds`, `offer_cost` and `protocol` are those of each negotiation.
+    """
+    given = None if agents is None else listed_agents(agents)
+    if not runs_users_code(game, given or ()):
+        return set_up(game, given, seed, rounds, offer_cost, protocol).play()
+    with (generators := SeededGlobals(seed)):
+        episode = set_up(game, given, seed, rounds, offer_cost, protocol, generators)
+    return episode.play()
+
+
+def set_up(
+    game: GameLike,
+    agents: Iterable[AgentLike] | None,
+    seed: int,
+    rounds: int | None = None,
+    offer_cost: float | None = None,
+    protocol: str | Protocol | None = None,
+    generators: SeededGlobals | None = None,
+) -> Episode:
+    """As `start`, but no move is made, and the global generators are left as they are."""
+    seated = [] if agents is None else as_agents(agents)
+    rules = rules_of(game, seated, seed, rounds, offer_cost, protocol)
+    return Episode(
+        rules, as_agents([None] * rules.seats) if agents is None else seated, seed, generators
+    )
+
+
+def rules_of(
+    game: GameLike,
+    agents: list[Agent],
+    seed: int,
+    rounds: int | None = None,
+    offer_cost: float | None = None,
+    protocol: str | Protocol | None = None,
+) -> Rules[Any]:
+    if isinstance(game, str) and is_game(game):
+        game = GAMES.build(game, seed)
+    if not isinstance(game, Rules):
+        domain = load(game, seed)
+        return protocol_for(agents, protocol).over(domain, rounds, offer_cost)
+    if isinstance(game, Staged):
+        return game.under(agents, rounds, offer_cost, protocol)
+    if (rounds, offer_cost, protocol) != (None, None, None):
+        raise InputError(
+            f"rounds, offer_cost and protocol are for negotiations. Write the parameters of "
+            f"{game.name} in its spec, as in public-goods:rounds=5."
+        )
+    return game
+
+
+def negotiate(
+    domain: DomainLike,
+    agents: Iterable[str | Negotiator],
+    seed: int = 0,
+    rounds: int | None = None,
+    *,
+    offer_cost: float | None = None,
+    protocol: str | Protocol | None = None,
+) -> Result:
+    """Play one negotiation, with the first agent opening.
+
+    The `protocol` is "alternating-offers", unless another is named or an agent needs one.
+    `rounds` limits the number of offers, and each costs every seat `offer_cost`. Both default
+    to the domain's own. An agent's exception, or IllegalActError, ends the call.
+    """
+    if isinstance(domain, Rules) or (isinstance(domain, str) and is_game(domain)):
+        raise not_a_domain(getattr(domain, "name", domain))
+    agents = listed_agents(agents, may_be_open=False)
+    episode = start(domain, agents, seed, rounds, offer_cost=offer_cost, protocol=protocol)
+    result: Result = episode.result
+    return result
+
+
+def refusal(agent: Agent | Negotiator | type[Negotiator], domain: Domain[Any]) -> str | None:
+    """Why it cannot negotiate over the domain, by the tests that precede a game's first move."""
+    negotiator = agent.negotiator if isinstance(agent, Agent) else agent
+    if negotiator is None:
+        return None
+    try:
+        rules = PROTOCOLS.build(negotiator.protocol or DEFAULT_PROTOCOL).over(domain, 1)
+    except IncompatibleError as error:
+        return str(error).rstrip(".")
+    views = (rules.view(rules.initial(0), seat) for seat in range(rules.seats))
+    return next(filter(None, (unmet_need(negotiator, view, rules.seats) for view in views)), None)

@@ -1,0 +1,1 @@
+"""The one loop, and the rules that run on it: protocols, games of stages and societies."""

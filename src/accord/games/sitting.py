@@ -1,0 +1,128 @@
+"""The negotiators and the log of one game, or of one stage in a game of several."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from accord.core.acts import Act, Propose
+from accord.core.domain import View
+from accord.core.errors import InputError
+from accord.core.events import EventLog, to_json
+from accord.core.finite import check_view_numbers
+from accord.core.isolation import Isolated
+from accord.core.negotiator import Negotiator
+from accord.core.origins import is_built_in
+from accord.core.rules import Announcement, GameResult, Move, Rules
+from accord.core.seating import Agent, check_needs, check_protocol
+from accord.core.seeds import derive_seed
+
+_RESERVED_KINDS = frozenset(
+    ("start", "propose", "accept", "reject", "inform", "say", "withdraw", "failure", "end")
+)
+
+
+class Sitting:
+    """Its seats are numbered as its rules number them. `seats` gives their numbers in the game."""
+
+    def __init__(
+        self, rules: Rules[Any], agents: Sequence[Agent], seats: Sequence[int], seed: int
+    ) -> None:
+        self.rules, self.agents, self.seats, self.seed = rules, agents, seats, seed
+        self.log = EventLog()
+        self._latest = self.log.record("start", rules.start_payload([a.name for a in agents]))
+        self._is_over = False
+        self.negotiators: dict[int, Negotiator] = {}
+        """By their seats in the game."""
+        self._listeners: list[tuple[int, Callable[[int, Act], None]]] = []
+        self._held: list[tuple[int, str, Any]] | None = None
+
+    def seat_negotiators(self, state: Any) -> None:
+        """Makes every check that can precede the first move."""
+        rules = self.rules
+        for seat, agent in enumerate(self.agents):
+            if (negotiator := agent.negotiator) is None:
+                continue
+            check_protocol(agent, rules.name)
+            view, seed = rules.view(state, seat), derive_seed(self.seed, "seat", seat)
+            context = rules.context(state, seat, seed, partial(self._emit, seat))
+            game = getattr(rules, "domain", rules).name
+            check_needs(agent.name, negotiator, view, game, context.seats)
+            if isinstance(view, View) and not is_built_in(view):
+                check_view_numbers(view, seat, game)
+            listens = getattr(negotiator.observe, "__func__", None) is not Negotiator.observe
+            if not is_built_in(negotiator):
+                negotiator = Isolated(negotiator)
+            try:
+                negotiator.start(view, context)
+            except InputError:
+                raise  # A refusal, which says what to change.
+            except Exception as error:
+                self.record_failure(seat, error)
+                raise
+            self.negotiators[self.seats[seat]] = negotiator
+            if listens:
+                is_retold = type(rules).heard is not Rules.heard
+                hear = partial(self._retell, seat, negotiator) if is_retold else negotiator.observe
+                self._listeners.append((seat, hear))
+
+    def record(self, event: Move | Announcement) -> None:
+        """Logs it, and tells the negotiators in its audience of its act."""
+        if isinstance(event, Move):
+            actor, act, audience = event
+            self._latest = self.log.record_act(act, actor, self._latest, audience)
+        else:
+            parent, audience = 0 if event.is_heading else self._latest, event.audience
+            number = self.log.record(
+                event.kind, event.payload, actor=event.actor, audience=audience, parent=parent
+            )
+            self._latest = number if event.is_heading else self._latest
+            if event.act is None or event.actor is None:
+                return
+            actor, act = event.actor, event.act
+        try:
+            for seat, hear in self._listeners:
+                if audience is None or seat in audience:
+                    hear(actor, act)
+        except Exception as error:
+            self.record_failure(seat, error)
+            raise
+
+    def record_failure(self, seat: int, error: Exception) -> None:
+        self.release_events()
+        failure = {"error": type(error).__name__, "message": str(error)}
+        self.log.record("failure", failure, actor=seat, parent=self._latest)
+        offers = sum(type(act) is Propose for _, _, act in self.log.entries())
+        name = self.agents[seat].name
+        error.add_note(f"Seat {self.seats[seat]} ({name}) failed after {offers} offers.")
+
+    def finish(self, state: Any, negotiations: Sequence[Any] = ()) -> GameResult:
+        rules = self.rules
+        for event in rules.closing(state):
+            self.record(event)
+        self.log.record("end", rules.end_payload(state), parent=self._latest)
+        self._is_over = True
+        payoffs, names = rules.payoffs(state), tuple(agent.name for agent in self.agents)
+        payoffs = None if payoffs is None else tuple(payoffs)
+        return GameResult(rules.name, names, self.seed, payoffs, self.log, tuple(negotiations))
+
+    def hold_events(self) -> None:
+        """While seats think at once, so that the log does not depend on who finishes first."""
+        self._held = []
+
+    def release_events(self) -> None:
+        held, self._held = self._held or [], None
+        for each in sorted(held, key=lambda each: each[0]):
+            self._emit(*each)
+
+    def _retell(self, seat: int, negotiator: Negotiator, actor: int, act: Act) -> None:
+        negotiator.observe(*self.rules.heard(seat, Move(actor, act))[:2])
+
+    def _emit(self, seat: int, kind: str, payload: Mapping[str, Any]) -> None:
+        if not kind or kind in _RESERVED_KINDS or kind in self.rules.event_kinds:
+            raise ValueError(f"Only the protocol records {kind!r} events. Choose another kind.")
+        if self._is_over:
+            raise ValueError("This context's game is over. Use the one that `start` gave last.")
+        if self._held is None:
+            self.log.record(kind, payload, actor=seat, audience=(seat,), parent=self._latest)
+        else:
+            self._held.append((seat, kind, to_json(payload)))

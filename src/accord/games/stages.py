@@ -1,0 +1,163 @@
+"""Games of several negotiations, one after another."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from typing import Any, Generic, NamedTuple, Self, TypeVar
+
+from accord.core.acts import Act
+from accord.core.domain import Domain
+from accord.core.events import Event
+from accord.core.rules import Choice, Events, Rules
+from accord.core.seating import Agent
+from accord.games.mediation import mediate
+from accord.games.protocol import Ending, Protocol, protocol_for
+
+Progress = TypeVar("Progress")
+
+
+class Stage(NamedTuple):
+    """One negotiation within a game."""
+
+    title: str
+    domain: Domain[Any]
+    seats: tuple[int, ...]
+    """The game's seat for each of the domain's."""
+    seed: int
+    opener: int = 0
+    protocol: Protocol | None = None
+    """None for the one that the game is played under."""
+    has_new_negotiators: bool = False
+    """Whether those that came from specs are built again, and so remember no earlier stage."""
+
+
+class Interlude(NamedTuple, Generic[Progress]):
+    """Where a game stands between stages, what happened on the way, and the next stage if any."""
+
+    progress: Progress
+    events: Events = ()
+    stage: Stage | None = None
+
+
+class StageStart(NamedTuple):
+    """The events from here to the StageEnd are the protocol's, and number the seats as it does."""
+
+    stage: Stage
+    protocol: Protocol
+    state: Any
+
+
+class StageEnd(NamedTuple):
+    ending: Ending
+
+
+class StagedState(NamedTuple, Generic[Progress]):
+    progress: Progress
+    current: StageStart | None
+    """With the state that the stage has reached. None once the game is over."""
+    events: Sequence[Any]
+    """Those that led here from the stage before."""
+
+
+class Staged(Rules[StagedState[Progress]]):
+    """Rules that say only which negotiation comes next, and what its deal changes."""
+
+    rounds: int | None = None
+    offer_cost: float | None = None
+    _protocol: str | Protocol | None = None
+    _agents: Sequence[Agent] = ()
+
+    @abstractmethod
+    def begin(self, seed: int) -> Interlude[Progress]: ...
+
+    @abstractmethod
+    def resume(self, progress: Progress, stage: Stage, deal: Any) -> Interlude[Progress]:
+        """After a stage that ended in this deal, or in None."""
+
+    def under(
+        self,
+        agents: Sequence[Agent],
+        rounds: int | None = None,
+        offer_cost: float | None = None,
+        protocol: str | Protocol | None = None,
+    ) -> Self:
+        """These rules, with the terms of each negotiation. The agents may need a protocol."""
+        bound = copy(self)
+        bound.rounds, bound.offer_cost = rounds, offer_cost
+        bound._protocol, bound._agents = protocol, agents
+        return bound
+
+    def initial(self, seed: int) -> StagedState[Progress]:
+        return self._entered(self.begin(seed))
+
+    def opening(self, state: StagedState[Progress]) -> Events:
+        return state.events
+
+    def to_act(self, state: StagedState[Progress]) -> tuple[int, ...]:
+        if state.current is None:
+            return ()
+        stage, protocol, inner = state.current
+        return tuple([stage.seats[seat] for seat in protocol.to_act(inner)])
+
+    def observe(self, state: StagedState[Progress], seat: int) -> Any:
+        """As in the stage, by its numbers of the seats. None for a seat that is in none."""
+        return self._ask("observe", state, seat)
+
+    def view(self, state: StagedState[Progress], seat: int) -> Any:
+        return self._ask("view", state, seat)
+
+    def choices(self, state: StagedState[Progress], seat: int) -> Sequence[Choice]:
+        return self._ask("choices", state, seat) or ()
+
+    def admit(self, state: StagedState[Progress], seat: int, act: Act) -> Act:
+        admitted: Act = self._ask("admit", state, seat, act)
+        return admitted
+
+    def step(
+        self, state: StagedState[Progress], acts: Mapping[int, Act]
+    ) -> tuple[StagedState[Progress], Sequence[Any]]:
+        assert state.current
+        stage, protocol, inner = state.current
+        inner, events = protocol.step(inner, {stage.seats.index(n): acts[n] for n in acts})
+        if type(inner) is not Ending:
+            return StagedState(state.progress, StageStart(stage, protocol, inner), ()), events
+        following = self._entered(self.resume(state.progress, stage, inner.deal))
+        return following, [*events, StageEnd(inner), *following.events]
+
+    def stages_of(self, seed: int, events: Iterable[Event]) -> Iterator[Stage]:
+        """The stages of a recorded game, found again from its deals."""
+        progress, _, stage = self.begin(seed)
+        deals = (e.payload["deal"] for e in events if e.kind == "end" and "deal" in e.payload)
+        while stage is not None:
+            yield stage
+            if (deal := next(deals, stage)) is stage:  # It failed, or is still under way.
+                return
+            deal = None if deal is None else stage.domain.parse_deal(deal)
+            progress, _, stage = self.resume(progress, stage, deal)
+
+    def _entered(self, interlude: Interlude[Progress]) -> StagedState[Progress]:
+        progress, events, stage = interlude
+        if stage is None:
+            return StagedState(progress, None, events)
+        agents = [self._agents[seat] for seat in stage.seats if seat < len(self._agents)]
+        protocol = stage.protocol or protocol_for(agents, self._protocol)
+        protocol = protocol.over(stage.domain, self.rounds, self.offer_cost, stage.opener)
+        start = StageStart(stage, protocol, protocol.initial(stage.seed))
+        return StagedState(progress, start, [*events, start])
+
+    def _ask(self, method: str, state: StagedState[Progress], seat: int, *more: Any) -> Any:
+        if state.current is None:
+            return None
+        stage, protocol, inner = state.current
+        if seat not in stage.seats[: protocol.seats]:
+            return None
+        return getattr(protocol, method)(inner, stage.seats.index(seat), *more)
+
+
+def mediated(game: Staged[Progress], seed: int) -> Progress:
+    """Where the game ends if the Nash mediator settles every stage, and nobody acts."""
+    progress, _, stage = game.begin(seed)
+    while stage is not None:
+        settlement = mediate(stage.domain)
+        progress, _, stage = game.resume(progress, stage, settlement.deal if settlement else None)
+    return progress

@@ -1,1 +1,0 @@
-"""The rules by which seats reach a deal."""

@@ -1,1 +1,0 @@
-"""The voting game and the public goods game, for players who think, talk and then move."""
