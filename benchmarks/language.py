@@ -8,13 +8,17 @@ import copy
 import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from statistics import median
+from typing import Any
 
 import torch
+from transformers import DynamicCache
 
 import accord
-from accord.language.backends.engine import Engine, load_engine
+from accord.language.backends.engine import Engine, Job, load_engine
 from accord.language.backends.runner import PlainRunner
 from accord.language.defaults import DEFAULT_MODEL
 from accord.language.model import Prompt, Request
@@ -29,10 +33,10 @@ RECORD = tuple(
 )
 
 
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+def seconds(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    start = clock()
     work()
-    return time.perf_counter() - start
+    return clock() - start
 
 
 def latencies() -> None:
@@ -53,29 +57,48 @@ def latencies() -> None:
         print("| tree:4, one call at a time | {} | {:.1f} |".format(*ask("tree:4", 1)))
 
 
+def generate(model: Any, jobs: Sequence[Job], with_cache: bool) -> None:
+    """One padded batch. With the prompt cache, the beginning that all share is computed once."""
+    prompts, cache = [list(job.prompt) for job in jobs], DynamicCache(config=model.config)
+    shared = os.path.commonprefix(prompts)[:-1] if with_cache else []  # noqa: RUF071
+    if shared:
+        model(torch.tensor([shared]), cache=cache, use_cache=True, logits_to_keep=1)
+        cache.batch_repeat_interleave(len(jobs))
+    width, start = max(map(len, prompts)), len(shared)
+    rows = torch.tensor([[*shared, *[-1] * (width - len(p)), *p[start:]] for p in prompts])
+    how = {"do_sample": True, "max_new_tokens": jobs[0].max_tokens, "pad_token_id": 0}
+    model.generate(rows.clamp(min=0), attention_mask=(rows >= 0).long(), cache=cache, **how)
+
+
+@torch.inference_mode()
 def batches(name: str, members: int = 8, tokens: int = 32) -> None:
-    engine, never = load_engine(name, None), threading.Event()
-    model = copy.deepcopy(engine.model)
+    loaded, never = load_engine(name, None), threading.Event()
+    model = copy.deepcopy(loaded.model)
     model.set_attn_implementation("sdpa")
-    plain = Engine(model, engine.tokenizer, PlainRunner(model))
-    prompt = Prompt("You play a game.", RECORD, "Write a long post that all players will read.")
-    jobs = [
-        engine.job(Request(prompt, Span(f"adviser {n}"), 0, max_tokens=tokens))
-        for n in range(members)
-    ]
-    rows = torch.tensor([job.prompt for job in jobs])
-    ways = {
-        "One at a time": lambda: plain.run(jobs, never),
-        "Transformers' generate, as a batch": lambda: model.generate(
-            rows, attention_mask=torch.ones_like(rows), do_sample=True, max_new_tokens=tokens
-        ),
-        "Accord": lambda: engine.run(jobs, never),
-        "Accord, with the record seen before": lambda: engine.run(jobs, never),
+    plain = Engine(model, loaded.tokenizer, PlainRunner(model))
+
+    def jobs_of(players: int) -> list[Job]:
+        task = "Write a long post that all players will read."
+        prompts = [Prompt(f"You are seat {n} of {players}.", RECORD, task) for n in range(players)]
+        return [
+            loaded.job(Request(prompts[n % players], Span(f"adviser {n}"), 0, max_tokens=tokens))
+            for n in range(members)
+        ]
+
+    ways: dict[str, Callable[[list[Job]], object]] = {
+        "One at a time": lambda jobs: plain.run(jobs, never),
+        "Transformers' generate, as a batch": lambda jobs: generate(model, jobs, False),
+        "The same, with its prompt cache": lambda jobs: generate(model, jobs, True),
+        "Accord": lambda jobs: loaded.run(jobs, never),
+        "Accord, with the record seen before": lambda jobs: loaded.run(jobs, never),
     }
-    plain.run(jobs[:1], never)  # Pages the weights in.
-    print(f"\n| {members} replies of {tokens} tokens to {rows.shape[1]} | Seconds |\n|---|---|")
+    cases = [jobs_of(1), jobs_of(2)]
+    plain.run([replace(cases[0][0], max_tokens=1)], never)  # Pages the weights in.
+    print(f"\nCPU seconds for {members} replies of {tokens} tokens to {len(cases[0][0].prompt)}")
+    print("| Way | One player's sub-agents | Two players' |\n|---|---|---|")
     for way, work in ways.items():
-        print(f"| {way} | {seconds(work):.1f} |", flush=True)
+        taken = (seconds(partial(work, jobs), time.process_time) for jobs in cases)
+        print("| {} | {:.1f} | {:.1f} |".format(way, *taken), flush=True)
 
 
 def main() -> None:
