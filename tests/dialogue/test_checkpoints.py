@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save_file
 from accord.core.errors import InputError
 from accord.core.files import cache_folder
 from accord.dialogue.neural import checkpoints, training
-from accord.dialogue.neural.cache import EncodingCache
+from accord.dialogue.neural.encoding_cache import EncodingCache
 from accord.dialogue.neural.ranker import load_ranker
 from accord.dialogue.neural.ranker_training import train_ranker
 from accord.dialogue.progress import silent

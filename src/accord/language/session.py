@@ -16,10 +16,15 @@ from accord.language.spans import Span
 from accord.language.thinking import shows_thinking
 from accord.language.wrappers.adapting import Confirming, ThinkingRoom, WholePrompt
 from accord.language.wrappers.budget import Budgeted
-from accord.language.wrappers.cache import Cached, ReplyStore, default_path
+from accord.language.wrappers.cache import (
+    Cached,
+    ReplyStore,
+    Vetting,
+    default_path,
+    shows_no_thinking,
+)
 from accord.language.wrappers.retrying import Retrying, Timed
 from accord.language.wrappers.trimming import Trimming
-from accord.language.wrappers.vetting import Vetting, shows_no_thinking
 
 _Result = TypeVar("_Result")
 _PROBE_TOKENS = 2048

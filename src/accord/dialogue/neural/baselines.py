@@ -10,7 +10,7 @@ from torch import nn
 from accord.dialogue.examples import Example
 from accord.dialogue.neural.batches import PADDING, Batch, rows_of, tensor
 from accord.dialogue.neural.encoder import TextEncoder
-from accord.dialogue.neural.reading import (
+from accord.dialogue.neural.text_layers import (
     TEXT_WIDTH,
     WIDTH,
     Reader,

@@ -11,7 +11,7 @@ from transformers import AutoModel
 
 from accord.core.arrays import Ints
 from accord.core.errors import InputError
-from accord.dialogue.neural.cache import EncodingCache, fingerprint
+from accord.dialogue.neural.encoding_cache import EncodingCache, fingerprint
 from accord.dialogue.neural.hardware import device, fast_precision
 from accord.dialogue.progress import Show, in_chunks, silent
 from accord.language.backends.pretrained import load_pretrained

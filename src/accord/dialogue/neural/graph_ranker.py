@@ -10,7 +10,8 @@ from accord.dialogue.neural.batches import Batch, padded, rows_of, tensor
 from accord.dialogue.neural.encoder import TextEncoder
 from accord.dialogue.neural.graph_batches import FEATURES, Graphs, graphs_of, mentions_of
 from accord.dialogue.neural.mental_state import ContinuousGraph, Observer, States
-from accord.dialogue.neural.reading import (
+from accord.dialogue.neural.rgcn import GraphEncoder
+from accord.dialogue.neural.text_layers import (
     DROPOUT,
     TEXT_WIDTH,
     WIDTH,
@@ -21,7 +22,6 @@ from accord.dialogue.neural.reading import (
     masked_softmax,
     mlp,
 )
-from accord.dialogue.neural.rgcn import GraphEncoder
 
 
 class BidirectionalAttention(nn.Module):

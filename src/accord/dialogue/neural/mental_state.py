@@ -10,7 +10,8 @@ from torch import nn
 from accord.dialogue.graph import NEEDS, Relation
 from accord.dialogue.neural.batches import PADDING, ROLES, Batch, rows_of, tensor
 from accord.dialogue.neural.graph_batches import AROUND, Graphs, Mentions
-from accord.dialogue.neural.reading import (
+from accord.dialogue.neural.rgcn import GraphEncoder
+from accord.dialogue.neural.text_layers import (
     DROPOUT,
     TEXT_WIDTH,
     WIDTH,
@@ -19,7 +20,6 @@ from accord.dialogue.neural.reading import (
     mlp,
     token_places,
 )
-from accord.dialogue.neural.rgcn import GraphEncoder
 from accord.dialogue.perspectives import HEADER_LINES, ORDERS
 
 _PAIR_WIDTH = 32

@@ -6,7 +6,7 @@ import torch
 from torch import nn
 
 from accord.dialogue.graph import Relation
-from accord.dialogue.neural.reading import WIDTH
+from accord.dialogue.neural.text_layers import WIDTH
 
 LAYERS = 6
 BASES = 3

@@ -10,8 +10,8 @@ from transformers import AutoModelForSeq2SeqLM
 
 from accord.core.arrays import Floats
 from accord.core.errors import InputError
-from accord.dialogue.neural.cache import EncodingCache, fingerprint
 from accord.dialogue.neural.checkpoints import is_checkpoint, read_checkpoint
+from accord.dialogue.neural.encoding_cache import EncodingCache, fingerprint
 from accord.dialogue.neural.hardware import device, fast_precision
 from accord.dialogue.progress import Show, silent
 from accord.dialogue.utility.dilemmas import Dilemma

@@ -10,8 +10,8 @@ from accord.dialogue.dialogues import Corpus, Dialogue
 from accord.dialogue.scene import Character, Scene
 from accord.dialogue.world.inventory import inventory
 from accord.dialogue.world.names import stem
-from accord.dialogue.world.policy import play
 from accord.dialogue.world.rooms import VISITOR
+from accord.dialogue.world.synthetic_players import play
 
 MAX_DIALOGUES = 100_000
 MOST_HELD = 3

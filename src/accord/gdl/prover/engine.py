@@ -1,6 +1,6 @@
 """Proves questions about one state at a time, from the top down, and tables every answer."""
 
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,8 +9,7 @@ from accord.gdl.prover import codegen
 from accord.gdl.prover.fixpoint import Agenda, Sequel, Table
 from accord.gdl.prover.patterns import Question
 from accord.gdl.prover.program import Lifetime, Program
-from accord.gdl.prover.terms import Terms
-from accord.gdl.rules import Description, Term, is_variable, relation
+from accord.gdl.rules import Description, Term, is_variable, kif, relation
 
 MAX_STEPS = 15_000_000
 """For one question. A step is about one fact looked at."""
@@ -20,6 +19,32 @@ MAX_ANSWERS = 3_000_000
 _MAX_DEPTH = 100
 _TANK = 50_000
 """The steps between two looks at the limits."""
+MAX_TERM_DEPTH = 200
+MAX_TERM_SYMBOLS = 2_000
+
+
+class Terms(dict[Term, Term]):
+    """Maps a term to its one kept copy. A new term is measured on the way in."""
+
+    def __init__(self, source: str, charge: Callable[[int], None]) -> None:
+        super().__init__()
+        self._source, self._charge = source, charge
+
+    def __missing__(self, term: Term) -> Term:
+        level, depth, symbols = [term], 0, 0
+        while level:
+            level = [part for whole in level if type(whole) is tuple for part in whole]
+            symbols += len(level)
+            depth += bool(level)
+            if depth > MAX_TERM_DEPTH or symbols > MAX_TERM_SYMBOLS:
+                raise RulesError(
+                    f"{self._source}: the term ({kif(term[0])} ...) grows without bound, past the "
+                    f"limit of {MAX_TERM_DEPTH} levels or {MAX_TERM_SYMBOLS:,} symbols. "
+                    "Count with a finite table of facts, such as (succ 1 2)."
+                )
+        self._charge(symbols)  # Or large terms would take minutes to reach the limit of steps.
+        self[term] = term
+        return term
 
 
 class _TooDeepError(Exception):

@@ -8,6 +8,7 @@ the server out, so its replies go to the first server that claims them.
 import hashlib
 import json
 import os
+import sqlite3
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -16,11 +17,13 @@ from pydantic import TypeAdapter
 
 from accord.core.databases import Cache, Fault
 from accord.core.files import cache_folder
+from accord.language.backends.base import Backend
 from accord.language.backends.registry import backend_for, is_built_in
 from accord.language.errors import ModelError, ModelSetupError, NotCachedError
 from accord.language.model import Reply, Request, Responder
 from accord.language.policy import Meter, current_policy
 from accord.language.servers import identity, lasting_origin, server_of
+from accord.language.thinking import shows_thinking
 
 _STORED = ("text", "prompt_tokens", "reply_tokens", "cut_off", "likelihoods", "trimmed")
 _REPLY = TypeAdapter(Reply)
@@ -35,6 +38,8 @@ _MESSAGES = {
     Fault.UNAVAILABLE: "cannot be used as a cache of replies: {}. Choose another --cache, or "
     "--no-cache.",
 }
+_ANOTHER_KEY = 1_000_000
+"""Added to the attempt. A cache never replaces a reply, so its successor needs a key of its own."""
 
 
 def default_path(origin: str) -> Path:
@@ -162,3 +167,30 @@ class Cached:
             if reply and self._server and self._store.claim(self._name, self._server)
             else None
         )
+
+
+class Vetting:
+    """Asks again where a stored reply is one that the back end would no longer give."""
+
+    def __init__(self, cached: Responder, backend: Backend) -> None:
+        self._cached, self._backend = cached, backend
+
+    async def reply(self, request: Request) -> Reply:
+        reply = await self._cached.reply(request)
+        if reply.cached and self._backend.disowns(request, reply):
+            return await self._cached.reply(
+                replace(request, attempt=request.attempt + _ANOTHER_KEY)
+            )
+        return reply
+
+
+def shows_no_thinking(cache: Path) -> bool:
+    """Whether a cache holds a finished reply, and none with thinking."""
+    has_finished = False
+    with closing(sqlite3.connect(cache)) as connection:
+        for (stored,) in connection.execute("SELECT reply FROM replies"):
+            reply = json.loads(stored)
+            if shows_thinking(reply["text"]):
+                return False
+            has_finished |= bool(reply["text"]) and not reply["cut_off"]
+    return has_finished
