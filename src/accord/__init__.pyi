@@ -55,6 +55,10 @@ from .core.metric import Metric as Metric
 from .core.negotiator import Context as Context
 from .core.negotiator import Negotiator as Negotiator
 from .core.negotiator import Turn as Turn
+from .core.presentation import Field as Field
+from .core.presentation import Moment as Moment
+from .core.presentation import Panel as Panel
+from .core.presentation import Presentation as Presentation
 from .core.rules import Announcement as Announcement
 from .core.rules import Choice as Choice
 from .core.rules import GameResult as GameResult

@@ -1,9 +1,10 @@
 """What is at stake, and the part of it that one seat may know."""
 
 from abc import ABC, abstractmethod
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from accord.core.errors import InputError, quote
+from accord.core.presentation import Presentation
 
 Deal = TypeVar("Deal")
 
@@ -27,6 +28,8 @@ class Domain(ABC, Generic[Deal]):
     seats: int = 2
     default_rounds: int = 100
     default_offer_cost: float = 0.0
+    presentation: ClassVar[type[Presentation[Any]]] = Presentation
+    """The class that shows it to people."""
 
     @abstractmethod
     def utility(self, seat: int, deal: Deal) -> float: ...

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from accord.core.acts import Act
 from accord.core.capabilities import Part
 from accord.core.errors import InputError
 from accord.core.events import Event, EventLog, to_json
 from accord.core.negotiator import Context, Emit
+from accord.core.presentation import Presentation
 
 State = TypeVar("State")
 
@@ -96,6 +97,8 @@ class Rules(ABC, Generic[State]):
     """Those that it was read from, so that a study notices when one changes."""
     event_kinds: frozenset[str] = frozenset()
     """Kinds of announcement that its result is read from, which no negotiator may emit."""
+    presentation: ClassVar[type[Presentation[Any]]] = Presentation
+    """The class that shows it to people."""
 
     @abstractmethod
     def initial(self, seed: int) -> State: ...
