@@ -3,6 +3,7 @@
 import asyncio
 import json
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,8 @@ import pytest
 import accord
 from accord.core import registry
 from accord.core.registry import registered_only
+from accord.studies.execution.messages import Batch, Task
+from accord.studies.execution.sandbox import Sandbox
 
 SOURCE = """
 import asyncio
@@ -214,4 +217,12 @@ def test_it_plays_in_a_study_which_keeps_versions_apart(run):
 def test_a_store_from_someone_else_cannot_name_a_class():
     with registered_only(), pytest.raises(accord.InputError, match="code outside Accord"):
         accord.negotiator("llm:model=own_models:Last")
+    assert not Path("imported").exists()
+
+
+def test_nor_can_a_trial_that_is_replayed_from_one(tmp_path):
+    config = {"domain": "linear", "agents": ["llm:model=own_models:Last"] * 2}
+    task = Task("negotiation", config, [str(tmp_path)], 60, False, own_code=False)
+    with closing(Sandbox()) as sandbox, pytest.raises(accord.AccordError, match="outside Accord"):
+        sandbox.run(Batch(task, {}, [0]))
     assert not Path("imported").exists()
