@@ -76,3 +76,21 @@ class TableDomain(accord.Domain):
         if deal not in self.deals:
             raise accord.InputError(f"there is no deal {deal}")
         return int(deal)
+
+
+class UnlistedDomain(TableDomain):
+    """Its views can value a deal, and no more."""
+
+    def view(self, seat):
+        view = BareView()
+        view.seat, view.reservation, view._worth = (
+            seat,
+            self.reservation(seat),
+            self.utilities[seat],
+        )
+        return view
+
+
+class BareView(accord.View):
+    def utility(self, deal):
+        return float(self._worth[deal])

@@ -8,7 +8,7 @@ from accord import Accept, Propose
 from accord.agents.classic.frequency import FrequencyModel
 from accord.agents.menu import _falling_order
 from accord.core.capabilities import Part
-from tests.scripted import Script, TableDomain
+from tests.scripted import Script, TableDomain, UnlistedDomain
 
 NAMES = ["boulware", "linear", "conceder", "hardliner", "random", "tit-for-tat", "micro"]
 EVERYONE = [*NAMES, "frequency", "bayes", "classic:bidding=micro,model=frequency,acceptance=combi"]
@@ -115,9 +115,9 @@ def test_with_no_rational_deal_it_withdraws(agent):
 
 
 @pytest.mark.parametrize("agent", ["frequency", "bayes"])
-def test_a_model_needs_named_parts(agent):
-    with pytest.raises(accord.InputError, match="cannot play table: it needs a list of deals that"):
-        accord.negotiate(PIE, [agent, Script(Accept())])
+def test_a_model_needs_deals_to_choose_among(agent):
+    with pytest.raises(accord.InputError, match="cannot play table: it needs a list of the deals"):
+        accord.negotiate(UnlistedDomain(), [agent, Script(Accept())])
 
 
 @given(st.integers(0, 10**6), st.sampled_from([3, 1000, 10**9]))

@@ -5,7 +5,7 @@ import pytest
 
 import accord
 from accord.conformance.kinds import KINDS
-from tests.scripted import Script, TableDomain
+from tests.scripted import Script, TableDomain, UnlistedDomain
 
 
 @pytest.mark.parametrize("order", range(3))
@@ -98,7 +98,7 @@ def test_the_shortcut_is_refused_where_its_models_would_fill_the_memory():
 
 def test_a_domain_without_its_needs_is_refused_with_both_names():
     with pytest.raises(accord.InputError, match=r"tom:order=1 cannot play table: .*or conjectures"):
-        accord.negotiate(TableDomain(), [Script(None), "tom:order=1"])
+        accord.negotiate(UnlistedDomain(), [Script(None), "tom:order=1"])
 
 
 class Guessable(TableDomain):

@@ -14,7 +14,7 @@ import pytest
 
 import accord
 from accord.conformance.kinds import KINDS
-from tests.scripted import Broken, Dice, Eager, TableDomain, TableView
+from tests.scripted import Broken, Dice, Eager, TableDomain, TableView, UnlistedDomain
 
 LEGAL, REPEATS = "legal acts", "same seed, same game"
 REFERENCE, PRIVATE = "no reference to a secret", "no private leak"
@@ -302,12 +302,12 @@ def test_a_secret_behind_an_underscore_shows_only_if_the_agent_uses_it():
         (lambda: accord.check_domain(Pie(), twin=lambda domain, seat: None), "with 2 seats, not"),
         (lambda: accord.check_domain(Pie(), twin=Pie()), "twin must be a function"),
         (lambda: accord.check_domain(Pie), "Pie is a class"),
-        (lambda: accord.check_domain(Pie(), agent="bayes"), "Give an agent that can"),
+        (lambda: accord.check_domain(UnlistedDomain(), agent="bayes"), "Give an agent that can"),
         (lambda: accord.check_domain(Pie(), seeds=0), "seeds: should be greater"),
         (lambda: accord.check_negotiator(Dice()), "each game needs a new negotiator"),
         (lambda: accord.check_negotiator(Pie), "is not a spec string or an instance"),
         (lambda: accord.check_negotiator("tmo"), "Did you mean 'tom'?"),
-        (lambda: accord.check_negotiator("tom", Pie()), "tom cannot play table"),
+        (lambda: accord.check_negotiator("tom", UnlistedDomain()), "tom cannot play table"),
         (lambda: accord.check_negotiator(Dice, twin=twin), "Give that domain too"),
         (lambda: accord.check_negotiator(Dice, Pie(), rounds=1), "rounds: should be greater"),
     ],

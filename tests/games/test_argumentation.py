@@ -77,7 +77,7 @@ def test_alternating_offers_has_no_way_back():
         (GAME, ["arguing"] * 2, "alternating-offers", "needs the protocol argumentation"),
         (GAME, ["arguing"] * 2, "argue", "No protocol is named 'argue'"),
         ("linear:seats=3", ["arguing"] * 3, None, "two seats"),
-        ("prisoners-dilemma:utilities=hidden", ["arguing"] * 2, None, "a list of deals"),
+        ("prisoners-dilemma:utilities=hidden", ["arguing"] * 2, None, "a list of the deals"),
     ],
 )
 def test_a_mismatch_is_refused_before_the_first_move(domain, agents, protocol, message):

@@ -55,7 +55,7 @@ def test_parameters_multiply_only_the_cells_that_use_them():
         ({"pairings": [["tom", "tom:ordre=1"]]}, "Did you mean 'order'?"),
         ({"pairings": [["tom"] * 3]}, "has 2 seats"),
         ({"domains": ["colored-trails", "energy-trail"]}, "Did you mean 'energy-trails'?"),
-        ({"domains": ["tests.scripted:TableDomain"]}, "tom cannot play table"),
+        ({"domains": ["tests.scripted:UnlistedDomain"]}, "tom cannot play table"),
         ({"domains": ["energy-trails"], "pairings": [["tom", "tom:order=3"]]}, "Lower order"),
     ],
 )

@@ -10,8 +10,9 @@ from accord.arguments.argument import checked
 from accord.arguments.formulas import normal_form
 from accord.arguments.vocabulary import vocabulary_of
 from accord.arguments.worlds import Worlds, flags
-from accord.core.capabilities import ListedByParts, purpose
+from accord.core.capabilities import Listed, ListedByParts, purpose
 from accord.core.errors import IncompatibleError
+from accord.core.parts import completed
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,9 @@ class Interpretation:
 def interpret(formula: str, domain: DomainLike = "queue-stack", seed: int = 0) -> Interpretation:
     """An argument's normal form, its sentence, and the deals in which it holds."""
     loaded = load(domain, seed)
-    view = loaded.view(0)
+    view = completed(loaded.view(0), [ListedByParts])
     if not isinstance(view, ListedByParts):
-        raise IncompatibleError(f"Arguing about {loaded.name} needs {purpose(ListedByParts)}.")
+        raise IncompatibleError(f"Arguing about {loaded.name} needs {purpose(Listed)}.")
     vocabulary, count = vocabulary_of(view), len(view.deals)
     argument = checked(formula, vocabulary)
     worlds = Worlds(view.listed_codes(np.arange(count)), vocabulary).where(argument.formula)

@@ -17,6 +17,7 @@ from accord.api.names import (
 from accord.core.domain import Domain
 from accord.core.errors import IncompatibleError, InputError
 from accord.core.negotiator import Negotiator
+from accord.core.parts import completed
 from accord.core.rules import Rules
 from accord.core.seating import Agent, unmet_need
 from accord.core.seeds import SeededGlobals
@@ -122,5 +123,6 @@ def refusal(agent: Agent | Negotiator | type[Negotiator], domain: Domain[Any]) -
         rules = PROTOCOLS.build(negotiator.protocol or DEFAULT_PROTOCOL).over(domain, 1)
     except IncompatibleError as error:
         return str(error).rstrip(".")
-    views = (rules.view(rules.initial(0), seat) for seat in range(rules.seats))
+    state, needs = rules.initial(0), negotiator.needs
+    views = (completed(rules.view(state, seat), needs) for seat in range(rules.seats))
     return next(filter(None, (unmet_need(negotiator, view, rules.seats) for view in views)), None)

@@ -9,6 +9,7 @@ from typing import Any
 from accord.arguments.formulas import Atom
 from accord.core.capabilities import Factored, Part
 from accord.core.errors import IncompatibleError, InputError, quote, suggest
+from accord.core.parts import completed
 
 Term = tuple[int, int]
 """A part's position, and the code of one of its values."""
@@ -30,8 +31,9 @@ class Vocabulary(ABC):
 class PartVocabulary(Vocabulary):
     """is(part, value), for any deals that are made of parts."""
 
-    def __init__(self, parts: Sequence[Part]) -> None:
-        self._parts = parts
+    def __init__(self, parts: Sequence[Part], *, is_exhaustive: bool = True) -> None:
+        """Parts are not exhaustive if another seat may know of values that these lack."""
+        self._parts, self._is_exhaustive = parts, is_exhaustive
         self._positions = {part.name: position for position, part in enumerate(parts)}
         self._codes: dict[int, dict[str, int]] = {}
 
@@ -39,7 +41,7 @@ class PartVocabulary(Vocabulary):
         part = self._parts[term[0]]
         return Atom("is", (part.name, str(part.values[term[1]])))
 
-    def term(self, atom: Atom) -> Term:
+    def term(self, atom: Atom) -> Term | None:
         if atom.name != "is" or len(atom.arguments) != 2:
             raise InputError(f"{quote(str(atom))}: in this domain, write is(part, value).")
         name, value = atom.arguments
@@ -52,10 +54,10 @@ class PartVocabulary(Vocabulary):
             self._codes[position] = {str(each): code for code, each in values}
         codes = self._codes[position]
         code = codes[value] if value in codes else _number_among(self._parts[position], value)
-        if code is None:
+        if code is None and self._is_exhaustive:
             hint = suggest(value, list(codes)[:30])
             raise InputError(f"{quote(str(atom))}: {quote(name)} is never {quote(value)}. {hint}")
-        return position, code
+        return None if code is None else (position, code)
 
     def phrase(self, atom: Atom, speaker: int | None, holds: bool) -> tuple[str, str, str]:
         name, value = atom.arguments
@@ -81,6 +83,7 @@ def vocabulary_of(view: Any) -> Vocabulary:
     if hasattr(view, "vocabulary"):
         own: Vocabulary = view.vocabulary
         return own
+    view = completed(view, [Factored])
     if not isinstance(view, Factored):
         raise IncompatibleError("Arguments need deals that are made of named parts.")
-    return PartVocabulary(view.parts)
+    return PartVocabulary(view.parts, is_exhaustive=not getattr(view, "has_derived_parts", False))

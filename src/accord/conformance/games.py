@@ -96,7 +96,7 @@ class _Puppet(Negotiator):
 
     def __init__(self, inner: Negotiator, acts: Sequence[Act]) -> None:
         self._inner, self._acts, self.protocol = inner, iter(acts), inner.protocol
-        self._is_thinking, self.__wrapped__ = True, inner
+        self._is_thinking, self.__wrapped__, self.needs = True, inner, inner.needs
 
     def start(self, view: View[Any], context: Context) -> None:
         self._inner.start(view, context)

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from accord.api.names import load
-from accord.core.domain import Domain
+from accord.core.arrays import Floats
+from accord.core.domain import Domain, View
+from accord.core.errors import InputError, quote
 from accord.domains.issues.campsite import ITEMS, campsite
 from accord.domains.issues.domain import assemble
 from accord.domains.queue_stack.rules import Holdings
@@ -103,6 +105,67 @@ def _other_holdings(domain: Any, seat: int) -> Domain[Any]:
     return twin
 
 
+class _Terms(NamedTuple):
+    price: int
+    delivery: str
+
+
+_SALES = tuple(
+    _Terms(price, delivery)
+    for price in (10, 12, 15, 20)
+    for delivery in ("collected", "posted", "by courier")
+    if (price, delivery) != (10, "by courier")
+)
+
+
+@dataclass(frozen=True)
+class _Trader(View[_Terms]):
+    """It lists its deals and utilities, and has no other capability. Seat 0 sells."""
+
+    seat: int
+    reservation: float
+    courier: float
+    """What delivery by courier is worth to it, which is its secret."""
+    deals = _SALES
+
+    @property
+    def utilities(self) -> Floats:
+        return np.array(list(map(self.utility, _SALES)))
+
+    def utility(self, deal: _Terms) -> float:
+        delivery = {"collected": 0, "posted": (-1, 2)[self.seat], "by courier": self.courier}
+        return float((1, -1)[self.seat] * deal.price + delivery[deal.delivery])
+
+
+@dataclass(frozen=True)
+class _Sale(Domain[_Terms]):
+    couriers: tuple[float, ...] = (-3, 6)
+    name = "sale"
+    deals = _SALES
+
+    @property
+    def utilities(self) -> Floats:
+        return np.array([self.view(seat).utilities for seat in (0, 1)])
+
+    def view(self, seat: int) -> _Trader:
+        return _Trader(seat, self.reservation(seat), self.couriers[seat])
+
+    def utility(self, seat: int, deal: _Terms) -> float:
+        return self.view(seat).utility(deal)
+
+    def reservation(self, seat: int) -> float:
+        return (8, -18)[seat]
+
+    def parse_deal(self, deal: Any) -> _Terms:
+        if not isinstance(deal, list | tuple) or tuple(deal) not in _SALES:
+            raise InputError(f"{quote(deal)} is not a price and a delivery that are on offer.")
+        return _Terms(*deal)
+
+
+def _other_trader(domain: Any, seat: int) -> Domain[Any]:
+    return _Sale(tuple(worth if n == seat else 0 for n, worth in enumerate(domain.couriers)))
+
+
 KINDS = (
     Kind("Colored Trails", "colored-trails:seed=3", _other_goal),
     Kind("Energy Trails", "energy-trails:boards=2,seed=4", _other_energy_profile),
@@ -122,4 +185,5 @@ KINDS = (
     Kind("GDL, large", "prisoners-dilemma", None),
     _hidden_game("GDL, large, hidden", "prisoners-dilemma"),
     Kind("Queue-Stack", "queue-stack:round=3,transfer=3,seed=1", _other_holdings),
+    Kind("Listed only", "a sale at one of four prices", _other_trader, _Sale),
 )

@@ -139,7 +139,10 @@ class Factored(Protocol):
 
 @runtime_checkable
 class ListedByParts(Listed, Factored, Protocol):
-    """A list of deals that are made of named parts."""
+    """A list of the deals.
+
+    With their parts, which `core/parts.py` derives for a view that has none.
+    """
 
     def listed_codes(self, indices: Ints) -> Ints:
         """The codes of the deals at these places in the list, indexed [deal, part]."""

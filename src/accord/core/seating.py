@@ -7,6 +7,7 @@ from typing import Any
 from accord.core.capabilities import purpose
 from accord.core.errors import IncompatibleError
 from accord.core.negotiator import Negotiator
+from accord.core.parts import completed
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,15 @@ class Agent:
         return None if self.negotiator is None else self.negotiator.protocol
 
 
-def check_needs(name: str, negotiator: Negotiator, view: Any, game: str, seats: int) -> None:
-    if need := unmet_need(negotiator, view, seats):
-        raise IncompatibleError(
-            f"{name} cannot play {game}: {need}. Choose another negotiator or domain."
-        )
+def view_for(name: str, negotiator: Negotiator, view: Any, game: str, seats: int) -> Any:
+    """The view with all that the negotiator needs of it. Otherwise the game is refused."""
+    if unmet_need(negotiator, view, seats):
+        view = completed(view, negotiator.needs)
+        if need := unmet_need(negotiator, view, seats):
+            raise IncompatibleError(
+                f"{name} cannot play {game}: {need}. Choose another negotiator or domain."
+            )
+    return view
 
 
 def check_protocol(agent: Agent, name: str) -> None:

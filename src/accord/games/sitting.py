@@ -13,7 +13,7 @@ from accord.core.isolation import Isolated
 from accord.core.negotiator import Negotiator
 from accord.core.origins import is_built_in
 from accord.core.rules import Announcement, GameResult, Move, Rules
-from accord.core.seating import Agent, check_needs, check_protocol
+from accord.core.seating import Agent, check_protocol, view_for
 from accord.core.seeds import derive_seed
 
 _RESERVED_KINDS = frozenset(
@@ -46,7 +46,7 @@ class Sitting:
             view, seed = rules.view(state, seat), derive_seed(self.seed, "seat", seat)
             context = rules.context(state, seat, seed, partial(self._emit, seat))
             game = getattr(rules, "domain", rules).name
-            check_needs(agent.name, negotiator, view, game, context.seats)
+            view = view_for(agent.name, negotiator, view, game, context.seats)
             if isinstance(view, View) and not is_built_in(view):
                 check_view_numbers(view, seat, game)
             listens = getattr(negotiator.observe, "__func__", None) is not Negotiator.observe

@@ -9,8 +9,10 @@ from accord.agents.menu import is_listed
 from accord.arguments.parser import parse
 from accord.arguments.vocabulary import vocabulary_of
 from accord.arguments.worlds import Worlds, flags
+from accord.core.capabilities import ListedByParts
 from accord.core.domain import Domain
 from accord.core.events import Event
+from accord.core.parts import completed
 from accord.core.seeds import generator
 
 _MOST_DRAWN = 400
@@ -23,7 +25,7 @@ def worlds_removed(domain: Domain[Any], events: Sequence[Event]) -> dict[str, An
     said = [(number, event) for number, event in enumerate(events) if event.kind == "inform"]
     if not said:
         return None
-    view: Any = domain.view(0)
+    view = completed(domain.view(0), [ListedByParts])
     is_whole = is_listed(view) and hasattr(view, "listed_codes")
     if is_whole:
         codes = view.listed_codes(np.arange(len(view.deals)))

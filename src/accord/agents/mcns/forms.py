@@ -24,6 +24,8 @@ class Form:
     """The moves that a deal fixes."""
     to_deal: Callable[[Outcome], tuple[Any, float] | None]
     """With the seat's utility, or None if the branch is no deal."""
+    is_keyed_by_branch: bool = False
+    """A user's deals need not be hashable."""
 
 
 def form_of(view: Any, seed: int) -> Form:
@@ -38,7 +40,7 @@ def _of_list(view: Any, seed: int) -> Form:
         return deal, view.utility(deal)
 
     tree = ListedTree(view, view.reservation, seed)
-    return Form(tree, lambda deal: branch_of(view.encode(deal)), to_deal)
+    return Form(tree, lambda deal: branch_of(view.encode(deal)), to_deal, is_keyed_by_branch=True)
 
 
 def _of_game(view: StrategicView, seed: int) -> Form:

@@ -40,7 +40,7 @@ class Pool:
     def hear(self, seat: int, deal: Any) -> None:
         branch = self._form.to_branch(deal)
         self._wanted[seat][branch] = None
-        if deal not in self._candidates:
+        if self._key(deal, branch) not in self._candidates:
             self._consider(FoundDeal(deal, branch, self._view.utility(deal)))
 
     def add(self, outcomes: Iterable[Outcome]) -> None:
@@ -68,7 +68,10 @@ class Pool:
             )
             candidate.appeal = min(gains)
         if candidate.appeal >= 0:
-            self._candidates.setdefault(deal, candidate)
+            self._candidates.setdefault(self._key(deal, candidate.branch), candidate)
+
+    def _key(self, deal: Any, branch: Branch) -> Any:
+        return branch if self._form.is_keyed_by_branch else deal
 
     def _guess_appeal(self, candidates: list[FoundDeal]) -> None:
         """The share of its joint moves that a partner's offers have at the same step."""

@@ -8,13 +8,14 @@ from accord.agents.negmas.outcomes import Outcome, listed_outcomes, outcome_spac
 from accord.core.capabilities import Listed, ListedByParts
 from accord.core.domain import Domain
 from accord.core.errors import IncompatibleError
+from accord.core.parts import completed
 from accord.domains.issues.domain import IssueView
 
 _ROUNDING = 1e-12
 
 
 def export_domain(domain: Domain[Any]) -> tuple[Any, list[Any]]:
-    view: Any = domain.view(0)
+    view: Any = completed(domain.view(0), [ListedByParts])
     is_issues = isinstance(view, IssueView)
     if is_issues and not view.space.forbidden:
         space = outcome_space(view.parts)
@@ -23,20 +24,20 @@ def export_domain(domain: Domain[Any]) -> tuple[Any, list[Any]]:
     else:
         raise IncompatibleError(
             f"{domain.name} has no NegMAS form: that needs issues without hard constraints, or a "
-            "list of deals that are made of named parts."
+            "list of deals."
         )
     return space, [_ufun(domain, seat, space) for seat in range(domain.seats)]
 
 
 def _ufun(domain: Domain[Any], seat: int, space: Any) -> Any:
-    view: Any = domain.view(seat)
+    view: Any = completed(domain.view(seat), [ListedByParts])
     common = {"outcome_space": space, "reserved_value": domain.reservation(seat)}
     linear = value_functions(view.parts, view)
     if linear and _is_plain_sum(view):
         ufun = LinearAdditiveUtilityFunction(*linear, **common)
-    elif isinstance(domain, Listed):
-        utilities = domain.utilities[seat].tolist()
-        if len(utilities) < len(view.deals):  # A seat may not know which deals are impossible.
+    elif isinstance(domain, Listed) or not isinstance(view, IssueView):
+        utilities = domain.utilities[seat].tolist() if isinstance(domain, Listed) else []
+        if len(utilities) != len(view.deals):  # A seat may not know which deals are impossible.
             utilities = [domain.utility(seat, deal) for deal in view.deals]
         table = zip(listed_outcomes(view, view.parts), utilities, strict=True)
         ufun = MappingUtilityFunction(dict(table), **common)

@@ -19,7 +19,7 @@ from accord.core.errors import (
 )
 from accord.core.finite import check_view_numbers
 from accord.core.negotiator import Context, Turn
-from accord.core.seating import Agent, check_needs
+from accord.core.seating import Agent, view_for
 from accord.core.seeds import derive_seed
 
 NOMINAL_ROUNDS = 1000
@@ -63,7 +63,9 @@ class AccordNegotiator(SAOCallNegotiator):  # type: ignore[misc]
         self._rounds = nmi.n_steps * self._turns_per_step if nmi.n_steps else NOMINAL_ROUNDS
         self._translation = Translation(nmi.outcome_space)
         view = view_of(self._seat, self._translation, self.ufun, _discount(self.ufun, nmi))
-        check_needs(self._player.name, self.negotiator, view, "this NegMAS outcome space", seats)
+        view = view_for(
+            self._player.name, self.negotiator, view, "this NegMAS outcome space", seats
+        )
         check_view_numbers(view, self._seat, "NegMAS")
         seed = derive_seed(self._seed, "seat", self._seat)
         self.negotiator.start(view, Context(seed, 0.0, self._emit, self._rounds, seats))

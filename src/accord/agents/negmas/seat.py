@@ -1,5 +1,6 @@
 """A NegMAS negotiator in one of our seats."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,6 +11,7 @@ from accord.agents.negmas.callbacks import Callbacks, seat_id
 from accord.agents.negmas.random_streams import RandomStreams
 from accord.agents.negmas.shortcuts import with_quick_ufun
 from accord.agents.negmas.utility_functions import valuation_of
+from accord.analysis.dominance import TOLERANCE
 from accord.core.acts import Accept, Act, Inform, Propose, Reject, Say, Withdraw
 from accord.core.domain import View
 from accord.core.errors import IllegalActError, IncompatibleError, InputError
@@ -63,7 +65,7 @@ class NegmasSeat(AnyNegmasSeat):
         answer = self._streams.run(lambda: self._catch_up().ask())
         response = answer.response
         if response == ResponseType.ACCEPT_OFFER:
-            return Accept()
+            return Withdraw() if self._was_flattered(turn.offer) else Accept()
         if response in (ResponseType.END_NEGOTIATION, ResponseType.LEAVE):
             return Withdraw()
         if response != ResponseType.REJECT_OFFER:
@@ -74,6 +76,14 @@ class NegmasSeat(AnyNegmasSeat):
         if outcome is None:  # An SAOMechanism ends the negotiation on a refusal to propose.
             return Withdraw()
         return Propose(self._valuation.deal(outcome, self.view))
+
+    def _was_flattered(self, offer: Any) -> bool:
+        """Whether a deal that loses was shown as a listed one that does not."""
+        view, table = self.view, self._valuation
+        if offer is None or view.utility(offer) >= view.reservation - TOLERANCE:
+            return False
+        shown = table.utilities.get(table.outcome(offer, view), -math.inf)
+        return bool(shown >= table.reservation)
 
     def _catch_up(self) -> Callbacks:
         callbacks = self._callbacks = self._callbacks or self._open()

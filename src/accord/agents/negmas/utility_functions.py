@@ -73,8 +73,8 @@ class UtilityTable:
         self._heard: dict[Outcome, Any] = {}
         """A partner's offers that the search of a game did not find."""
         self.utilities: dict[Outcome, float] = dict(zip(outcomes, utilities.tolist(), strict=True))
-        self.space = outcome_space(self._parts, outcomes, QuickGrid)
-        self.is_grid = len(outcomes) == math.prod(map(len, self._codes))
+        self.space = outcome_space(self._parts, list(self.utilities), QuickGrid)
+        self.is_grid = len(self.utilities) == math.prod(map(len, self._codes))
         self._linear = value_functions(self._parts, view)
         self.rankings = Rankings(lambda: self.new_ufun(shares_rankings=False))
 

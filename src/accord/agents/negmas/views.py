@@ -14,9 +14,9 @@ from negmas.preferences.discounted import DiscountedUtilityFunction
 from accord.agents.negmas.outcomes import Outcome
 from accord.core.arrays import Floats, Ints, frozen
 from accord.core.capabilities import Part
+from accord.core.conjectures import additive_conjectures
 from accord.core.domain import View
 from accord.core.errors import IncompatibleError, InputError, TooLargeError, quote
-from accord.domains.additive import additive_conjectures
 from accord.domains.issues.domain import IssueView, ListedIssueView
 from accord.domains.issues.solving.listing import MAX_LISTED
 from accord.domains.issues.space import DealList, Issue, IssueDeal, Space, repeated

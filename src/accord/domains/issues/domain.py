@@ -9,9 +9,9 @@ import numpy as np
 
 from accord.core.arrays import Floats, Ints, frozen
 from accord.core.capabilities import Census, Frontier, Part
+from accord.core.conjectures import additive_conjectures
 from accord.core.domain import Domain, View, check_seat
 from accord.core.errors import InputError, TooLargeError
-from accord.domains.additive import additive_conjectures
 from accord.domains.issues import optimum, search
 from accord.domains.issues.solving import counting
 from accord.domains.issues.solving.listing import MAX_LISTED, listed_utilities

@@ -7,9 +7,9 @@ import numpy as np
 
 from accord.core.arrays import Floats, Ints
 from accord.core.capabilities import Part
+from accord.core.conjectures import additive_conjectures
 from accord.core.domain import View
 from accord.core.errors import InputError, quote
-from accord.domains.additive import additive_conjectures
 from accord.domains.strategic.agreements import Agreement, Stakes
 from accord.domains.strategic.catalogue import Catalogue
 from accord.gdl.search import DealTree
