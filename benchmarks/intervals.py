@@ -159,7 +159,7 @@ def society(games: int, rng: Rng) -> Outcomes:
             for number, values in enumerate(given[seat], 1):
                 columns[f"contribution_{seat}_round_{number}"] = values
         game = GAMES.build(f"{spec},thoughts=text")
-        tables.append(societies.Sitting(spec, game, ["", ""], "", pl.DataFrame(columns)))
+        tables.append(societies.TableGames(spec, game, ["", ""], "", pl.DataFrame(columns)))
     summary = societies.summary_of(tables[0])
     return {
         "contribution": covers(summary.contribution, 5),

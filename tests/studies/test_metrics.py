@@ -8,6 +8,8 @@ import pytest
 
 import accord
 from accord import studies
+from accord.studies.negotiations import NegotiationTrial
+from accord.studies.store.reader import events_from
 from tests.studies import released
 
 STUDY = """\
@@ -176,8 +178,9 @@ def test_kept_events_serve_where_a_replay_would_not(study):
     Path("agent.py").write_text(UNSEEDED)
     terms = {"agent": "agent:Drawing", "more": "events = true"}
     study(**terms)
-    assert study("own:offers", **terms)[0] == 0
+    assert study("own:offers", "own:gap", **terms)[0] == 0
     rows = studies.read("out")
+    assert (rows["gap"] == (rows["gain_0"] - rows["gain_1"]).abs()).all()
     assert (rows["offers_0"] + rows["offers_1"] == rows["rounds"]).all()
 
 
@@ -231,3 +234,15 @@ def test_a_released_store_gains_a_metric(run):
     released.execute(Path("playing/study.sqlite"), "UPDATE measurements SET rows = '[{'")
     with pytest.raises(accord.InputError, match="is damaged"):
         studies.read("playing")
+
+
+@pytest.mark.parametrize(
+    ("domain", "agent"), [("queue-stack:round=3", "arguing"), ("colored-trails", "tom")]
+)
+def test_a_negotiation_is_restored_whole_from_its_events(domain, agent):
+    trial = NegotiationTrial({"domain": domain, "agents": [agent] * 2, "games": 2})
+    for number, played in enumerate(trial.run(3)):
+        stored = events_from(json.loads(json.dumps([each.to_dict() for each in played.events])))
+        restored = trial.restore(stored, 3, number)
+        assert (restored.metrics, restored.result) == (played.metrics, played.result)
+        assert list(restored.events) == stored

@@ -15,8 +15,8 @@ from accord import studies
 from accord.core import registry
 from accord.studies.execution.messages import Batch, Task
 from accord.studies.execution.sandbox import Sandbox
+from accord.studies.games import SocietyTrial
 from accord.studies.negotiations import NegotiationTrial
-from accord.studies.societies import SocietyTrial
 from tests.studies import released
 
 QUIT = """

@@ -10,7 +10,9 @@ TRIALS: Registry[Any] = Registry(
     {
         "negotiation": "accord.studies.negotiations:NegotiationTrial",
         "person": "accord.studies.negotiations:PersonTrial",
-        "society": "accord.studies.societies:SocietyTrial",
+        "society": "accord.studies.games:SocietyTrial",
+        "game": "accord.studies.games:GameTrial",
+        "person-game": "accord.studies.games:PersonGameTrial",
         "questions": "accord.studies.questions.trial:QuestionTrial",
         "argumentation-queue-stack": "accord.papers.argumentation.trials:QueueStackGame",
         "argumentation-negotiation": "accord.papers.argumentation.trials:OneNegotiation",
@@ -42,9 +44,12 @@ METRICS: Registry[Any] = Registry(
         for name in (
             *("rounds", "utility", "gain", "cost", "mediator_gain", "share_of_mediator"),
             *("frontier_distance", "belief_correct", "belief_chance"),
-            *("steps", "proposal_units", "arguments", "argument_units"),
-            *("calls", "tokens", "failures"),
+            *("payoff", "calls", "tokens", "failures"),
         )
+    }
+    | {
+        name: f"accord.games.argumentation:{name}"
+        for name in ("steps", "proposal_units", "arguments", "argument_units")
     },
 )
 

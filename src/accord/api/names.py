@@ -93,8 +93,9 @@ GAMES: Registry[Rules[Any]] = Registry(
 
 
 def uses_model(spec: str) -> bool:
-    """Whether this negotiator calls a language model."""
-    return name_of(spec) == "llm"
+    """Whether this negotiator calls a language model. It imports a class that the spec names."""
+    name = name_of(spec) if name_of(spec) in NEGOTIATORS.built_in else parse_spec(spec).name
+    return bool(getattr(NEGOTIATORS.factory(name), "uses_model", False))
 
 
 def load(

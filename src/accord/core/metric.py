@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from accord.core.events import Event
 from accord.core.trial import ColumnType, Record
 
 
@@ -31,10 +32,11 @@ class FunctionMetric(Metric):
         self,
         function: Callable[[Record], Any],
         name: str,
-        kind: ColumnType = "float",
+        kind: ColumnType | Mapping[str, ColumnType] = "float",
         *,
         per_seat: bool = False,
     ) -> None:
+        """The kind is that of its value, or of each entry if that is a dictionary."""
         self._function, self.name, self._kind, self._per_seat = function, name, kind, per_seat
         self.__doc__ = function.__doc__
 
@@ -50,6 +52,19 @@ def metric(
 ) -> Callable[[Callable[[Record], Any]], FunctionMetric]:
     """Decorates a function as a metric of the same name."""
     return lambda function: FunctionMetric(function, function.__name__, kind, per_seat=per_seat)
+
+
+def entries_of(attribute: str, names: Iterable[str]) -> tuple[FunctionMetric, ...]:
+    """A metric for each count in a dictionary that a result has, or has None for."""
+
+    def entry(name: str) -> Callable[[Record], int | None]:
+        return lambda game: (getattr(game.result, attribute) or {}).get(name)
+
+    return tuple(FunctionMetric(entry(name), name, "int") for name in names)
+
+
+def event_count(name: str, is_counted: Callable[[Event], bool]) -> FunctionMetric:
+    return FunctionMetric(lambda game: sum(map(is_counted, game.events)), name, "int")
 
 
 def columns_of(metrics: Iterable[FunctionMetric], seats: int) -> dict[str, ColumnType]:

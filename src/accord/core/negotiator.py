@@ -68,6 +68,8 @@ class Negotiator(ABC):
     """The largest table at which its reasoning has a meaning."""
     uses_model: bool = False
     """Whether it calls a language model, so that a study allows it the time and a budget."""
+    warm_up_games: tuple[tuple[str, str], ...] = ()
+    """A domain and an agent for each game that a study plays first, to compile its code."""
 
     view: Any
     context: Context

@@ -12,6 +12,7 @@ from accord.core.acts import Act
 from accord.core.capabilities import Part
 from accord.core.errors import InputError
 from accord.core.events import Event, EventLog, to_json
+from accord.core.metric import FunctionMetric
 from accord.core.negotiator import Context, Emit
 from accord.core.presentation import Presentation
 
@@ -99,6 +100,8 @@ class Rules(ABC, Generic[State]):
     """Kinds of announcement that its result is read from, which no negotiator may emit."""
     presentation: ClassVar[type[Presentation[Any]]] = Presentation
     """The class that shows it to people."""
+    trial: str = "game"
+    """The name of the trial that plays a built-in game in a study."""
 
     @abstractmethod
     def initial(self, seed: int) -> State: ...
@@ -160,6 +163,10 @@ class Rules(ABC, Generic[State]):
 
     def end_payload(self, state: State) -> dict[str, Any]:
         return {}
+
+    def own_metrics(self) -> Sequence[FunctionMetric]:
+        """The columns that a study has for this game, besides those that every game has."""
+        return ()
 
     def result(self, state: State, played: GameResult) -> Any:
         """The game's own kind of result, if it has one."""

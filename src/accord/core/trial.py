@@ -78,7 +78,11 @@ class Trial(ABC):
         return ()
 
     def domain_spec(self) -> str | None:
-        """The spec or path of the domain, if each record is one negotiation on it."""
+        """The spec or path of the domain or the rules, if each record is one game of them."""
+        return None
+
+    def restore(self, events: Sequence[Event], seed: int, number: int) -> Record | None:
+        """The record with that number, result included, if its stored events are enough."""
         return None
 
     def reconstruct(

@@ -11,12 +11,17 @@ from accord.arguments.argument import checked
 from accord.arguments.vocabulary import Vocabulary, vocabulary_of
 from accord.core.acts import Accept, Act, Inform, Propose, Purpose, Reject, Say, Withdraw
 from accord.core.errors import IllegalActError, IncompatibleError, InputError, quote
+from accord.core.metric import FunctionMetric, entries_of
 from accord.core.negotiator import Turn
 from accord.core.rules import Choice, Events, Move
 from accord.games.protocol import Ending, Protocol, message_of
 
 MOST_ARGUED_OFFERS = 100_000
 _FRESH, _INFORMED, _REJECTED = range(3)
+_COMMUNICATION = entries_of(
+    "communication", ("steps", "proposal_units", "arguments", "argument_units")
+)
+steps, proposal_units, arguments, argument_units = _COMMUNICATION
 
 
 class _Offer(NamedTuple):
@@ -60,6 +65,9 @@ class Argumentation(Protocol):
         deals = getattr(self.domain.view(0), "deals", None)
         needed = min(2 * len(deals) + 2, MOST_ARGUED_OFFERS) if deals else 0
         return max(self.domain.default_rounds, needed)
+
+    def own_metrics(self) -> Sequence[FunctionMetric]:
+        return _COMMUNICATION
 
     def initial(self, seed: int) -> _State:
         return _State(super().initial(seed))

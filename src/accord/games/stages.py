@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 from accord.core.acts import Act
 from accord.core.domain import Domain
 from accord.core.events import Event
+from accord.core.metric import FunctionMetric, event_count
 from accord.core.rules import Choice, Events, Rules
 from accord.core.seating import Agent
 from accord.games.mediation import mediate
@@ -123,6 +124,13 @@ class Staged(Rules[StagedState[Progress]]):
             return StagedState(state.progress, StageStart(stage, protocol, inner), ()), events
         following = self._entered(self.resume(state.progress, stage, inner.deal))
         return following, [*events, StageEnd(inner), *following.events]
+
+    def own_metrics(self) -> Sequence[FunctionMetric]:
+        def is_agreement(event: Event) -> bool:
+            return event.kind == "end" and event.payload.get("outcome") == "agreement"
+
+        negotiations = event_count("negotiations", lambda event: event.kind == "stage")
+        return [negotiations, event_count("agreements", is_agreement)]
 
     def stages_of(self, seed: int, events: Iterable[Event]) -> Iterator[Stage]:
         """The stages of a recorded game, found again from its deals."""

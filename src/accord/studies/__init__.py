@@ -102,7 +102,7 @@ def _report(folder: StrPath, out: StrPath | None, baseline: Sequence[str] | None
     from accord.api.experiments import PAPERS
     from accord.studies.reporting.page import as_json, write_report
     from accord.studies.reporting.rows import load_study
-    from accord.studies.reporting.sections import calls_in_negotiations, sections_of
+    from accord.studies.reporting.sections import calls_to_models, sections_of
     from accord.studies.reporting.summary import summarise
 
     study = load_study(folder)
@@ -113,8 +113,8 @@ def _report(folder: StrPath, out: StrPath | None, baseline: Sequence[str] | None
     if paper in PAPERS.built_in and is_whole and not baseline:
         claims: dict[str, Any] = PAPERS.build(paper).report(study, Path(out or folder))
         return claims
-    conditions, found = summarise(study, baseline), sections_of(study)
-    found.tables += calls_in_negotiations(study)
+    conditions, found = summarise(study, baseline), sections_of(study, baseline)
+    found.tables += calls_to_models(study)
     written = write_report(
         study, conditions, Path(out or folder), found.tables, found.illustrations
     )

@@ -9,6 +9,7 @@ import inspect
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from numbers import Real
@@ -152,12 +153,23 @@ class MeasuredTrial(Trial):
                 try:
                     found[name] = self._measure(name, game, seed, number)
                 except _NotStored:
-                    again = replay.game(number)
+                    again = self._restored(events, row, seed, number) or replay.game(number)
                     if isinstance(again, str):
                         found[name] = {"error": again}
                     else:
                         found[name] = self._measure(name, self._copy(again), seed, number)
             yield Record({MEASURED: compact(found)})
+
+    def _restored(
+        self, events: list[Any] | None, row: list[Any], seed: int, number: int
+    ) -> Record | None:
+        """The game with its result, if its kept events lead to the stored row."""
+        with suppress(Exception):  # A replay is tried next, and says why if it fails too.
+            kept = events and events_from(deepcopy(events[number]))
+            record = self._trial.restore(kept, seed, number) if kept else None
+            if record and same_row(self._columns, row_of(record.metrics, self._columns), row):
+                return record
+        return None
 
     def _copy(self, game: Record) -> Record:
         """As the store would give it, and so that a metric cannot change what is stored."""

@@ -1,6 +1,6 @@
-"""The built-in metrics, which make the columns of a negotiation's rows."""
+"""The built-in metrics, which make the columns of a study's rows. Rules may add their own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,9 +8,9 @@ from accord.analysis.bargaining import TOLERANCE
 from accord.analysis.summary import frontier_of
 from accord.core.capabilities import HasGoals, Hypothesised
 from accord.core.events import goal_beliefs
-from accord.core.metric import FunctionMetric, metric
+from accord.core.metric import FunctionMetric, entries_of, metric
 from accord.core.trial import Record
-from accord.language.spans import USAGE_COLUMNS
+from accord.language.spans import USAGE_COLUMNS, usage
 
 
 @metric("text")
@@ -86,13 +86,17 @@ def share_of_mediator(game: Record) -> float | None:
     return share
 
 
-def _counts(names: Sequence[str], attribute: str) -> tuple[FunctionMetric, ...]:
-    """A metric for each entry of a dictionary that a result may have."""
+@metric(per_seat=True)
+def payoff(game: Record) -> Sequence[float]:
+    """Each seat's, in a game with its own rules."""
+    return tuple(game.result.payoffs or ())
 
-    def count(name: str) -> Callable[[Record], int | None]:
-        return lambda game: (getattr(game.result, attribute) or {}).get(name)
 
-    return tuple(FunctionMetric(count(name), name, "int") for name in names)
+def _usage(name: str) -> FunctionMetric:
+    def total(game: Record) -> int:
+        return usage((event.kind, event.payload) for event in game.events)[name]
+
+    return FunctionMetric(total, name, "int")
 
 
 def _correctness(beliefs: dict[str, float], truth: str) -> float:
@@ -106,7 +110,7 @@ NEGOTIATION = (
     *(outcome, rounds, utility, gain, mediator_gain, belief_correct),
     *(belief_chance, cost, frontier_distance, share_of_mediator),
 )
-COMMUNICATION = _counts(("steps", "proposal_units", "arguments", "argument_units"), "communication")
-steps, proposal_units, arguments, argument_units = COMMUNICATION
-USAGE = _counts(USAGE_COLUMNS, "usage")
+USAGE = tuple(map(_usage, USAGE_COLUMNS))
 calls, tokens, failures = USAGE
+USAGE_IF_ANY = entries_of("usage", USAGE_COLUMNS)
+"""As a negotiation counts them: null where no model was called."""

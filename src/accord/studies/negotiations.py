@@ -1,155 +1,124 @@
-"""The trial of a negotiation study: one game, or a series in which the agents keep learning."""
+"""The trial of a negotiation over a domain: one game, or a series in which the agents learn."""
 
-from collections.abc import Iterator
-from functools import cache, cached_property, lru_cache
+import inspect
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from accord.api.names import DOMAINS, NEGOTIATORS, as_agent, is_path, load, uses_model
-from accord.api.playing import negotiate, set_up
+from accord.api.names import DOMAINS, is_game, is_path, load
+from accord.api.playing import set_up
+from accord.core.acts import Accept, Act, Inform, Pass, Propose, Reject, Say, Withdraw
 from accord.core.domain import Domain
-from accord.core.errors import InputError
+from accord.core.events import Event, EventLog
 from accord.core.metric import FunctionMetric, columns_of, values_of
 from accord.core.registry import Registry
-from accord.core.seating import Agent
 from accord.core.specs import parse_spec
-from accord.core.trial import ColumnType, Record, Trial
-from accord.games.argumentation import Argumentation
+from accord.core.trial import ColumnType, Record
 from accord.games.episode import Episode
+from accord.games.protocol import DEFAULT_PROTOCOL, PROTOCOLS
 from accord.games.result import Result
 from accord.studies import metrics
+from accord.studies.games import GameTrial, PersonGameTrial
 from accord.studies.plan import game_seed
 from accord.studies.sources import Sources, digest, digests
 
-VERSION = 1
-"""Raise it with any change to a built-in's rules or to a metric, but not for a speed-up."""
-
-PERSON = "person"
-"""In place of a spec, in the seat that a person took."""
-
-_WARM_UP_GAMES = {
-    "tom": [("colored-trails", "tom:order=2"), ("energy-trails:boards=1", "tom:order=2")],
-    "bayes": [("colored-trails", "bayes"), ("linear", "bayes")],
-    "mcns": [("prisoners-dilemma", "mcns")],
+_ACTS: dict[str, type[Act]] = {
+    kind.__name__.lower(): kind for kind in (Propose, Accept, Reject, Inform, Say, Pass, Withdraw)
 }
 
 
-class NegotiationTrial(Trial):
-    """One negotiation, or a series in which the agents keep what they learn."""
+class NegotiationTrial(GameTrial):
+    """Its config's `domain` is a spec or a path."""
 
-    @property
-    def negotiators(self) -> list[str]:
-        return list(self.config["agents"])
+    def columns(self) -> dict[str, ColumnType]:
+        return {"game": "int", **columns_of(self._metrics, len(self.agents))}
 
-    def version(self) -> dict[str, Any]:
-        """Files and users' code count by their content, and a class may have a `version`."""
-        factories, domain = self._sources.factories, self.config["domain"]
-        return {
-            "Accord's rules": VERSION,
-            **{name: str(getattr(each, "version", 1)) for name, each in factories.items()},
-            **digests([domain] if self._is_file else []),
-            **self._sources.version(),
-        }
+    def record(self, episode: Episode, number: int = 0) -> Record:
+        return self._record_of(episode.result, number)
 
-    def edited_at(self) -> float:
-        return self._sources.code.edited_at()
+    def restore(self, events: Sequence[Event], seed: int, number: int) -> Record:
+        """The stored acts are made again for open seats, so that no agent need play."""
+        own_seed, terms = game_seed(seed, number), events[0].payload
+        limits = terms["rounds"], terms["offer_cost"]
+        episode = set_up(self._instance(own_seed), None, own_seed, *limits, self._protocol)
+        log = EventLog()
+        for event in events:
+            if event.kind in _ACTS and event.actor is not None and event.parent is not None:
+                act = _act_of(event)
+                admitted = episode.check(event.actor, act)
+                log.record_act(admitted, event.actor, event.parent, event.audience)
+                episode.submit(event.actor, act)
+            else:
+                actor, audience, parent = event.actor, event.audience, event.parent
+                log.record(event.kind, event.payload, actor=actor, audience=audience, parent=parent)
+        return self._record_of(replace(episode.result, agents=tuple(self.agents), log=log), number)
 
-    def specs(self) -> list[tuple[Registry[Any], str]]:
-        agents = [(NEGOTIATORS, agent) for agent in self.negotiators]
-        return agents if self._is_file else [(DOMAINS, self.config["domain"]), *agents]
+    def _record_of(self, result: Result, number: int) -> Record:
+        values = values_of(self._metrics, Record({}, result.log, result))
+        return Record({"game": number, **values}, result.log, result)
 
-    def domain_spec(self) -> str:
-        return str(self.config["domain"])
+    def _game_specs(self) -> list[tuple[Registry[Any], str]]:
+        return [] if self._is_file else [(DOMAINS, self.game)]
+
+    def _game_version(self) -> dict[str, Any]:
+        return digests([self.game] if self._is_file else [])
 
     @cached_property
     def _is_file(self) -> bool:
-        return is_path(self.config["domain"])
+        return is_path(self.game)
 
     @cached_property
     def _sources(self) -> Sources:
         return Sources(self.specs())
 
-    def columns(self) -> dict[str, ColumnType]:
-        return {"game": "int", **columns_of(self._metrics, len(self.config["agents"]))}
-
-    def record(self, result: Result, number: int = 0) -> Record:
-        """Of the game with that number in the series."""
-        values = values_of(self._metrics, Record({}, result.log, result))
-        return Record({"game": number, **values}, result.log, result)
+    @property
+    def _protocol(self) -> str:
+        needs = (getattr(kind, "protocol", None) for kind in self._kinds)
+        needed = next((need for need in needs if isinstance(need, str)), DEFAULT_PROTOCOL)
+        return self.config.get("protocol") or needed
 
     @cached_property
-    def _metrics(self) -> tuple[FunctionMetric, ...]:
-        kinds = (NEGOTIATORS.factory(parse_spec(agent).name) for agent in self.negotiators)
-        is_argued = self.config.get("protocol") == Argumentation.name or any(
-            getattr(kind, "protocol", None) == Argumentation.name for kind in kinds
-        )
-        uses_models = any(map(uses_model, self.negotiators))
-        return metrics.NEGOTIATION + metrics.COMMUNICATION * is_argued + metrics.USAGE * uses_models
+    def _metrics(self) -> Sequence[FunctionMetric]:
+        with self._naming_the_cell():
+            own = PROTOCOLS.build(self._protocol).own_metrics()
+        return [*metrics.NEGOTIATION, *own, *metrics.USAGE_IF_ANY * self._uses_models]
 
-    def warm_up(self) -> None:
-        for agent in self.config["agents"]:
-            _compile_kernels(parse_spec(agent).name.lower())
-
-    def check(self, seed: int) -> None:
-        try:
-            self._game(self._players(), seed)
-        except InputError as error:
-            cell = f"{' against '.join(self.config['agents'])} on {self.config['domain']}"
-            raise InputError(f"{error} [{cell}]") from None
-
-    def run(self, seed: int) -> Iterator[Record]:
-        players = self._players()
-        for number in range(self.config["games"]):
-            own_seed = game_seed(seed, number)
-            try:
-                game = self._game(players, own_seed)
-                result = game.play().result
-            except Exception as error:
-                if number:
-                    error.add_note(f"In game {number} of the series, whose seed is {own_seed}.")
-                raise
-            yield self.record(result, number)
-
-    def _players(self) -> list[Agent]:
-        return [as_agent(agent) for agent in self.config["agents"]]
+    def _instance(self, seed: int) -> Domain[Any]:
+        return self._fixed_domain or load(self.game, seed)
 
     @cached_property
     def _fixed_domain(self) -> Domain[Any] | None:
-        """One that is read from files is the same for every seed, so it is solved only once."""
-        text = self.config["domain"]
-        if is_path(text) or parse_spec(text).name.lower() in ("genius", "gdl"):
-            named = [text] if is_path(text) else parse_spec(text).parameters.values()
-            return _read_domain(text, Path.cwd(), *map(digest, named))
-        return None
-
-    def _game(self, players: list[Agent], seed: int) -> Episode:
-        domain = self._fixed_domain or load(self.config["domain"], seed)
-        rounds, cost = self.config["rounds"], self.config["offer_cost"]
-        return set_up(domain, players, seed, rounds, cost, self.config.get("protocol"))
+        """One that Accord reads from files and gives no seed is solved only once."""
+        if self._is_file:
+            return _read_domain(self.game, Path.cwd(), digest(self.game))
+        spec = parse_spec(self.game)
+        files = digests(spec.parameters.values())
+        is_seeded = "seed" in inspect.signature(DOMAINS.factory(spec.name)).parameters
+        if not files or is_seeded or DOMAINS.module_of(spec.name):
+            return None
+        return _read_domain(self.game, Path.cwd(), *files.values())
 
 
-class PersonTrial(NegotiationTrial):
-    """A game that a person played in the browser. It is stored like any other, but never run."""
+class PersonTrial(PersonGameTrial, NegotiationTrial):
+    """A negotiation that a person played in the browser."""
 
-    is_repeatable = False
 
-    @property
-    def negotiators(self) -> list[str]:
-        return [agent for agent in self.config["agents"] if agent != PERSON]
+def person_trial(config: Mapping[str, Any]) -> tuple[str, GameTrial]:
+    """The trial of a person's game on any domain or rules, after the name to store it under."""
+    if is_game(config["domain"]):
+        return "person-game", PersonGameTrial(config)
+    return "person", PersonTrial(config)
 
-    def check(self, seed: int) -> None:
-        raise InputError("A person's game is played in the browser, with `accord serve`.")
 
-    def run(self, seed: int) -> Iterator[Record]:
-        raise InputError("A person's game cannot be run again.")
+def _act_of(event: Event) -> Act:
+    fields = dict(event.payload)
+    if event.kind == "inform":  # It is recorded with what the protocol found out about it.
+        fields["argument"] = fields["argument"]["formula"]
+    return _ACTS[event.kind](**fields)
 
 
 @lru_cache(maxsize=1)
 def _read_domain(text: str, *state: object) -> Domain[Any]:
     return load(text)
-
-
-@cache
-def _compile_kernels(agent: str) -> None:
-    for domain, spec in _WARM_UP_GAMES.get(agent, ()):
-        negotiate(domain, [spec, spec])

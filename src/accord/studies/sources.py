@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from accord.api.names import uses_model
 from accord.core.digests import file_digest
 from accord.core.registry import Registry
 from accord.core.specs import parse_spec
@@ -24,19 +23,26 @@ class Sources:
     """What some specs draw on, each given with its registry, and any other `values` they get."""
 
     def __init__(
-        self, named: Sequence[tuple[Registry[Any], str]], values: Iterable[str] = ()
+        self,
+        named: Sequence[tuple[Registry[Any], str]],
+        values: Iterable[str] = (),
+        *,
+        are_nested: bool = False,
     ) -> None:
+        """With `are_nested`, a built-in's parameters may themselves be specs."""
         specs = [(registry, parse_spec(text)) for registry, text in named]
         self._values = [value for _, spec in specs for value in spec.parameters.values()]
         self._values += values
+        if are_nested:
+            self._values += [part for text in self._values for part in text.split("=")[1:]]
         modules = [name for registry, spec in specs if (name := registry.module_of(spec.name))]
         user_code(modules)  # Before the import too, so that an edit during a slow one shows.
         self.factories = {spec.name: registry.factory(spec.name) for registry, spec in specs}
-        self.code = user_code(modules, self._values if modules else ())
+        self.code = user_code(modules, self._values if modules or are_nested else ())
         given = [
-            parse_spec(text).parameters.get("model", DEFAULT_MODEL)
-            for _, text in named
-            if uses_model(text)
+            spec.parameters.get("model", DEFAULT_MODEL)
+            for _, spec in specs
+            if getattr(self.factories[spec.name], "uses_model", False)
         ]
         # A user's class can ask a model too.
         texts = [*self._values, *self.code.strings] if modules else []

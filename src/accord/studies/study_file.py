@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import permutations, product
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -11,12 +12,12 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, JsonValue, StrictInt, model_validator
 
 from accord.api.experiments import TRIALS
-from accord.api.names import uses_model
 from accord.core.errors import InputError, TooLargeError, quote, suggest
 from accord.core.files import StrPath, read_document
 from accord.core.specs import name_of
 from accord.core.validation import Settings, format_version, validate
 from accord.studies.plan import MODEL_TIMEOUT_SECONDS, Cell, Plan
+from accord.studies.survey import survey
 
 MAX_CELLS = 10_000
 MAX_REPETITIONS = 10**9
@@ -158,18 +159,19 @@ def plan_study(study: StrPath | Mapping[str, Any], name: str = "study") -> Plan:
     spec: Study | QuestionStudy | TrialStudy
     if "trial" in document:
         spec = validate(TrialStudy, document, name)
-        cells = _distinct(_trials(spec, name))
+        cells, uses_models = _distinct(_trials(spec, name)), False
     elif "questions" in document:
         spec = validate(QuestionStudy, document, name)
-        cells = _distinct(_evaluations(spec, name))
+        cells, uses_models = _distinct(_evaluations(spec, name)), True
     else:
         spec = validate(Study, document, name)
         cells = _distinct(_cells(spec, name))
         _check_pairings(spec, cells, name)
-    agents = (
-        value for cell in cells for key, value in cell.labels.items() if key.startswith("agent")
-    )
-    uses_models = any(map(uses_model, agents))
+        domains = dict.fromkeys(cell.config["domain"] for cell in cells)
+        agents = dict.fromkeys(agent for cell in cells for agent in cell.config["agents"])
+        found = survey(domains, agents, folder)
+        cells = tuple(_played_by(found.trial_of(c.config["domain"]), c, name) for c in cells)
+        uses_models = found.uses_models
     if uses_models and "timeout_seconds" not in document:
         spec = spec.model_copy(update={"timeout_seconds": MODEL_TIMEOUT_SECONDS})
     written = spec.model_dump(mode="json", exclude_none=True)
@@ -185,7 +187,7 @@ def _distinct(cells: Iterable[Cell]) -> tuple[Cell, ...]:
 def _check_pairings(study: Study, cells: Sequence[Cell], name: str) -> None:
     if not cells:
         raise InputError(f"{name}: a round robin without self_play needs an agent for each seat.")
-    pairings = [cell.config["agents"] for cell in cells if cell.trial == "negotiation"]
+    pairings = [cell.config["agents"] for cell in cells]
     if study.baseline and study.baseline not in pairings:
         raise InputError(
             f"{name}: baseline is not among the pairings. "
@@ -250,16 +252,21 @@ def _cells(study: Study, name: str) -> Iterator[Cell]:
                 **({"protocol": protocol} if protocol else {}),
                 **{f"param_{key}": value for key, value in values.items()},
             }
-            if name_of(specs[0]) not in ("public-goods", "voting"):
-                yield Cell("negotiation", config, labels, study.repetitions)
-            elif limit is None and cost is None and protocol is None:
-                config = {"society": specs[0], "players": specs[1:], "games": study.games}
-                yield Cell("society", config, labels, study.repetitions)
-            else:
-                raise InputError(
-                    f"{name}: rounds, offer_cost and protocol are for negotiations. Write the "
-                    f"game's rounds as {name_of(specs[0])}:rounds=5."
-                )
+            yield Cell("negotiation", config, labels, study.repetitions)
+
+
+def _played_by(trial: str, cell: Cell, name: str) -> Cell:
+    """The cell with that trial, and its config in the form that the trial takes."""
+    config = cell.config
+    if trial != "society":
+        return replace(cell, trial=trial)
+    if any(config.get(key) is not None for key in ("rounds", "offer_cost", "protocol")):
+        raise InputError(
+            f"{name}: rounds, offer_cost and protocol are for negotiations. Write the game's "
+            f"rounds as {name_of(config['domain'])}:rounds=5."
+        )
+    config = {"society": config["domain"], "players": config["agents"], "games": config["games"]}
+    return replace(cell, trial=trial, config=config)
 
 
 def _treatments(study: Study, domain: str, name: str) -> Iterator[tuple[list[str], dict[str, Any]]]:

@@ -11,6 +11,7 @@ from accord.core.trial import ColumnType, Record, Trial
 from accord.studies.measuring import MeasuredTrial
 from accord.studies.plan import MEASURED, is_reserved
 from accord.studies.sources import Sources
+from accord.studies.survey import SURVEY, SurveyTrial
 
 
 def load_trial(name: str, config: Mapping[str, Any]) -> Trial:
@@ -26,6 +27,8 @@ def load_trial(name: str, config: Mapping[str, Any]) -> Trial:
 
 def runnable_trial(name: str, config: Mapping[str, Any]) -> Trial:
     """The trial as a worker runs it."""
+    if name == SURVEY:
+        return SurveyTrial(config)
     if name == MEASURED:
         return MeasuredTrial(runnable_trial(config["trial"], config["config"]), config)
     if TRIALS.module_of(name) is None:

@@ -16,7 +16,7 @@ from accord.domains.issues.domain import IssueDomain
 from accord.domains.issues.utility import Linear
 from accord.games.mediation import mediate, settle
 from accord.rendering.moves import described
-from accord.studies.negotiations import PERSON
+from accord.studies.games import PERSON
 from accord.web.sight import fault_of
 
 _MOST_POINTS = 600

@@ -100,7 +100,11 @@ class Recovery:
             kind = self._trial(found)
             if not trial.error:
                 self._add_events(replay, found, kind, game, kept)
-            if replay.events and (domain := kind.domain_spec()):
+            if (
+                replay.events
+                and "domain" in replay.events[0].payload
+                and (domain := kind.domain_spec())
+            ):
                 with _noted(replay, "Only the timeline is shown"):
                     replay.use_domain(self._domain(found, domain, game))
         return replay

@@ -8,7 +8,7 @@ from typing import Any
 
 from accord.api.names import is_path
 from accord.core.events import Event
-from accord.studies.negotiations import PERSON
+from accord.studies.games import PERSON
 
 _COMMON_MEASURES = (
     *("game", "outcome", "rounds", "cost", "agreed", "winner", "void"),

@@ -19,7 +19,8 @@ from accord.core.seating import Agent
 from accord.rendering.moves import described
 from accord.studies.execution.messages import Finished
 from accord.studies.execution.values import compact, error_line, row_of, storable
-from accord.studies.negotiations import PERSON, PersonTrial
+from accord.studies.games import PERSON
+from accord.studies.negotiations import PersonTrial
 from accord.studies.plan import Cell, Description
 from accord.studies.store.played_games import add_game
 from accord.web import sight
@@ -138,9 +139,7 @@ class Table:
             advance()
             if self._game.pending:
                 return self._game.turn(self._seating.seat)
-            rows = [
-                row_of(self._trial.record(self._game.result).metrics, self._description.columns)
-            ]
+            rows = [row_of(self._trial.record(self._game).metrics, self._description.columns)]
         except BaseException as error:
             failure = error_line(error), storable(traceback.format_exc())
         events = compact([[event.to_dict() for event in self._game.log]])

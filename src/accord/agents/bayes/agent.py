@@ -40,6 +40,7 @@ class Bayes(Negotiator):
     """Weighs hypotheses about its partner's utility and concession, and plans for expected gain."""
 
     needs = NEEDS_PARTS
+    warm_up_games = (("colored-trails", "bayes"), ("linear", "bayes"))
 
     def __init__(
         self,

@@ -29,6 +29,7 @@ class MonteCarloNegotiationSearch(Negotiator):
     """Grows a search tree of a game's branches, and concedes among the best that it finds."""
 
     needs = ((StrategicView, IssueView, ListedByParts),)
+    warm_up_games = (("prisoners-dilemma", "mcns"),)
 
     def __init__(
         self,

@@ -34,6 +34,7 @@ class TheoryOfMind(Negotiator):
 
     needs = ((HypothesisedSplits, Conjectured), *NEEDS_DEALS)
     most_seats = 2
+    warm_up_games = (("colored-trails", "tom:order=2"), ("energy-trails:boards=1", "tom:order=2"))
 
     def __init__(
         self,

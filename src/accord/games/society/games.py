@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import Field
 
 from accord.core.acts import Act, Propose
+from accord.core.metric import FunctionMetric
 from accord.core.rules import Announcement, Events, GameResult
 from accord.core.seeds import generator
 from accord.games.society.result import SocietyResult
@@ -70,6 +71,10 @@ class PublicGoods(Society):
         given = tuple(None if None in row else row for row in rows)
         return replace(super().result(state, played), contributions=given)
 
+    def own_metrics(self) -> Sequence[FunctionMetric]:
+        given = self.metric_by_round("contribution", "contributions", "int")
+        return [given, *super().own_metrics()]
+
 
 class Voting(Society):
     """Players talk for some rounds, then vote A or B. Those in the majority win."""
@@ -104,6 +109,13 @@ class Voting(Society):
     def result(self, state: SocietyState, played: GameResult) -> SocietyResult:
         votes = self._votes(state)
         return replace(super().result(state, played), votes=votes, winner=_majority(votes))
+
+    def own_metrics(self) -> Sequence[FunctionMetric]:
+        return [
+            FunctionMetric(lambda game: game.result.winner, "winner", "text"),
+            FunctionMetric(lambda game: game.result.votes, "vote", "text", per_seat=True),
+            *super().own_metrics(),
+        ]
 
     def _votes(self, state: SocietyState) -> tuple[str | None, ...]:
         return self.by_round(state, "vote", "text")[-1]

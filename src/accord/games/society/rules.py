@@ -12,8 +12,10 @@ from typing import Any, ClassVar, NamedTuple, Self
 from accord.core.acts import Act, Pass, Propose, Say, Withdraw
 from accord.core.capabilities import Part
 from accord.core.errors import IllegalActError, InputError, TooLargeError, quote
+from accord.core.metric import FunctionMetric, event_count
 from accord.core.negotiator import Context, Emit
 from accord.core.rules import Announcement, Choice, Events, GameResult, Rules
+from accord.core.trial import ColumnType, Record
 from accord.games.protocol import checked_message, say_to
 from accord.games.society.result import SocietyResult
 from accord.games.society.seats import (
@@ -51,6 +53,7 @@ class Society(Rules[SocietyState]):
     event_kinds = frozenset(
         (*_ENTRY_OF_STEP.values(), "step", "stance", "contribution", "vote", "void")
     )
+    trial = "society"
     verb: ClassVar[str]
     """The name of the step in which the seats move."""
     moves: Sequence[Any]
@@ -163,6 +166,25 @@ class Society(Rules[SocietyState]):
             events=played.events,
             **usage((event.kind, event.payload) for event in played.events),
         )
+
+    def own_metrics(self) -> Sequence[FunctionMetric]:
+        has_states = self.terms.thoughts == "states"
+        return [
+            *([self.metric_by_round("state", "states", "text")] if has_states else []),
+            event_count("messages", lambda event: event.kind == "message"),
+            event_count("void", lambda event: event.kind == "void"),
+        ]
+
+    def metric_by_round(self, name: str, field: str, kind: ColumnType) -> FunctionMetric:
+        """The columns NAME_SEAT_round_N, from a field of the result that is by round and seat."""
+        rounds = [f"round_{number}" for number in range(1, self.terms.rounds + 1)]
+
+        def by_seat(game: Record) -> list[dict[str, Any]]:
+            rows = list(zip(rounds, getattr(game.result, field), strict=True))
+            seats = range(len(game.result.agents))
+            return [{key: row[seat] for key, row in rows if row} for seat in seats]
+
+        return FunctionMetric(by_seat, name, dict.fromkeys(rounds, kind), per_seat=True)
 
     def by_round(self, state: SocietyState, kind: str, field: str) -> tuple[tuple[Any, ...], ...]:
         """A field of the entries of one kind, by round and seat. None where there is no entry."""

@@ -12,7 +12,7 @@ from accord.studies.questions.sets import MISSED
 from accord.studies.reporting.answers import Answers
 from accord.studies.reporting.formats import MISSING, number, p_value
 from accord.studies.reporting.page import Table
-from accord.studies.reporting.societies import Dependence, Sitting, over_games, summary_of
+from accord.studies.reporting.societies import Dependence, TableGames, over_games, summary_of
 from accord.studies.reporting.society_charts import correlation
 
 ByStructure = dict[str, Answers]
@@ -98,7 +98,7 @@ def beside_published(answers: ByStructure) -> Table:
     return Table("Tables 6 to 8", note, headers, rows)
 
 
-def about_mono_agents(table: Sitting) -> Iterator[Claim]:
+def about_mono_agents(table: TableGames) -> Iterator[Claim]:
     table = table.distinct
     summary, given = summary_of(table), table.trace("contribution")
     states = np.ma.masked_invalid(table.trace("state").reshape(len(given), -1))
@@ -126,7 +126,7 @@ def about_mono_agents(table: Sitting) -> Iterator[Claim]:
 
 
 def about_depth(
-    full: list[Sitting], markov: list[Sitting], found: list[Dependence]
+    full: list[TableGames], markov: list[TableGames], found: list[Dependence]
 ) -> Iterator[Claim]:
     with_history = [each for each in found if each.game == full[0].spec]
     states = [each for each in found if each.game == markov[0].spec and each.of == "state"]
@@ -158,7 +158,7 @@ def _information(found: list[Dependence]) -> str:
     return f"{figures}; the least p after Holm is {p_value(min(each.p_holm for each in found))}"
 
 
-def _variety(table: Sitting) -> np.ndarray:
+def _variety(table: TableGames) -> np.ndarray:
     """For each game, the mean number of different states that a player goes through."""
     seen = (table.trace("state")[..., None] == np.arange(len(STATES))).any(axis=2).sum(axis=2)
     return np.asarray(seen.mean(axis=1))

@@ -14,7 +14,7 @@ from accord.studies.questions.sets import PAPER, PAPER_ASKINGS
 from accord.studies.reporting.answers import Answers
 from accord.studies.reporting.rows import StudyRows
 from accord.studies.reporting.sections import sections_of
-from accord.studies.reporting.societies import sittings
+from accord.studies.reporting.societies import tables_by_game
 
 
 class Polyagents(Paper):
@@ -41,7 +41,7 @@ class Polyagents(Paper):
             parse_spec(cell.config["agent"]).parameters["structure"]: Answers.of(cell)
             for cell in study.of("questions")
         }
-        full, markov = sittings(study).values()
+        full, markov = tables_by_game(study).values()
         judged = [
             *claims.about_structures(answers),
             *claims.about_mono_agents(full[0]),

@@ -1,7 +1,7 @@
 """A study's rows, cell by cell."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import cycle
@@ -37,7 +37,7 @@ class CellRows:
 
     @property
     def agents(self) -> list[str]:
-        return list(self.config["agents"])
+        return list(self.config.get("agents") or self.config["players"])
 
     @cached_property
     def is_repeated(self) -> bool:
@@ -69,17 +69,21 @@ class StudyRows:
     @property
     def conditions(self) -> dict[str, list[CellRows]]:
         """The negotiations, by the name of their domain, round limit, offer cost and protocol."""
-        groups = defaultdict(list)
-        for cell in self.negotiations:
-            groups[_condition_name(cell.config)].append(cell)
-        return groups
+        return by_condition(self.negotiations)
+
+
+def by_condition(cells: Iterable[CellRows]) -> dict[str, list[CellRows]]:
+    groups = defaultdict(list)
+    for cell in cells:
+        groups[_condition_name(cell.config)].append(cell)
+    return groups
 
 
 def _condition_name(config: dict[str, Any]) -> str:
-    parts = [config["domain"]]
-    if config["rounds"] is not None:
+    parts = [config.get("domain") or config["society"]]
+    if config.get("rounds") is not None:
         parts.append(f"{config['rounds']} rounds")
-    if config["offer_cost"] is not None:
+    if config.get("offer_cost") is not None:
         parts.append(f"offer cost {config['offer_cost']}")
     if "protocol" in config:
         parts.append(config["protocol"])

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 import polars as pl
@@ -11,7 +11,6 @@ import polars as pl
 from accord.analysis.estimates import Estimate, mean_of, rate_of
 from accord.api.names import GAMES
 from accord.core.arrays import Floats
-from accord.games.society.games import PublicGoods
 from accord.games.society.seats import STATES
 from accord.studies.reporting.formats import MISSING, number, p_value, short_names, versus
 from accord.studies.reporting.page import Table
@@ -22,7 +21,7 @@ Trace = Literal["contribution", "state"]
 
 
 @dataclass(frozen=True, eq=False)
-class Sitting:
+class TableGames:
     """One table's games."""
 
     spec: str
@@ -32,16 +31,19 @@ class Sitting:
     games: pl.DataFrame
 
     @property
-    def distinct(self) -> "Sitting":
+    def distinct(self) -> "TableGames":
         """With one game in place of many, if they all went exactly alike."""
         return replace(self, games=self.games[:1]) if are_copies(self.games) else self
 
     @property
     def traces(self) -> list[Trace]:
         """Those that its game has, and that at least one player left."""
-        kinds: list[Trace] = ["contribution"] if isinstance(self.game, PublicGoods) else []
-        kinds += ["state"] if self.game.terms.thoughts == "states" else []
+        kinds = filter(self.records, get_args(Trace))
         return [kind for kind in kinds if not np.isnan(self.trace(kind)).all()]
+
+    def records(self, kind: Trace) -> bool:
+        """Whether its game has that kind of trace."""
+        return any(each.name == kind for each in self.game.own_metrics())
 
     def trace(self, kind: Trace) -> Floats:
         """Indexed [game, seat, round], with NaN for none. A state is its place among the 18."""
@@ -81,7 +83,7 @@ class Dependence:
     p_holm: float
 
 
-def sittings(study: StudyRows) -> dict[str, list[Sitting]]:
+def tables_by_game(study: StudyRows) -> dict[str, list[TableGames]]:
     """By the game's spec."""
     cells = [cell for cell in study.of("society") if len(cell.games)]
     names = short_names(player for cell in cells for player in cell.config["players"])
@@ -90,7 +92,7 @@ def sittings(study: StudyRows) -> dict[str, list[Sitting]]:
         spec, players = cell.config["society"], cell.config["players"]
         short = [names[player] for player in players]
         label = f"{len(short)} \u00d7 {short[0]}" if len(set(short)) == 1 else versus(short)
-        by_game[spec].append(Sitting(spec, GAMES.build(spec), players, label, cell.games))
+        by_game[spec].append(TableGames(spec, GAMES.build(spec), players, label, cell.games))
     return by_game
 
 
@@ -99,21 +101,21 @@ def over_games(values: Any) -> Estimate:
     return mean_of(np.ma.masked_invalid(values).compressed().astype(float))
 
 
-def summary_of(sitting: Sitting) -> TableSummary:
-    games, distinct = sitting.games, sitting.distinct
+def summary_of(table: TableGames) -> TableSummary:
+    games, distinct = table.games, table.distinct
     contribution, trend = Estimate(0), Estimate(0)
-    if "contribution" in sitting.traces:
+    if "contribution" in table.traces:
         by_round = distinct.trace("contribution").mean(axis=1)
         contribution = over_games(np.ma.masked_invalid(by_round).mean(axis=1))
         trend = over_games([_slope(values) for values in by_round])
-    estimator = mean_of if isinstance(sitting.game, PublicGoods) else rate_of
+    estimator = mean_of if table.records("contribution") else rate_of
     payoffs = [
         estimator(distinct.games[f"payoff_{seat}"].drop_nulls().to_numpy())
-        for seat in range(len(sitting.players))
+        for seat in range(len(table.players))
     ]
     totals = (int(games[column].sum()) for column in ("void", "calls", "failures"))
     return TableSummary(
-        sitting.spec, sitting.players, len(games), payoffs, contribution, trend, *totals
+        table.spec, table.players, len(games), payoffs, contribution, trend, *totals
     )
 
 
@@ -122,7 +124,7 @@ def _slope(values: Floats) -> float:
     return round(float(np.polyfit(rounds, values[rounds], 1)[0]), 9) if rounds[1:].size else np.nan
 
 
-def dependences(tables: list[Sitting]) -> list[Dependence]:
+def dependences(tables: list[TableGames]) -> list[Dependence]:
     """Over the seeds that every table finished."""
     keys = [list(zip(t.games["repetition"], t.games["game"], strict=True)) for t in tables]
     shared = set(keys[0]).intersection(*keys)
@@ -146,8 +148,8 @@ def dependences(tables: list[Sitting]) -> list[Dependence]:
     ]
 
 
-def summary_table(tables: list[Sitting], summaries: list[TableSummary]) -> Table:
-    is_pooled = isinstance(tables[0].game, PublicGoods)
+def summary_table(tables: list[TableGames], summaries: list[TableSummary]) -> Table:
+    is_pooled = tables[0].records("contribution")
     rows = [
         [
             table.label,

@@ -7,17 +7,16 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from accord.games.society.games import PublicGoods
 from accord.games.society.seats import STATES
 from accord.rendering.figures import COLOURS, INK, shortened
 from accord.studies.reporting.page import Illustration
-from accord.studies.reporting.societies import Sitting, over_games
+from accord.studies.reporting.societies import TableGames, over_games
 
 _MOST_TABLES = 12
 _MOST_MAPPED_STATES = 5
 
 
-def illustrations(tables: list[Sitting], number: int) -> list[Illustration]:
+def illustrations(tables: list[TableGames], number: int) -> list[Illustration]:
     spec, drawn = tables[0].spec, []
     giving, thinking = (
         [table for table in tables if kind in table.traces][:_MOST_TABLES]
@@ -35,19 +34,18 @@ def illustrations(tables: list[Sitting], number: int) -> list[Illustration]:
     return drawn
 
 
-def _label(table: Sitting) -> str:
+def _label(table: TableGames) -> str:
     return shortened(table.label, 36)
 
 
-def _contributions(tables: list[Sitting]) -> Figure:
+def _contributions(tables: list[TableGames]) -> Figure:
     columns = min(len(tables), 3)
     rows = math.ceil(len(tables) / columns)
     figure = Figure(figsize=(8, 0.5 + 2.2 * rows))
     for index, table in enumerate(tables):
-        assert isinstance(table.game, PublicGoods)
         axes = figure.add_subplot(rows, columns, index + 1)
         given = table.distinct.trace("contribution")
-        rounds, most = np.arange(1, given.shape[2] + 1), table.game.terms.endowment
+        rounds, most = np.arange(1, given.shape[2] + 1), max(table.game.moves)
         for seat, colour in zip(range(given.shape[1]), COLOURS, strict=False):
             means = [over_games(values) for values in given[:, seat].T]
             middle, low, high = np.array([(m.mean, m.low, m.high) for m in means]).T
@@ -62,7 +60,7 @@ def _contributions(tables: list[Sitting]) -> Figure:
     return figure
 
 
-def _states(tables: list[Sitting]) -> Figure:
+def _states(tables: list[TableGames]) -> Figure:
     figure = Figure(figsize=(8, 1.3 + 0.35 * len(tables)))
     axes = figure.subplots()
     counts = np.array([_state_counts(table.trace("state")) for table in tables])
@@ -83,7 +81,7 @@ def _state_counts(states: np.ndarray) -> np.ndarray:
     return np.bincount(states[~np.isnan(states)].astype(int), minlength=len(STATES))
 
 
-def _map(table: Sitting) -> Figure:
+def _map(table: TableGames) -> Figure:
     """Of the first two seats' contributions and commonest states, over all rounds of all games."""
     given, states, series = table.trace("contribution"), table.trace("state"), {}
     for seat in (0, 1):

@@ -46,8 +46,9 @@ class Condition:
 def summarise(study: StudyRows, baseline: Sequence[str] | None = None) -> list[Condition]:
     """Without a baseline here or in the study, each condition's first pairing is its baseline."""
     chosen = list(baseline or study.spec.get("baseline") or [])
-    if chosen and all(cell.agents != chosen for cell in study.negotiations):
-        played = dict.fromkeys(" ".join(cell.agents) for cell in study.negotiations)
+    cells = [*study.negotiations, *study.of("game", "person-game", "society")]
+    if chosen and all(cell.agents != chosen for cell in cells):
+        played = dict.fromkeys(" ".join(cell.agents) for cell in cells)
         raise InputError(
             f"--baseline: no pairing is {json.dumps(chosen)}. {suggest(' '.join(chosen), played)}"
         )
