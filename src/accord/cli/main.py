@@ -101,7 +101,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def _shorten_collections() -> None:
     """Imports make 300,000 lasting objects, and walking them is a third of a short command."""
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)  # Until the first, by which time the imports are over.
+    gc.callbacks.append(lambda phase, details: gc.set_threshold(50_000))
 
     @atexit.register
     def skip_the_last() -> None:

@@ -12,7 +12,7 @@ from importlib.metadata import entry_points
 from types import ModuleType
 from typing import Any, Generic, TypeVar
 
-from pydantic import ConfigDict, create_model
+from pydantic import BaseModel, ConfigDict, create_model
 
 from accord.core.errors import InputError, TooLargeError, quote, suggest
 from accord.core.origins import foreign_modules
@@ -65,7 +65,7 @@ class Registry(Generic[_Thing]):
         return _import(self._base) if isinstance(self._base, str) else self._base
 
     def targets(self) -> dict[str, str]:
-        return {**_plugins(f"accord.{self.noun}s"), **self.built_in}
+        return {**_plugins().get(f"accord.{self.noun}s", {}), **self.built_in}
 
     def knows(self, text: str) -> bool:
         """Whether the spec has a registered name, so that building it imports no other code."""
@@ -154,8 +154,14 @@ class Registry(Generic[_Thing]):
 
 
 @cache
-def _plugins(group: str) -> dict[str, str]:
-    return {point.name: point.value for point in entry_points(group=group)}
+def _plugins() -> dict[str, dict[str, str]]:
+    """Targets by group and name, from one pass over the installed packages."""
+    points = entry_points()
+    return {
+        group: {point.name: point.value for point in points.select(group=group)}
+        for group in points.groups
+        if group.startswith("accord.")
+    }
 
 
 def _import(target: str, importer: Callable[[str], ModuleType] = import_module) -> _Factory:
@@ -181,7 +187,7 @@ def _import(target: str, importer: Callable[[str], ModuleType] = import_module) 
 
 
 @cache
-def _parameter_model(factory: _Factory) -> type[Settings]:
+def _parameter_model(factory: _Factory, *, validates: bool = True) -> type[BaseModel]:
     declared = getattr(factory, "parameters", factory)
     if isinstance(declared, type) and issubclass(declared, Settings):
         return declared
@@ -199,12 +205,12 @@ def _parameter_model(factory: _Factory) -> type[Settings]:
             default = ... if parameter.default is parameter.empty else parameter.default
             fields[name] = (parameter.annotation if annotated else Any, default)
 
-    class Parameters(Settings):
-        model_config = ConfigDict(
-            arbitrary_types_allowed=True, extra="allow" if takes_any else "forbid"
-        )
-
-    return create_model("Parameters", __base__=Parameters, **fields)
+    config = Settings.model_config | ConfigDict(
+        arbitrary_types_allowed=True,
+        extra="allow" if takes_any else "forbid",
+        defer_build=not validates,
+    )
+    return create_model("Parameters", __config__=config, **fields)
 
 
 def _literal(text: str) -> Any:
@@ -222,7 +228,7 @@ def _parameters(factory: _Factory) -> list[dict[str, Any]]:
             "default": _shown(None if field.is_required() else field.default),
             "description": field.description or "",
         }
-        for key, field in _parameter_model(factory).model_fields.items()
+        for key, field in _parameter_model(factory, validates=False).model_fields.items()
         if key != "seed"
     ]
 
