@@ -20,6 +20,7 @@ from .api.playing import negotiate as negotiate
 from .api.playing import start as start
 from .conformance.domains import check_domain as check_domain
 from .conformance.negotiators import check_negotiator as check_negotiator
+from .conformance.rules import check_rules as check_rules
 from .core.acts import Accept as Accept
 from .core.acts import Act as Act
 from .core.acts import Inform as Inform

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
+from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeGuard
@@ -214,6 +215,15 @@ def is_game(spec: str) -> bool:
         return name in GAMES.targets()
     factory = DOMAINS.factory(name)
     return isinstance(factory, type) and issubclass(factory, Rules)
+
+
+def game_meant_by(spec: str) -> str | None:
+    """The game whose name is the nearest to a misspelt one, if no domain's is nearer."""
+    name = name_of(spec)
+    if name in DOMAINS.built_in or is_path(spec) or ":" in parse_spec(spec).name:
+        return None
+    nearest = get_close_matches(name, [*DOMAINS.targets(), *GAMES.targets()], n=1)
+    return next((each for each in nearest if each in GAMES.targets()), None)
 
 
 def not_a_domain(game: object) -> InputError:

@@ -8,6 +8,7 @@ from accord.api.names import (
     AgentLike,
     DomainLike,
     as_agents,
+    game_meant_by,
     is_game,
     listed_agents,
     load,
@@ -15,12 +16,13 @@ from accord.api.names import (
     runs_users_code,
 )
 from accord.core.domain import Domain
-from accord.core.errors import IncompatibleError, InputError
+from accord.core.errors import IncompatibleError, InputError, quote
 from accord.core.negotiator import Negotiator
 from accord.core.parts import completed
 from accord.core.rules import Rules
 from accord.core.seating import Agent, unmet_need
 from accord.core.seeds import SeededGlobals
+from accord.core.specs import name_of
 from accord.games.episode import Episode
 from accord.games.protocol import DEFAULT_PROTOCOL, PROTOCOLS, Protocol, protocol_for
 from accord.games.result import Result
@@ -78,6 +80,8 @@ def rules_of(
 ) -> Rules[Any]:
     if isinstance(game, str) and is_game(game):
         game = GAMES.build(game, seed)
+    elif isinstance(game, str) and (meant := game_meant_by(game)):
+        raise InputError(f"No game is named {quote(name_of(game))}. Did you mean {meant!r}?")
     if not isinstance(game, Rules):
         domain = load(game, seed)
         return protocol_for(agents, protocol).over(domain, rounds, offer_cost)

@@ -54,7 +54,7 @@ class Lineup:
         return self._play(domain, self._players(), LEGAL)
 
     def check_repeats(self, first: Result, domain: Domain[Any]) -> None:
-        if change := _change(first.events, self.play(domain).events):
+        if change := changed(first.events, self.play(domain).events):
             raise ConformanceError(
                 REPEATS,
                 f"{self._where(domain, first.agents)}: played again, {change}. Draw only from "
@@ -69,7 +69,7 @@ class Lineup:
                 acts = [act for by, kind, act in first.log.entries() if by == other and not kind]
                 players[other] = Agent(player.name, _Puppet(player.negotiator, acts))
         second = self._play(_Lenient(twin, seat), players, PRIVATE)
-        if change := _change(_seen(first, seat), _seen(second, seat)):
+        if change := changed(_seen(first, seat), _seen(second, seat)):
             raise ConformanceError(
                 PRIVATE,
                 f"{self._where(first.domain, first.agents)}: seat {seat} saw the same acts, but "
@@ -147,7 +147,7 @@ def _seen(result: Result, seat: int) -> list[Event]:
     return [e for e in result.events[1:] if e.audience is None or seat in e.audience]
 
 
-def _change(first: Sequence[Event], second: Sequence[Event]) -> str | None:
+def changed(first: Sequence[Event], second: Sequence[Event]) -> str | None:
     for old, new in zip_longest(map(_content, first), map(_content, second)):
         if not (old and new and old[:2] == new[:2]):
             return f"{_named(old)} became {_named(new)}"

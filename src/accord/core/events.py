@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from accord.core.acts import Act
+from accord.core.acts import Act, Propose
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +96,9 @@ class EventLog:
         It leaves out the nested logs.
         """
         return ((actor, kind, payload) for actor, _, _, kind, payload in self._entries)
+
+    def offers(self) -> list[Any]:
+        return [entry[4].deal for entry in self._entries if type(entry[4]) is Propose]
 
     def _event(self, sequence: int) -> Event:
         actor, audience, parent, kind, payload = self._entries[sequence]

@@ -26,6 +26,8 @@ from accord.core.origins import Uncopied, is_built_in
 _PLAIN = (str, bytes, Number, type(None), range, np.bool_, Enum, type)
 _WITH_DEAL = (Propose, Accept)
 _COMMONEST = frozenset((int, float, str, bool, type(None), np.float64))
+_FIXED: set[type] = set(_COMMONEST)
+"""Classes of deal that are never copied. It grows as games meet them."""
 _ITEMS: dict[type, Callable[[Any], Iterable[Any]]] = {
     list: iter,
     set: iter,
@@ -50,17 +52,19 @@ class Isolated(Negotiator):
     def act(self, turn: Any) -> Act:
         if type(turn) is not Turn:
             turn = self._copier.member(turn)
-        elif _can_change(turn.offer):
+        elif type(turn.offer) not in _FIXED and _can_change(turn.offer):
             turn = turn._replace(offer=self._copier.copy(turn.offer))
-        return self._copier.act(self._negotiator.act(turn))
+        act = self._negotiator.act(turn)
+        return act if type(act) is Propose and type(act.deal) in _FIXED else self._copier.act(act)
 
 
 def _can_change(deal: Any) -> bool:
     """Quick enough to ask of every offer."""
+    if type(deal) in _FIXED or isinstance(deal, Uncopied):
+        _FIXED.add(type(deal))
+        return False
     if type(deal) is not tuple:
-        return not (
-            type(deal) in _COMMONEST or isinstance(deal, Uncopied) or _are_immutable([deal])
-        )
+        return not _are_immutable([deal])
     try:
         hash(deal)
     except TypeError:

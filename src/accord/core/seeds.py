@@ -31,15 +31,19 @@ class SeededGlobals:
     """A stream of the global generators, in force within each `with`. The caller's own is kept."""
 
     def __init__(self, seed: int) -> None:
-        self._seed = _whole(seed)
+        self._seed, self._depth = _whole(seed), 0
         self._other: tuple[Any, Any] | None = None
         """Of the two streams, the one that is not in force."""
 
     def __enter__(self) -> None:
-        self._swap()
+        self._depth += 1
+        if self._depth == 1:
+            self._swap()
 
     def __exit__(self, *raised: object) -> None:
-        self._swap()
+        self._depth -= 1
+        if not self._depth:
+            self._swap()
 
     def _swap(self) -> None:
         other, self._other = self._other, (random.getstate(), np.random.get_state(legacy=False))

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from accord.core.acts import MAX_TEXT_CHARACTERS, Act
+from accord.core.acts import MAX_TEXT_CHARACTERS, Act, Propose
 from accord.core.errors import AccordError, IllegalActError, InputError, quote
 from accord.core.events import Event
-from accord.core.rules import Announcement, Choice, GameResult, Rules
+from accord.core.rules import Announcement, Choice, GameResult, Move, Rules
 from accord.core.seating import Agent
 from accord.games.sitting import Sitting
 from accord.games.stages import Staged, StageEnd, StageStart
@@ -107,24 +107,30 @@ class Episode:
     def play(self) -> "Episode":
         """Let the negotiators act until it is over, or only open seats are left to act."""
         # A game can have thousands of turns of a few microseconds, so look everything up once.
-        observe, admitted, take = self.rules.observe, self._admitted, self._take
+        rules, follow = self.rules, self._follow
+        observe, admit, step = rules.observe, rules.admit, rules.step
         with self._running():
             while pending := self._pending:
-                negotiators = self._sitting.negotiators
-                if len(pending) > 1 and self._calls_models():
-                    _run_together([self])
-                    break
-                for seat in pending:
-                    if seat in negotiators:
+                state, negotiators, seat = self._state, self._sitting.negotiators, pending[0]
+                if is_joint := len(pending) > 1 or self._acts:
+                    if self._calls_models():
+                        _run_together([self])
                         break
-                else:
+                    seat = next((each for each in pending if each in negotiators), seat)
+                if seat not in negotiators:
                     break
                 try:
-                    act = admitted(seat, negotiators[seat].act(observe(self._state, seat)))
+                    act = negotiators[seat].act(observe(state, seat))
+                    is_plain = type(act) is Propose and act.text is None
+                    act = admit(state, seat, act) if is_plain else self._admitted(seat, act)
                 except Exception as error:
                     self._blame(seat, error)
                     raise
-                take(seat, act)
+                if is_joint:
+                    self._take(seat, act)
+                else:
+                    state, events = step(state, {seat: act})
+                    follow(state, events)
         return self
 
     async def _play_async(self, session: "Session") -> None:
@@ -179,13 +185,15 @@ class Episode:
     def _follow(self, state: Any, events: Sequence[Any]) -> None:
         self._state = state
         for event in events:
-            if type(event) is StageStart:
+            if type(event) is Move:
+                self._sitting.record_move(event)
+            elif type(event) is StageStart:
                 self._start_stage(event)
             elif type(event) is StageEnd:
                 stage, self._sitting = self._sitting, self._game
                 self._negotiations.append(stage.rules.result(*event, stage.finish(*event)))
             else:
-                self._sitting.record(event)
+                self._sitting.announce(event)
         self._pending = self.rules.to_act(state)
         if not self._pending:
             self._played = self._game.finish(state, self._negotiations)
@@ -197,7 +205,7 @@ class Episode:
             agents = [replace(a, negotiator=a.make()) if a.make else a for a in agents]
         audience = None if len(stage.seats) >= self.rules.seats else stage.seats
         heading = {"title": stage.title, "seats": stage.seats}
-        self._game.record(Announcement("stage", heading, audience=audience, is_heading=True))
+        self._game.announce(Announcement("stage", heading, audience=audience, is_heading=True))
         self._sitting = Sitting(protocol, agents, stage.seats, stage.seed)
         self.log.nest(self._sitting.log, stage.seats, audience)
         self._sitting.seat_negotiators(state)

@@ -9,7 +9,7 @@ from typing import Any, Self
 from pydantic import Field
 
 from accord.core.acts import Accept, Act, Propose, Say, Withdraw
-from accord.core.capabilities import Factored, Listed, Part
+from accord.core.capabilities import Factored, Listed, Part, Searchable
 from accord.core.domain import Domain, View
 from accord.core.errors import IllegalActError, InputError, quote
 from accord.core.events import to_json
@@ -17,6 +17,7 @@ from accord.core.negotiator import Context, Emit, Turn
 from accord.core.registry import Registry
 from accord.core.rules import Choice, Events, GameResult, Move, Rules
 from accord.core.seating import Agent, check_protocol
+from accord.core.seeds import generator
 from accord.core.validation import Settings, validate
 from accord.games.mediation import settle
 from accord.games.result import Outcome, Result
@@ -226,14 +227,21 @@ class _OfferByParts(Choice):
 
 
 def offers_in(view: Any) -> list[Choice]:
-    """The choice of an offer, if the view has parts or a list to make one from."""
+    """The choice of an offer: by its parts where they combine freely, or else from a list."""
 
     def offer(codes: Sequence[int], **words: str) -> Propose:
-        # As plain values, since a decoded deal is trusted to break no hard constraint.
-        return Propose(to_json(view.decode(codes)), **words)
+        try:
+            # As plain values, since a decoded deal is trusted to break no hard constraint.
+            return Propose(to_json(view.decode(codes)), **words)
+        except InputError as error:
+            raise IllegalActError(str(error)) from None
 
-    if isinstance(view, Factored):
+    if isinstance(view, Factored) and getattr(view, "parts_combine", True):
         return [_OfferByParts("propose", offer, view.parts)]
     if isinstance(view, Listed):
-        return [Choice("propose", Propose, [Part("deal", view.deals, False)])]
-    return []
+        deals = view.deals
+    elif isinstance(view, Searchable):
+        deals = list(map(view.decode, view.search(generator(0, "choices"))[0].tolist()))
+    else:
+        return []
+    return [Choice("propose", Propose, [Part("deal", deals, False)])]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from accord.core.acts import Act, Propose
+from accord.core.acts import Act
 from accord.core.domain import View
 from accord.core.errors import InputError
 from accord.core.events import EventLog, to_json
@@ -60,45 +60,43 @@ class Sitting:
                 self.record_failure(seat, error)
                 raise
             self.negotiators[self.seats[seat]] = negotiator
-            if listens:
+            # A built-in may know, once it has started, that it has no use for what others do.
+            if listens and getattr(negotiator, "listens", True):
                 is_retold = type(rules).heard is not Rules.heard
                 hear = partial(self._retell, seat, negotiator) if is_retold else negotiator.observe
                 self._listeners.append((seat, hear))
 
-    def record(self, event: Move | Announcement) -> None:
-        """Logs it, and tells the negotiators in its audience of its act."""
-        if isinstance(event, Move):
-            actor, act, audience = event
-            self._latest = self.log.record_act(act, actor, self._latest, audience)
-        else:
-            parent, audience = 0 if event.is_heading else self._latest, event.audience
-            number = self.log.record(
-                event.kind, event.payload, actor=event.actor, audience=audience, parent=parent
-            )
-            self._latest = number if event.is_heading else self._latest
-            if event.act is None or event.actor is None:
-                return
-            actor, act = event.actor, event.act
-        try:
-            for seat, hear in self._listeners:
-                if audience is None or seat in audience:
-                    hear(actor, act)
-        except Exception as error:
-            self.record_failure(seat, error)
-            raise
+    def record_move(self, move: Move) -> None:
+        actor, act, audience = move
+        self._latest = self.log.record_act(act, actor, self._latest, audience)
+        if self._listeners:
+            self._tell(actor, act, audience)
+
+    def announce(self, event: Announcement) -> None:
+        parent, actor, audience = (
+            0 if event.is_heading else self._latest,
+            event.actor,
+            event.audience,
+        )
+        number = self.log.record(
+            event.kind, event.payload, actor=actor, audience=audience, parent=parent
+        )
+        self._latest = number if event.is_heading else self._latest
+        if event.act is not None and actor is not None:
+            self._tell(actor, event.act, audience)
 
     def record_failure(self, seat: int, error: Exception) -> None:
         self.release_events()
         failure = {"error": type(error).__name__, "message": str(error)}
         self.log.record("failure", failure, actor=seat, parent=self._latest)
-        offers = sum(type(act) is Propose for _, _, act in self.log.entries())
+        offers = len(self.log.offers())
         name = self.agents[seat].name
         error.add_note(f"Seat {self.seats[seat]} ({name}) failed after {offers} offers.")
 
     def finish(self, state: Any, negotiations: Sequence[Any] = ()) -> GameResult:
         rules = self.rules
         for event in rules.closing(state):
-            self.record(event)
+            self.record_move(event) if isinstance(event, Move) else self.announce(event)
         self.log.record("end", rules.end_payload(state), parent=self._latest)
         self._is_over = True
         payoffs, names = rules.payoffs(state), tuple(agent.name for agent in self.agents)
@@ -113,6 +111,15 @@ class Sitting:
         held, self._held = self._held or [], None
         for each in sorted(held, key=lambda each: each[0]):
             self._emit(*each)
+
+    def _tell(self, actor: int, act: Act, audience: tuple[int, ...] | None) -> None:
+        try:
+            for seat, hear in self._listeners:
+                if audience is None or seat in audience:
+                    hear(actor, act)
+        except Exception as error:
+            self.record_failure(seat, error)
+            raise
 
     def _retell(self, seat: int, negotiator: Negotiator, actor: int, act: Act) -> None:
         negotiator.observe(*self.rules.heard(seat, Move(actor, act))[:2])

@@ -73,13 +73,13 @@ class Classic(Negotiator):
         self._bidding = self._new_bidding(menu, context.seats - 1, context.rng) if menu else None
         self._model = ByFrequency(view, context) if self._has_model else None
         self._acceptance = self._new_acceptance()
-        self._listens = self._has_model or bool(self._bidding and self._bidding.listens)
+        self.listens = self._has_model or bool(self._bidding and self._bidding.listens)
         self._standing: Any = _NOTHING
         self._valued: Any = _NOTHING
         self._value = 0.0
 
     def observe(self, seat: int, act: Act) -> None:
-        if not self._listens or self._bidding is None:
+        if not self.listens or self._bidding is None:
             return
         if isinstance(act, Propose):
             self._standing = act.deal

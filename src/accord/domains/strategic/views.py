@@ -18,6 +18,9 @@ from accord.gdl.search import DealTree
 class StrategicView(View[Agreement]):
     """A game in GDL, whose moves are the deals."""
 
+    parts_combine = False
+    """Few combinations of its parts' values are lines of play."""
+
     def __init__(self, seat: int, stakes: Stakes, catalogue: Callable[[], Catalogue]) -> None:
         self.seat, self._stakes, self._catalogue = seat, stakes, catalogue
         self.reservation = self.utility(Agreement())
