@@ -220,9 +220,10 @@ def is_game(spec: str) -> bool:
 def game_meant_by(spec: str) -> str | None:
     """The game whose name is the nearest to a misspelt one, if no domain's is nearer."""
     name = name_of(spec)
-    if name in DOMAINS.built_in or is_path(spec) or ":" in parse_spec(spec).name:
+    known = [*DOMAINS.targets(), *GAMES.targets()]
+    if name in known or is_path(spec) or ":" in parse_spec(spec).name:
         return None
-    nearest = get_close_matches(name, [*DOMAINS.targets(), *GAMES.targets()], n=1)
+    nearest = get_close_matches(name, known, n=1)
     return next((each for each in nearest if each in GAMES.targets()), None)
 
 
@@ -248,10 +249,8 @@ def _import_foreign(registry: Registry[Any], given: object) -> bool:
     """Whether it is a user's code. That is imported now, so that importing cannot move a seed."""
     if not isinstance(given, str):
         return not is_built_in(given)
-    if name_of(given) in registry.built_in or name_of(given) in registry.families:
-        return False
-    registry.factory(parse_spec(given).name)
-    return True
+    name = parse_spec(given).name
+    return registry.module_of(name) is not None and callable(registry.factory(name))
 
 
 def is_path(text: str) -> bool:

@@ -1,6 +1,7 @@
 """From what a user names to a game under way."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from typing import Any
 
 from accord.api.names import (
@@ -46,11 +47,9 @@ def start(
     `submit`. `rounds`, `offer_cost` and `protocol` are those of each negotiation.
     """
     given = None if agents is None else listed_agents(agents)
-    if not runs_users_code(game, given or ()):
-        return set_up(game, given, seed, rounds, offer_cost, protocol).play()
-    with (generators := SeededGlobals(seed)):
-        episode = set_up(game, given, seed, rounds, offer_cost, protocol, generators)
-    return episode.play()
+    generators = SeededGlobals(seed) if runs_users_code(game, given or ()) else None
+    with generators or nullcontext():
+        return set_up(game, given, seed, rounds, offer_cost, protocol, generators).play()
 
 
 def set_up(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Any, Self
 
 from pydantic import Field
@@ -140,7 +140,7 @@ class Protocol(Rules[Any]):
             agents=played.agents,
             seed=played.seed,
             outcome=state.outcome,
-            offers=tuple([act.deal for _, _, act in played.log.entries() if type(act) is Propose]),
+            offers=tuple(played.log.offers()),
             deal=state.deal,
             time=state.time,
             utilities=settlement.utilities,
@@ -196,10 +196,15 @@ def protocol_for(agents: Sequence[Agent], asked: str | Protocol | None = None) -
         asked = next((agent.protocol for agent in agents if agent.protocol), DEFAULT_PROTOCOL)
     if not isinstance(asked, str | Protocol):
         raise InputError(f"{quote(asked)} is not a spec string or an instance of accord.Protocol.")
-    protocol = PROTOCOLS.build(asked) if isinstance(asked, str) else asked
+    if isinstance(asked, str):
+        asked = _built_in(asked) if asked in PROTOCOLS.built_in else PROTOCOLS.build(asked)
     for agent in agents:
-        check_protocol(agent, protocol.name)
-    return protocol
+        check_protocol(agent, asked.name)
+    return asked
+
+
+_built_in = cache(PROTOCOLS.build)
+"""Checking a spec would take a tenth of a short game. No game changes its protocol."""
 
 
 def checked_message(act: Say, seat: int, seats: int) -> Say:
