@@ -26,7 +26,7 @@ from accord.core.origins import Uncopied, is_built_in
 _PLAIN = (str, bytes, Number, type(None), range, np.bool_, Enum, type)
 _WITH_DEAL = (Propose, Accept)
 _COMMONEST = frozenset((int, float, str, bool, type(None), np.float64))
-_FIXED: set[type] = set(_COMMONEST)
+_FIXED: set[object] = set(_COMMONEST)
 """Classes of deal that are never copied. It grows as games meet them."""
 _ITEMS: dict[type, Callable[[Any], Iterable[Any]]] = {
     list: iter,
