@@ -1,11 +1,14 @@
 """What one seat of a society may know. It is all that its negotiator is ever handed."""
 
+import math
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
+from accord.core.acts import Act, Propose
 from accord.core.domain import View
 from accord.core.validation import AnyCase, Settings
 
@@ -108,6 +111,20 @@ class SocietyTurn(NamedTuple):
     @property
     def is_talk(self) -> bool:
         return self.step not in ("contribute", "vote")
+
+    def allows(self, act: Act) -> bool:
+        """Whether an act of this kind belongs in this step."""
+        return isinstance(act, Propose) != self.is_talk
+
+    def features(self) -> list[float]:
+        """For a learner: the time, and the coins given in the last round and in all it recalls."""
+        given = [entry for entry in self.entries if entry.amount is not None]
+        amounts = []
+        for entries in ([entry for entry in given if entry.round == self.round - 1], given):
+            own = [e.amount or 0 for e in entries if e.author == self.seat] or [0]
+            others = [e.amount or 0 for e in entries if e.author != self.seat] or [0]
+            amounts += [fmean(own), fmean(others), min(others), max(others)]
+        return [self.time, self.round <= 1, self.round == self.rounds, *map(math.log1p, amounts)]
 
 
 def step_name(step: str, exchange: int) -> str:

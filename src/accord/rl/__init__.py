@@ -1,0 +1,1 @@
+"""Games as environments for reinforcement learning, and trained policies as negotiators."""
