@@ -88,5 +88,8 @@ from .language.model import Reply as Reply
 from .language.model import Request as Request
 from .language.policy import model_policy as model_policy
 from .rendering.utility_space import plot as plot
+from .rl.environments import to_gymnasium as to_gymnasium
+from .rl.environments import to_pettingzoo as to_pettingzoo
+from .rl.policy import Policy as Policy
 
 __version__: str
