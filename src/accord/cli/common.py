@@ -6,15 +6,16 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from textwrap import fill
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich import box
-from rich.console import Console
-from rich.table import Table
 
 from accord.core.errors import InputError, StoppedError, quote
 from accord.language.defaults import DEFAULT_MODEL
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.table import Table
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 Seed = Annotated[int, typer.Option(help="Fixes every random draw.")]
@@ -80,12 +81,17 @@ def resumable(how: str) -> Iterator[None]:
         raise typer.Exit(130) from None
 
 
-def console(*, stderr: bool = False) -> Console:
+def console(*, stderr: bool = False) -> "Console":
     """Without markup, so that what users typed is shown as it is."""
+    from rich.console import Console
+
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def table(*headers: str, numbers_from: int | None = None) -> Table:
+def table(*headers: str, numbers_from: int | None = None) -> "Table":
+    from rich import box
+    from rich.table import Table
+
     result = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for index, header in enumerate(headers):
         is_number = numbers_from is not None and index >= numbers_from
@@ -97,6 +103,6 @@ def print_json(document: dict[str, Any]) -> None:
     print(json.dumps(document))
 
 
-def print_indented(out: Console, text: str, indent: int, style: str | None = None) -> None:
+def print_indented(out: "Console", text: str, indent: int, style: str | None = None) -> None:
     margin = " " * indent
     out.print(fill(text, out.width, initial_indent=margin, subsequent_indent=margin), style=style)

@@ -1,12 +1,16 @@
 """`accord list`."""
 
 import json
-from typing import Annotated
+import shutil
+from collections.abc import Iterator
+from textwrap import fill
+from typing import Annotated, Any
 
 import typer
-from rich.padding import Padding
 
 from accord.cli import common
+
+_WIDEST_COLUMN = 24
 
 
 def list_names(
@@ -27,19 +31,29 @@ def list_names(
     if as_json:
         common.print_json({**catalogue, "players": catalogue["negotiators"]})
         return
-    out = common.console()
+    width = shutil.get_terminal_size().columns
     for kind, entries in catalogue.items():
-        out.print(f"{kind.capitalize()}\n", style="bold underline")
+        typer.secho(f"{kind.capitalize()}\n", bold=True, underline=True)
         for entry in entries:
-            out.print(entry["name"], style="bold")
-            common.print_indented(out, entry["summary"], 2)
-            table = common.table("Parameter", "Default", "Meaning")
-            for parameter in entry["parameters"]:
-                default = parameter["default"]
-                shown = "" if default is None else json.dumps(default).strip('"')
-                table.add_row(parameter["name"], shown, parameter["description"])
-            out.print(Padding.indent(table if table.rows else "No parameters.", 2), "")
-    out.print("Write name:key=value,... or, for your own class, package.module:Class.")
+            typer.secho(entry["name"], bold=True)
+            print(*_described(entry, width), "", sep="\n")
+    print("Write name:key=value,... or, for your own class, package.module:Class.")
+
+
+def _described(entry: dict[str, Any], width: int) -> Iterator[str]:
+    """Plain text, since Rich takes a fifth of this command's time to lay out as many tables."""
+    yield fill(entry["summary"], width, initial_indent="  ", subsequent_indent="  ")
+    settings = [each["name"] + _default(each["default"]) for each in entry["parameters"]]
+    column = max(map(len, settings), default=0)
+    for setting, parameter in zip(settings, entry["parameters"], strict=True):
+        start = f"    {setting:{min(column, _WIDEST_COLUMN)}}  "
+        margin = " " * (min(column, _WIDEST_COLUMN) + 6)
+        meaning = parameter["description"]
+        yield fill(meaning, width, initial_indent=start, subsequent_indent=margin) or start.rstrip()
+
+
+def _default(value: Any) -> str:
+    return "" if value is None else "=" + (value if isinstance(value, str) else json.dumps(value))
 
 
 def _list_matrix(as_json: bool) -> None:

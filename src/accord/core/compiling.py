@@ -7,6 +7,7 @@ its caller making the arrays.
 
 from collections.abc import Callable
 from functools import cached_property, update_wrapper
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -40,11 +41,15 @@ class _Kernel:
         self._function, self._inner, self._options = function, inner, options
         update_wrapper(self, function)
 
-    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        return (self._function if self._inner else self._dispatcher)(*arguments, **keywords)
+    # No Python runs between the caller and Numba, since a GDL game calls a kernel for each move.
+    __call__: Any = property(attrgetter("_entry"))
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._dispatcher, name)
+
+    @cached_property
+    def _entry(self) -> Any:
+        return self._function if self._inner else self._dispatcher
 
     @cached_property
     def _dispatcher(self) -> Any:
