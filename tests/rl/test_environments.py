@@ -1,3 +1,4 @@
+import pickle
 import runpy
 import sys
 import warnings
@@ -268,6 +269,14 @@ def test_gymnasium_builds_vectors_of_it():
     _, info = envs.reset(seed=0)
     assert info["action_mask"].shape == (3, 19)
     assert envs.step([2, 3, 3])[2].tolist() == [True, False, False]
+
+
+def test_a_new_environment_can_be_sent_to_a_worker_and_must_be_reset():
+    env = pickle.loads(pickle.dumps(accord.to_gymnasium("casino", ["boulware"])))
+    assert env.reset(seed=0)[0] in env.observation_space
+    env = pickle.loads(pickle.dumps(accord.to_pettingzoo("casino")))
+    with pytest.raises(accord.AccordError, match="Call reset"):
+        env.last()
 
 
 def test_it_renders_the_log():

@@ -60,6 +60,8 @@ def test_policies_play_a_society():
 def test_a_policy_for_one_game_is_refused_at_another():
     with pytest.raises(accord.InputError, match=r"Jumpy cannot play linear.*a seat in a society"):
         accord.negotiate("linear", [Jumpy("public-goods"), "boulware"])
+    with pytest.raises(accord.InputError, match="can contribute 0, and here it cannot"):
+        accord.play_society("voting", [Jumpy("public-goods"), "free-rider"])
 
 
 def test_a_policy_needs_no_extra():

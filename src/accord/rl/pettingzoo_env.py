@@ -27,6 +27,7 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
         self._seats = {f"seat_{seat}": seat for seat in range(len(self._learners.agents))}
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []
+        self.agent_selection = self.possible_agents[0]
         count, bounds = len(encoding.actions), encoding.bounds
         self.action_spaces = {agent: spaces.Discrete(count) for agent in self._seats}
         self.observation_spaces = {

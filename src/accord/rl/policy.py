@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from accord.agents.menu import is_listed
 from accord.api.playing import GameLike, rules_of
 from accord.core.acts import Accept, Act, Propose, Withdraw
 from accord.core.capabilities import Factored, Listed
-from accord.core.errors import IllegalActError, IncompatibleError
+from accord.core.errors import IllegalActError, IncompatibleError, quote
 from accord.core.negotiator import Context, Negotiator, Turn
 from accord.core.rules import Choice
 from accord.games.protocol import Protocol, offers_in
@@ -26,6 +27,7 @@ class Policy(Negotiator):
 
     needs: tuple[type | tuple[type, ...], ...] = ((Listed, Factored),)
     encoding = Encoding()
+    _fixed_choices: Sequence[Choice] = ()
 
     def __init__(
         self,
@@ -48,6 +50,13 @@ class Policy(Negotiator):
 
     def start(self, view: Any, context: Context) -> None:
         super().start(view, context)
+        for choice in self._fixed_choices if is_listed(view) else ():
+            moves = choice.parts[0].values if choice.make is Propose and choice.parts else ()
+            if missing := [move for move in moves if move not in view.deals]:
+                raise IncompatibleError(
+                    f"{type(self).__name__} was made for a game in which it can {choice.name} "
+                    f"{quote(missing[0])}, and here it cannot. Seat it in the game that it names."
+                )
         self._encoder = Encoder(self.encoding, view, context)
 
     def observe(self, seat: int, act: Act) -> None:
