@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from accord.core.capabilities import HasGoals
 from accord.core.events import Event, to_json
@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from accord.core.rules import Choice
 
 Subject = TypeVar("Subject")
+
+MOST_LISTED_NUMBERS = 50
+"""A longer range of whole numbers is typed, unless its field has labels."""
 
 
 @dataclass(frozen=True)
@@ -59,9 +62,19 @@ class Field:
     start: int = 0
     """The code of the value that is chosen at first."""
     widget: str = "list"
-    """list or slider."""
+    """list, slider, or none for a part that is left at its start."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """A slider is `reversed` if its first value is on the right, and may show a `chip`."""
+
+
+class Side(NamedTuple):
+    """The domain in which a seat negotiates, with its number there and a deal in its terms."""
+
+    domain: Any
+    seat: int
+    deal: Any
+    seats: Sequence[int]
+    """The whole domain's seat for each of this one's."""
 
 
 class Presentation(Generic[Subject]):
@@ -73,10 +86,8 @@ class Presentation(Generic[Subject]):
 
     title: str = ""
     """Without one, the subject's name is shown."""
-    lists_deals: bool = False
-    """Whether a person picks a whole deal from a list, as where few sets of parts make one."""
     sample_name: str = "random deals"
-    """What a plot calls the deals that it shows, where there are too many to show them all."""
+    """What a plot calls the deals that it shows, if the domain cannot list them all."""
 
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
@@ -94,6 +105,10 @@ class Presentation(Generic[Subject]):
         """A phrase about one seat, which follows its name, such as "to whom the lot is worth 7"."""
         roles, seat = self.roles(), getattr(view, "seat", None)
         return f"as {roles[seat]}" if roles and seat is not None else ""
+
+    def situation(self, turn: Any) -> str:
+        """Where a game stands for the person who is to act, from what `observe` gives them."""
+        return ""
 
     def sentence(self, event: Event) -> str | None:
         """The rest of a sentence that starts with the event's actor, such as "bids 7".
@@ -115,6 +130,15 @@ class Presentation(Generic[Subject]):
         # Many times quicker than `isinstance` with a protocol.
         return str(self.subject.describe(deal) if hasattr(self.subject, "describe") else deal)
 
+    def gain_range(self, view: Any, deal: Any) -> tuple[float, float] | None:
+        """The least and most that a deal, or None, may gain a seat whose view has an average."""
+        return None
+
+    def side(self, seat: int, deal: Any = None) -> Side:
+        """It differs where a domain is made of others, and a seat's view is of one of them."""
+        domain: Any = self.subject
+        return Side(domain, seat, deal, range(domain.seats))
+
     def usual_agents(self) -> Sequence[str]:
         """A spec for each seat, which a command seats when it is given none."""
         return ()
@@ -132,3 +156,13 @@ def presentation_of(subject: Any) -> Presentation[Any]:
     """Of a Domain or Rules."""
     presentation: Presentation[Any] = subject.presentation(subject)
     return presentation
+
+
+def in_words(value: Any) -> str:
+    """A part's value, or a number without the noise of its last digits."""
+    return f"{value:z.6g}" if isinstance(value, float) else str(value)
+
+
+def with_worth(words: str, utility: float) -> str:
+    """The label of a value or a deal."""
+    return f"{words} (worth {in_words(round(float(utility), 3))} to you)"

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from accord.core.capabilities import Hypotheses, Part
 from accord.core.domain import Domain, View, check_seat
 from accord.core.errors import TooLargeError, magnitude
 from accord.core.splits import ChipDeal, Splits
+from accord.domains.chip_presentation import ChipPresentation, exchange_in_words
 
 MAX_DEALS = 200_000
 MAX_SCORES = 2_500_000
@@ -93,6 +94,7 @@ class ChipDomain(Domain[ChipDeal]):
     splits: Splits
     colour_names: tuple[str, ...]
     no_repeat = False
+    presentation: ClassVar[type[ChipPresentation[Any]]] = ChipPresentation
 
     @abstractmethod
     def _own_scores(self, seat: int) -> Floats:
@@ -158,13 +160,3 @@ class ChipDomain(Domain[ChipDeal]):
 def by_deal(scores: Floats, seat: int) -> Floats:
     """Scores listed by the code of the seat's own hand, put in the order of the deals, or back."""
     return scores if seat == 0 else scores[..., ::-1]
-
-
-def exchange_in_words(splits: Splits, colour_names: Sequence[str], deal: ChipDeal) -> str:
-    hand = splits.parse(deal)[0]
-    changes = list(zip(colour_names, hand, splits.start[0], strict=True))
-    given = ", ".join(f"{had - has} {name}" for name, has, had in changes if had > has)
-    got = ", ".join(f"{has - had} {name}" for name, has, had in changes if has > had)
-    if not (given or got):
-        return "both keep their chips"
-    return f"seat 0 gives {given or 'nothing'} and gets {got or 'nothing'}"

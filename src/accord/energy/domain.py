@@ -6,6 +6,7 @@ from accord.core.arrays import Bools, Floats
 from accord.core.capabilities import Hypotheses
 from accord.core.splits import ChipDeal
 from accord.domains.chips import ChipDomain
+from accord.energy.presentation import MeetingPresentation
 from accord.energy.service import TOLERANCE_KWH, Demand, shortfall, unmet_main
 from accord.energy.table import Table
 from accord.energy.valuation import InKwh, InPoints, Losses
@@ -18,6 +19,7 @@ class SharedConnection(ChipDomain):
     name = "shared-connection"
     default_rounds = 25
     no_repeat = True
+    presentation = MeetingPresentation
 
     def __init__(self, table: Table, demand: Demand, seed: int) -> None:
         """`demand` is every building's, of which each seat is shown its own."""

@@ -15,6 +15,7 @@ from accord.energy.connection import Connection
 from accord.energy.domain import SharedConnection
 from accord.energy.notices import Phase, phases, post_notices
 from accord.energy.pairing import Clerk
+from accord.energy.presentation import MarketPresentation
 from accord.energy.service import Demand
 from accord.energy.table import Table, blind_table, opens_blind
 from accord.games.mediation import settle
@@ -112,6 +113,7 @@ class Market(Staged[_Progress]):
     """Of the buildings, for whatever their notices leave open."""
     is_mediated: bool = False
     name = "campus"
+    presentation = MarketPresentation
 
     def __post_init__(self) -> None:
         self.seats = len(self.order)

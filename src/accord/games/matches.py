@@ -12,6 +12,7 @@ from accord.core.rules import Announcement, Events, GameResult
 from accord.core.seeds import derive_seed, generator
 from accord.domains.strategic.agreements import Agreement, Stakes
 from accord.domains.strategic.domain import StrategicDomain, domain_at
+from accord.games.presentation import MatchPresentation
 from accord.games.result import Result
 from accord.games.stages import Interlude, Stage, Staged, StagedState
 from accord.gdl import referee
@@ -71,6 +72,7 @@ class GdlMatch(Staged[_Progress]):
     """The seats negotiate. The moves that no agreement fixes are searched for, or drawn."""
 
     name = "gdl-match"
+    presentation = MatchPresentation
 
     def __init__(
         self, domain: StrategicDomain, when: When, moves: Moves, negotiates: bool = True

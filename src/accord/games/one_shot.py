@@ -15,6 +15,7 @@ from accord.core.errors import IllegalActError, InputError, quote
 from accord.core.negotiator import Context, Emit, Turn
 from accord.core.rules import Choice, Events, GameResult, Move
 from accord.core.seeds import derive_seed, generator
+from accord.games.presentation import ContestPresentation, OneShotPresentation
 from accord.games.protocol import Ending, Protocol, offers_in
 from accord.games.result import Result
 
@@ -36,6 +37,8 @@ class Contest(Domain[Bid]):
 
     Utilities are gains over no deal, so that the responder can compare the domains.
     """
+
+    presentation = ContestPresentation
 
     def __init__(self, pairs: Sequence[Domain[Any]]) -> None:
         self.pairs, self.name = pairs, pairs[0].name
@@ -83,6 +86,7 @@ class OneShot(Protocol):
     """Its seats are the proposers, each of whom sees a two-seat game in which it opens."""
 
     name = "one-shot"
+    presentation = OneShotPresentation
     domain: Contest
 
     def over(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import Field
 
@@ -14,12 +14,14 @@ from accord.core.domain import Domain, View
 from accord.core.errors import IllegalActError, InputError, quote
 from accord.core.events import to_json
 from accord.core.negotiator import Context, Emit, Turn
+from accord.core.presentation import Presentation
 from accord.core.registry import Registry
 from accord.core.rules import Choice, Events, GameResult, Move, Rules
 from accord.core.seating import Agent, check_protocol
 from accord.core.seeds import generator
 from accord.core.validation import Settings, validate
 from accord.games.mediation import settle
+from accord.games.presentation import ProtocolPresentation
 from accord.games.result import Outcome, Result
 
 DEFAULT_PROTOCOL = "alternating-offers"
@@ -52,6 +54,7 @@ class Protocol(Rules[Any]):
     rounds: int
     offer_cost: float
     opener: int
+    presentation: ClassVar[type[Presentation[Any]]] = ProtocolPresentation
 
     def over(
         self,

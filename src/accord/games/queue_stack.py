@@ -9,6 +9,7 @@ from accord.core.rules import Announcement, GameResult
 from accord.core.seeds import derive_seed, generator
 from accord.domains.queue_stack.bundles import Exchange
 from accord.domains.queue_stack.domain import QueueStack
+from accord.games.presentation import QueueStackGamePresentation
 from accord.games.result import Result
 from accord.games.stages import Interlude, Stage, Staged, StagedState
 
@@ -66,6 +67,7 @@ class QueueStackGame(Staged[_Progress]):
     """From one round to the last. A seat's payoff is the products that it sells."""
 
     name = "queue-stack-game"
+    presentation = QueueStackGamePresentation
 
     def __init__(self, first: QueueStack) -> None:
         self._first = first

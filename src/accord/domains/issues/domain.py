@@ -13,6 +13,7 @@ from accord.core.conjectures import additive_conjectures
 from accord.core.domain import Domain, View, check_seat
 from accord.core.errors import InputError, TooLargeError
 from accord.domains.issues import optimum, search
+from accord.domains.issues.presentation import IssuePresentation
 from accord.domains.issues.solving import counting
 from accord.domains.issues.solving.listing import MAX_LISTED, listed_utilities
 from accord.domains.issues.space import DealList, IssueDeal, Space, contains
@@ -99,6 +100,7 @@ class IssueDomain(Domain[IssueDeal]):
     """Build one with `assemble`. Two are equal if their spaces and profiles are."""
 
     default_rounds = 200
+    presentation = IssuePresentation
     _view_type = IssueView
 
     def __init__(

@@ -17,6 +17,7 @@ from accord.core.errors import InputError, TooLargeError, magnitude
 from accord.core.seeds import generator
 from accord.domains.queue_stack.bundles import Bundles, Exchange, bundles_of, giving
 from accord.domains.queue_stack.conjectures import Prospects
+from accord.domains.queue_stack.presentation import QueueStackPresentation
 from accord.domains.queue_stack.rules import Holdings, Rules
 from accord.domains.queue_stack.valuation import Valuation, Weights, worth_by_exchange
 
@@ -105,6 +106,7 @@ class QueueStack(Domain[Exchange]):
 
     name = "queue-stack"
     default_rounds = 200
+    presentation = QueueStackPresentation
 
     @cached_property
     def bundles(self) -> Bundles:

@@ -14,6 +14,7 @@ from accord.core.domain import Domain, check_seat
 from accord.core.errors import InputError, TooLargeError, quote
 from accord.domains.strategic.agreements import Agreement, Stakes
 from accord.domains.strategic.catalogue import Catalogue
+from accord.domains.strategic.presentation import StrategicPresentation
 from accord.domains.strategic.views import ListedView, OpenListedView, OpenView, StrategicView
 from accord.gdl import search
 from accord.gdl.game import Game
@@ -32,6 +33,7 @@ class StrategicDomain(Domain[Agreement]):
     """Build one with `strategic_domain`. Its searches have a fixed seed, so its values repeat."""
 
     _views: tuple[type[StrategicView], type[StrategicView]] = (StrategicView, OpenView)
+    presentation = StrategicPresentation
 
     def __init__(self, stakes: Stakes) -> None:
         self.stakes, self.game = stakes, stakes.game

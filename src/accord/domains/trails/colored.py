@@ -22,6 +22,7 @@ from accord.domains.chips import by_deal, check_size
 from accord.domains.trails import fields
 from accord.domains.trails.board import Board, Tile, Trail, neighbours, random_board, tile_colours
 from accord.domains.trails.game import TrailsGame
+from accord.domains.trails.presentation import ColoredTrailsPresentation
 
 _COLOURS = ("red", "blue", "green", "yellow", "purple", "orange", "cyan", "pink", "brown", "grey")
 _MOST_DRAWS = 1000
@@ -65,6 +66,7 @@ def goal_tiles(size: int) -> list[Tile]:
 class ColoredTrails(TrailsGame):
     name = "colored-trails"
     board_names = ("board",)
+    presentation = ColoredTrailsPresentation
 
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario

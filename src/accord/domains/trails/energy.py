@@ -23,6 +23,7 @@ from accord.domains.trails import fields
 from accord.domains.trails.allocation import Allocator, Scores
 from accord.domains.trails.board import Board, Trail, random_board
 from accord.domains.trails.game import TrailsGame
+from accord.domains.trails.presentation import EnergyTrailsPresentation
 from accord.domains.trails.profiles import (
     Catalogue,
     Profile,
@@ -83,6 +84,7 @@ class EnergyTrails(TrailsGame):
     name = "energy-trails"
     default_rounds = 25
     no_repeat = True
+    presentation = EnergyTrailsPresentation
 
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario

@@ -4,7 +4,8 @@ from abc import abstractmethod
 from typing import Any
 
 from accord.core.splits import ChipDeal
-from accord.domains.chips import ChipDomain, exchange_in_words
+from accord.domains.chip_presentation import exchange_in_words
+from accord.domains.chips import ChipDomain
 from accord.domains.trails.board import Board, Trail
 
 

@@ -14,6 +14,7 @@ from accord.core.acts import Act, Propose
 from accord.core.metric import FunctionMetric
 from accord.core.rules import Announcement, Events, GameResult
 from accord.core.seeds import generator
+from accord.games.society.presentation import PublicGoodsPresentation, VotingPresentation
 from accord.games.society.result import SocietyResult
 from accord.games.society.rules import Society, SocietyState
 from accord.games.society.seats import THOUGHTS, Entry, SocietyTerms, SocietyView, Thoughts
@@ -32,6 +33,7 @@ class PublicGoods(Society):
     """Players talk, then put coins in a pot that is multiplied and shared, round after round."""
 
     name, verb, parameters = "public-goods", "contribute", _PotTerms
+    presentation = PublicGoodsPresentation
 
     def __init__(self, **parameters: Any) -> None:
         super().__init__(**parameters)
@@ -80,6 +82,7 @@ class Voting(Society):
     """Players talk for some rounds, then vote A or B. Those in the majority win."""
 
     name, verb, moves = "voting", "vote", STANCES
+    presentation = VotingPresentation
 
     def view(self, state: SocietyState, seat: int) -> SocietyView:
         stance = _stance(state, seat)
