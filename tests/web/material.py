@@ -19,6 +19,8 @@ from accord.studies.study_file import plan_study
 
 ROOT = Path(__file__).parents[2]
 MARKUP = '<img src=x onerror="alert(1)"><b id="injected">'
+CAMPUS = f"campus:scenario={ROOT}/src/accord/energy/example/demo.toml,spare=negotiate"
+AUCTION = ROOT / "examples" / "auction"
 
 _LLM = "llm:model=openai:any"
 _GAMES = {
@@ -31,6 +33,10 @@ _GAMES = {
     "llm": ("phone.toml", f"{_LLM},structure=vote:3", "conceder"),
     "public goods": ("public-goods:rounds=2", f"{_LLM},depth=1", _LLM, "free-rider"),
     "voting": ("voting:rounds=1", _LLM, _LLM, _LLM),
+    "one-shot": ("one-shot", "tom:order=1", "conceder"),
+    "rounds": ("queue-stack-game:rounds=3", "arguing", "arguing"),
+    "match": ("gdl-match:game=prisoners-dilemma", "conceder", "linear"),
+    "campus": (CAMPUS, *["tom:order=1"] * 3),
     "own code": ("linear:issues=2", "tests.scripted:Dice", "boulware"),
     "failure": ("linear:issues=2", "tests.scripted:Broken", "boulware"),
 }
@@ -139,7 +145,9 @@ class Server:
 def serving(folder, *arguments):
     """The real command, which must end quietly at Ctrl-C."""
     command = [sys.executable, "-m", "accord", "serve", "--port", "0", "--json"]
-    path = os.pathsep.join(filter(None, (os.environ.get("PYTHONPATH"), str(ROOT))))
+    path = os.pathsep.join(
+        filter(None, (os.environ.get("PYTHONPATH"), str(ROOT), str(AUCTION), str(folder)))
+    )
     own = {key: value for key, value in os.environ.items() if not key.startswith("OPENAI_")}
     with subprocess.Popen(
         [*command, *map(str, arguments)],

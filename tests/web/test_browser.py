@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -12,10 +13,14 @@ from playwright.sync_api import expect, sync_playwright
 import accord
 from tests.dialogue.material import save_small_bert
 from tests.language.server import KEY, ChatServer
-from tests.web.material import KINDS, MARKUP, PICNIC, run_every_kind, serving
+from tests.web.material import AUCTION, CAMPUS, KINDS, MARKUP, PICNIC, run_every_kind, serving
 
 LAPTOP, PHONE = 1280, 390
 PATIENCE_MS = 120_000
+OTHER_GAMES = [
+    *("auction:SealedBid:seats=3", "public-goods:rounds=1,seats=3", "queue-stack-game:rounds=2"),
+    *(CAMPUS, "tests.web.games:Share"),
+]
 
 _NO_CALLS_HOME = ["--disable-quic", "--disable-background-networking", "--disable-sync"]
 
@@ -43,12 +48,20 @@ def site(tmp_path_factory):
     elsewhere = tmp_path_factory.mktemp("elsewhere")
     (folder / "picnic.toml").write_text(PICNIC)
     offered = ("--domain", folder / "genius", "--domain", folder / "picnic.toml")
+    offered += tuple(each for game in OTHER_GAMES for each in ("--domain", game))
+    offered += ("--agent", "tests.scripted:Eager")
     with serving(elsewhere, study, "--seed", 1, *offered) as server:
         yield server
 
 
 @pytest.fixture
 def page(browser, site):
+    with visiting(browser, site) as page:
+        yield page
+
+
+@contextmanager
+def visiting(browser, site):
     page, faults = browser.new_page(viewport={"width": LAPTOP, "height": 800}), []
     page.set_default_timeout(PATIENCE_MS)
     page.on("pageerror", faults.append)
@@ -99,7 +112,11 @@ SHOWN = {
     "gdl": {"Path through utility space": "☆"},
     "llm": {"Tree of replies": "voter 3"},
     "public goods": {"The table": "round 2", "Tree of replies": "contribute"},
-    "voting": {"The table": "Remark", "Timeline": "votes"},
+    "voting": {"The table": "vote", "Latest on the public board": "Remark", "Timeline": "votes"},
+    "one-shot": {"Timeline": "proposer 1's offer", "Result": "Seat 2 gains"},
+    "rounds": {"Negotiations": "Round 3", "Products sold": "Seat 1", "Result": "Seat 1 earns"},
+    "match": {"Moves made": "as agreed", "Negotiations": "Agreement"},
+    "campus": {"Negotiations": "meeting 1", "Result": "Building 2 earns"},
     "questions": {"Tree of replies": "negative", "Timeline": "is asked"},
     "production": {"Timeline": "offers"},
     "scene": {"Mental-state graph": "ADD map is in chest"},
@@ -235,7 +252,7 @@ def test_a_study_is_browsed_down_to_a_game(page, site):
     page.goto(site.url)
     expect(page.locator("h1")).to_have_text(f"Every kind {MARKUP}")
     look(page, "study")
-    page.get_by_label("Find cells").fill("TOM energy")
+    page.get_by_label("Find cells").fill("TOM energy-trails")
     page.keyboard.press("Enter")
     expect(page.locator("tbody tr")).to_have_count(1)
     for link in ("Cell 0", "Trial 1: 2 games", "Game 1"):
@@ -292,3 +309,145 @@ def test_a_whole_game_is_played_by_keyboard(page, site, game, agent, belief):
     look(page, f"played {game}")
     last = accord.studies.read(site.folder / "accord-games").row(-1, named=True)
     assert (last["agent_0"], last["agent_1"], last["outcome"]) == ("person", agent, "agreement")
+
+
+def begin(page, site, game, *agents, seat=0):
+    names = [each["name"] for each in site.ask("play")["domains"]]
+    page.goto(f"{site.url}#/play")
+    page.get_by_label("Game").select_option(str(names.index(game)))
+    expect(button(page, "Start")).to_be_enabled()
+    page.get_by_label("Your seat").select_option(str(seat))
+    for number, agent in enumerate(agents):
+        page.get_by_label("Opponent").nth(number).select_option(agent)
+    look(page, f"lobby {len(agents)}")
+    button(page, "Start").click()
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def test_a_package_s_auction_is_played_and_replayed(page, site):
+    begin(page, site, "auction:SealedBid:seats=3", "auction:Bidder", "auction:Bidder", seat=1)
+    expect(page.locator("h1")).to_have_text("Sealed-bid auction")
+    expect(page.locator("main")).to_contain_text("pays the next highest bid")
+    value = int(re.search(r"the lot is worth (\d+)", page.locator("main").inner_text())[1])
+    expect(region(page, "Bids").locator("tbody tr")).to_have_text([f"1{value}"])
+    page.get_by_label("amount").fill("100")
+    page.get_by_label("Any words").fill(MARKUP)
+    look(page, "play auction")
+    button(page, "Bid").click()
+    timeline = region(page, "Timeline")
+    expect(timeline).to_contain_text(f'Seat 1 bids 100, saying "{MARKUP}"')
+    expect(region(page, "Bids").locator("tbody tr")).to_have_count(3)
+    price = max(map(int, region(page, "Bids").locator("td:nth-child(2)").all_inner_texts()[::2]))
+    expect(timeline).to_contain_text(f"Seat 1 wins the lot, and pays {price}")
+    expect(region(page, "Result")).to_contain_text(
+        f"You earn {value - price}".replace("-", "\u2212")
+    )
+    look(page, "played auction")
+    page.get_by_label("Seen by").select_option("0")
+    expect(region(page, "Bids").locator("tbody tr")).to_have_count(1)
+    expect(timeline).not_to_contain_text("Seat 1 bids")
+
+
+def test_a_package_s_auction_replays_from_a_study(browser, tmp_path):
+    shutil.copy(AUCTION / "auction.py", tmp_path)
+    (tmp_path / "study.toml").write_text(
+        'domains = "auction:SealedBid:price=first"\nmetrics = ["auction:revenue"]\n'
+        'pairings = [["auction:Bidder:share=0.5", "auction:Bidder"]]'
+    )
+    accord.studies.run(tmp_path / "study.toml", tmp_path / "out", jobs=1, progress=False)
+    row = accord.studies.read(tmp_path / "out").row(0, named=True)
+    with serving(tmp_path, "out", "--own-code") as site, visiting(browser, site) as page:
+        page.get_by_role("link", name="Cell 0").click()
+        page.get_by_role("link", name="Trial 0").click()
+        expect(region(page, "Timeline")).to_contain_text(f"and pays {row['revenue']:g}")
+        expect(region(page, "Result")).to_contain_text(f"Seat 0 earns {row['payoff_0']:g}")
+        bids = region(page, "Bids").locator("td:nth-child(3)")
+        expect(bids).to_have_text([re.compile(r"\d")] * 2)
+        look(page, "auction")
+        page.get_by_role("slider", name="Event").fill("0")
+        expect(bids).to_have_text(["", ""])
+
+
+def test_a_society_is_played_with_words(page, site):
+    def answer(asked, name, words=""):
+        expect(region(page, "Your turn")).to_contain_text(asked)
+        page.locator("#words").fill(words)
+        look(page, f"play society {name}")
+        button(page, name).click()
+
+    begin(page, site, "public-goods:rounds=1,seats=3", "free-rider", "conditional-cooperator")
+    answer("introduce yourself", "Say", MARKUP)
+    expect(region(page, "Latest on the public board")).to_contain_text(f"Seat 0: {MARKUP}")
+    answer("note a thought", "Feel")
+    page.get_by_label("to", exact=True).select_option(label="seat 2")
+    answer("in private", "Write", "Give all")
+    answer("public board", "Pass")
+    page.get_by_label("contribute").select_option("5")
+    answer("how many coins", "Contribute")
+    expect(region(page, "Timeline")).to_contain_text("writes to seat 2: Give all")
+    expect(region(page, "Result")).to_contain_text("You earn 13")
+
+
+def test_a_game_of_several_negotiations_is_played_and_replayed_by_stage(page, site):
+    begin(page, site, "queue-stack-game:rounds=2", "arguing")
+    for number in (1, 2):
+        expect(page.locator("main")).to_contain_text(f"Round {number}: you take seat 0, stack [")
+        expect(region(page, "Resources").locator("tbody tr")).to_have_count(1)
+        page.get_by_label("you give").select_option(label="6 black")
+        expect(region(page, "Your offer")).to_contain_text("its queue does not hold 6 black")
+        page.get_by_label("you give").select_option(label="nothing")
+        page.get_by_label("they give").select_option(label="6 white")
+        page.locator("#words").fill("Hello")
+        button(page, "Say").click()
+        expect(region(page, "So far, latest first").locator("li").first).to_contain_text("Hello")
+        button(page, "Offer").click()
+        expect(region(page, "On the table").locator("blockquote")).to_contain_text("no deal in")
+        expect(region(page, "On the table")).to_contain_text("Your seat cannot accept it")
+        expect(button(page, "Accept")).to_be_hidden()
+        look(page, "play rounds")
+        button(page, "Walk away").click()
+    button(page, "Round 1").click()
+    expect(region(page, "Resources").locator("tbody tr")).to_have_count(2)
+    expect(region(page, "Arguments and the worlds they removed")).to_contain_text("Removes")
+    expect(page.locator("main")).to_contain_text("The deal you missed")
+    look(page, "played rounds")
+
+
+def test_a_meeting_has_its_own_panels(page, site):
+    replay(page, site, "campus")
+    region(page, "Negotiations").get_by_role("button").first.click()
+    expect(region(page, "Chips")).to_contain_text("morning")
+    expect(region(page, "Path through utility space")).to_contain_text("Gain of seat 1")
+    look(page, "meeting")
+    page.get_by_role("slider", name="Event").fill("0")
+    expect(region(page, "Path through utility space")).to_have_count(0)
+    expect(region(page, "Chips")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("name", "game", "agents", "panel"),
+    [
+        ("campus", CAMPUS, ["hardliner"] * 2, "Chips"),
+        ("gdl", "centipede", ["hardliner"], "The moves of the deal"),
+        ("one-shot", "one-shot", ["bayes"], "Boards and trails: proposer 1"),
+    ],
+)
+def test_any_negotiation_has_a_form_and_panels(page, site, name, game, agents, panel):
+    begin(page, site, game, *agents, seat=1)
+    expect(region(page, "Your offer")).to_contain_text("You would")
+    expect(page.get_by_role("region", name=panel)).to_be_visible()
+    look(page, f"play {name}")
+    button(page, "Walk away").click()
+    expect(page.locator("main")).to_contain_text("walks away")
+
+
+def test_a_deal_without_parts_is_written_out(page, site):
+    begin(page, site, "tests.web.games:Share", "tests.scripted:Eager")
+    page.get_by_label("deal, as JSON").fill("0.75")
+    expect(region(page, "Your offer")).to_contain_text("You would gain 0.75.")
+    look(page, "play written")
+    button(page, "Offer").click()
+    expect(region(page, "Result")).to_contain_text("You gain +0.75")

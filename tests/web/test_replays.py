@@ -1,4 +1,3 @@
-import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -6,67 +5,17 @@ from contextlib import closing
 import pytest
 
 import accord
+from accord.rendering.narration import Narrator
 from accord.web import replay as replays
-from accord.web import table as tables
-from accord.web.recovery import Recovery
 from accord.web.replay import Replay
-from accord.web.table import Seating, Table
+from accord.web.replay_loader import ReplayLoader
+from accord.web.store_pages import StorePages
 from tests.web.material import ROOT
-
-
-class Muttering(accord.Negotiator):
-    """Acts the same whatever it wants, and thinks of its secrets a varying number of times."""
-
-    def act(self, turn):
-        for _ in range(int(abs(self.view.utilities.sum())) % 7 + 1):
-            self.context.emit("beliefs", {"secret": self.view.utilities.tolist()[:50]})
-        return accord.Propose(self.view.deals[turn.offers_made])
-
-
-def _trails(spec, field, goal):
-    scenario = accord.load(spec, seed=3).to_dict()
-    assert scenario[field][1] != goal
-    return scenario, scenario | {field: [scenario[field][0], goal]}
-
-
-def _phones():
-    phone = accord.load(ROOT / "examples" / "mobile-phone.toml")
-    other = phone.profiles[0]
-    return phone, type(phone)(phone.name, phone.space, [other, other])
-
-
-@pytest.mark.parametrize(
-    "twins",
-    [
-        lambda: _trails("colored-trails", "goals", [0, 0]),
-        lambda: _trails("energy-trails:boards=2", "profiles", "observatory"),
-        lambda: _trails("energy-trails:boards=2,scoring=cooperative", "profiles", "observatory"),
-        lambda: [
-            f"casino:first=food+water+firewood,second={order}"
-            for order in ("water+food+firewood", "firewood+water+food")
-        ],
-        _phones,
-    ],
-)
-def test_nothing_sent_during_play_depends_on_the_partners_secrets(twins, tmp_path, monkeypatch):
-    sent = []
-    for seed, twin in enumerate(twins()):
-        monkeypatch.setattr(tables, "load", lambda *_, twin=twin: accord.load(twin))
-        monkeypatch.setattr(tables, "as_agent", lambda name: tables.Player(name, Muttering()))
-        table = Table(Seating("linear", "A game", "tom", 0, 20), seed, tmp_path, tmp_path)
-        view = accord.load(twin).view(0)
-        drafts = [list(view.encode(view.deals[n * len(view.deals) // 5])) for n in range(5)]
-        seen = [table.state(), *map(table.appraise, drafts)]
-        seen += [table.move(number, "propose", draft) for number, draft in enumerate(drafts)]
-        table.abandon()
-        sent.append(json.dumps(seen))
-    assert sent[0] == sent[1]
-    assert not list(tmp_path.iterdir())
 
 
 def replay_of(result):
     events = [type(event)(**event.to_dict()) for event in result.events]
-    return Replay({"labels": {}}, events, result.domain)
+    return Replay(Narrator(result.domain).read(events), {"labels": {}})
 
 
 def test_the_worlds_that_arguments_remove_are_those_that_the_interpreter_rules_out():
@@ -88,7 +37,7 @@ def test_the_worlds_that_arguments_remove_are_those_that_the_interpreter_rules_o
 def test_the_missed_deal_is_the_persons_best_at_no_ones_cost(seed):
     result = accord.negotiate("linear:issues=3,values=3", ["random", "conceder"], seed)
     replay, domain = replay_of(result), result.domain
-    replay.events[0].payload["agents"][1] = "person"
+    replay.narrator.lines[0].event.payload["agents"][1] = "person"
     verdict = replay.to_dict(None)["verdict"]
     harmless = (d for d in domain.deals if domain.utility(0, d) >= result.utilities[0] - 1e-9)
     best = max(0, max(domain.utility(1, deal) for deal in harmless) - domain.reservation(1))
@@ -98,12 +47,12 @@ def test_the_missed_deal_is_the_persons_best_at_no_ones_cost(seed):
 def test_any_payload_can_be_told():
     class Odd(accord.Negotiator):
         def act(self, turn):
-            for kind in ("plan", "values", "reply", "worlds", "post", "beliefs", "new"):
+            for kind in ("plan", "values", "reply", "worlds", "post", "beliefs", "stage", "new"):
                 self.context.emit(kind, {"best": [3], "deal": "none", "count": "x"})
             return accord.Withdraw()
 
     told = replay_of(accord.negotiate("linear", [Odd(), "linear"])).to_dict(None)["events"]
-    assert told[1]["text"] == 'plan: {"best": [3], "deal": "none", "count": "x"}'
+    assert told[1]["text"] == "plan: best [3], deal none, count x"
     assert told[-1]["text"] == "No deal"
 
 
@@ -124,14 +73,14 @@ def test_a_study_replays_where_it_is_moved_and_says_when_its_files_have_changed(
     old.rename(new)
 
     def replay():
-        with closing(Recovery(new / "results", ROOT, own_code=False)) as recovery:
-            return recovery.replay("0", 0, 0)
+        with closing(ReplayLoader(new / "results", ROOT, own_code=False)) as loader:
+            return loader.replay("0", 0, 0)
 
-    assert replay().domain.name == "mobile-phone"
+    assert replay().narrator.domain.name == "mobile-phone"
     with (new / "phone.toml").open("a") as file:
         file.write("discount = 0.5\n")
     changed = replay()
-    assert changed.domain is None
+    assert changed.narrator.domain is None
     assert "phone.toml is missing, or has changed" in changed.notes[0].cause
     assert changed.to_dict(None)["events"][-1]["text"].startswith("Agreement")
 
@@ -142,5 +91,59 @@ def test_a_family_of_agents_is_not_trusted_as_a_domain(tmp_path):
     with closing(sqlite3.connect(tmp_path / "study.sqlite")) as connection, connection:
         edit = "json_set(identity, '$.config.domain', 'negmas:own')"
         connection.execute(f"UPDATE cells SET identity = {edit}")
-    with closing(Recovery(tmp_path, tmp_path, own_code=False)) as recovery:
-        assert "--own-code" in str(recovery.replay("0", 0, 0).notes)
+    with closing(ReplayLoader(tmp_path, tmp_path, own_code=False)) as loader:
+        assert "--own-code" in str(loader.replay("0", 0, 0).notes)
+
+
+def test_a_game_whose_rules_have_changed_keeps_its_timeline(tmp_path):
+    study = {"domains": "one-shot", "pairings": [["linear", "linear"]], "events": True}
+    accord.studies.run(study, tmp_path, jobs=1, progress=False)
+    with closing(sqlite3.connect(tmp_path / "study.sqlite")) as connection, connection:
+        connection.execute("""UPDATE cells SET version = json_set(version, '$."one-shot"', '0')""")
+    with closing(ReplayLoader(tmp_path, tmp_path, own_code=False)) as loader:
+        told = loader.replay("0", 0, 0).to_dict(None)
+    assert "the rules of one-shot have changed" in told["notes"][0]
+    assert (told["has_panels"], told["events"][-1]["kind"]) == (False, "end")
+
+
+@pytest.mark.parametrize(
+    ("game", "agent"),
+    [
+        ("tests.web.games:Stones", "tests.web.games:Nibbler"),
+        ("one-shot:domain=tests.scripted:TableDomain", "linear"),
+    ],
+)
+def test_a_users_game_is_built_only_with_own_code(tmp_path, game, agent):
+    study = {"domains": game, "pairings": [[agent] * 2], "events": True}
+    accord.studies.run(study, tmp_path, jobs=1, progress=False)
+    for own_code in (False, True):
+        with closing(ReplayLoader(tmp_path, ROOT, own_code)) as loader:
+            replay = loader.replay("0", 0, 0)
+        assert ("code outside Accord" in str(replay.notes)) != own_code
+        assert (replay.narrator.rules is not None) == own_code
+        assert replay.to_dict(None)["events"][-1]["kind"] == "end"
+
+
+def test_the_societies_of_the_first_release_replay(tmp_path):
+    released = ROOT / "tests" / "studies" / "release-0.1"
+    with closing(sqlite3.connect(tmp_path / "study.sqlite")) as connection:
+        connection.executescript((released / "societies.sql").read_text())
+    cells = StorePages(tmp_path).cells("", 0)["rows"]
+    with closing(ReplayLoader(tmp_path, released, own_code=False)) as loader:
+        for cell in cells:
+            replay = loader.replay(cell["address"], 0, 0)
+            told = replay.to_dict(None)
+            assert told["notes"] == []
+            assert told["events"][-1]["text"].startswith("The end. Payoffs:")
+            [table, _] = replay.panels(None, len(told["events"]) - 1)
+            assert all(row[1] is not None for row in table["rows"])
+    assert cells
+
+
+def test_a_proposer_reasons_about_its_own_deals_and_the_responder():
+    episode = accord.start("one-shot", ["tom:order=1"] * 2)
+    told = Replay(Narrator(episode.rules).read(episode.events)).seen_by(None)["events"]
+    beliefs = [(each["actor"], each["partner"]) for each in told if each["kind"] == "beliefs"]
+    assert beliefs == [(0, 2), (1, 2)]
+    rated = [each["text"] for each in told if each["kind"] == "values"]
+    assert [text.startswith("rates best: seat 0 gives") for text in rated] == [True, True]

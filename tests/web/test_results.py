@@ -75,7 +75,7 @@ def test_an_offer_gains_what_was_shown(site, seat):
     game.move("accept")
     stored = game.replay()["metrics"][f"gain_{seat}"]
     assert stored == pytest.approx(20 * 0.8 ** (5 / 6) if seat else -20 * 0.3 ** (4 / 6))
-    assert [shown, line["gains"][seat]] == pytest.approx([stored, stored])
+    assert [shown, line["gains"][0]] == pytest.approx([stored, stored])
     assert game.replay(f"?seat={seat}")["metrics"][f"gain_{seat}"] == pytest.approx(stored)
     assert_shows_its_row(game.replay())
 

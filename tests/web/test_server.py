@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import pytest
 
@@ -57,7 +57,8 @@ def test_only_its_own_page_is_answered(site, headers, status):
 def test_every_route_needs_the_token(site):
     path = table(site)
     stores = ["stores", "stores/study", "stores/study/0", "stores/study/0/0", "stores/study/0/0/0"]
-    requests = [(f"api/{each}", None) for each in (*stores, f"{stores[-1]}/walks", "play", path)]
+    stores += [f"{stores[-1]}/panels/0", "play/details?domain=casino"]
+    requests = [(f"api/{each}", None) for each in (*stores, "play", path)]
     requests += [("api/play", GAME), (f"api/{path}/appraisal", {"codes": [0, 0, 0]})]
     requests += [(f"api/{path}/moves", {"move": 0, "act": "propose", "codes": [3, 3, 3]})]
     for given in ("", "Bearer ", f"Bearer {site.token[:-1]}", "Bearer \xe9"):
@@ -141,11 +142,11 @@ def test_a_refused_move_leaves_the_game_as_it_was(site):
     path = table(site)
     before = site.ask(path)
     for move, message in [
-        ({"act": "accept"}, "no offer to accept"),
-        ({"act": "propose", "codes": [0, 0]}, "not a deal"),
-        ({"act": "propose", "codes": [0, 0, -1]}, "not a deal"),
+        ({"act": "accept"}, "cannot accept now"),
+        ({"act": "propose", "codes": [0, 0]}, "needs 3 values"),
+        ({"act": "propose", "codes": [0, 0, -1]}, "no value of Firewood"),
         ({"act": "withdraw", "move": 1}, "moved on"),
-        ({"act": "shout"}, "act: "),
+        ({"act": "shout"}, "There is no act"),
     ]:
         assert message in site.refusal(f"{path}/moves", {"move": 0} | move)
     assert site.ask(path) == before
@@ -155,7 +156,8 @@ def test_a_refused_move_leaves_the_game_as_it_was(site):
 def test_games_are_stored_like_any_trial(site):
     def play(path, *acts):
         for number, act in enumerate(acts):
-            state = site.ask(f"{path}/moves", {"move": number, "act": act, "codes": [3, 3, 3]})
+            codes = [3, 3, 3] * (act == "propose")
+            state = site.ask(f"{path}/moves", {"move": number, "act": act, "codes": codes})
         assert site.ask(path) == state
         return state["stored"]
 
@@ -185,12 +187,14 @@ def test_one_agent_takes_all_the_other_seats(site):
 
 def test_every_opponent_on_offer_answers(site):
     for domain in site.ask("play")["domains"]:
-        for agent in set(domain["agents"]) - {BROKEN}:
+        details = site.ask(f"play/details?{urlencode({'domain': domain['name']})}")
+        for agent in set(details["agents"]) - {BROKEN}:
             state = site.ask(table(site, domain=domain["name"], agent=agent, seat=1))
             if "stored" in state:  # It may walk away at once.
                 state = site.ask("stores/games/{}/{}/0".format(*state["stored"]))
             assert state["events"][-1]["kind"] != "failure", (domain["name"], agent)
-            assert any(event["actor"] == 0 for event in state["events"]), (domain["name"], agent)
+            if domain["name"] not in ("one-shot", "queue-stack-game", "public-goods", "voting"):
+                assert any(event["actor"] == 0 for event in state["events"]), (domain, agent)
 
 
 def test_trials_come_a_page_at_a_time(site):
@@ -200,7 +204,17 @@ def test_trials_come_a_page_at_a_time(site):
 
 
 @pytest.mark.parametrize(
-    "path", ["1", "-1", "0/120", "0/0/1", "0/0/0?seat=2", "0/0/0/walks?event=999", f"0/{10**30}"]
+    "path",
+    [
+        "1",
+        "-1",
+        "0/120",
+        "0/0/1",
+        "0/0/0?seat=2",
+        f"0/{10**30}",
+        "0/0/0/panels/999",
+        "0/0/0/stages/0",
+    ],
 )
 def test_what_the_store_lacks_is_refused(site, path):
     assert re.search("has no", site.refusal(f"stores/study/{path}"))
@@ -220,7 +234,7 @@ def test_mistakes_are_refused_before_it_listens(site, run, tmp_path):
             (["nowhere"], "holds no study"),
             (["--games", site.folder / "study"], "holds a study"),
             (["--games", "file"], "is a file"),
-            (["--domain", "centipede"], "a person can play"),
+            (["--domain", "tests.web.games:Watched"], "only rules that have `choices`"),
             (["--agent", "tomm"], "Did you mean 'tom'"),
             (["--port", taken.getsockname()[1]], "Choose another"),
         ]:

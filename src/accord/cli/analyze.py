@@ -75,10 +75,11 @@ def analyze(
 
 
 def _show_size(out: Console, domain: "Domain[Any]", analysis: "Analysis") -> None:
-    from accord.cli.transcript import show_reasoning
+    from accord.core.presentation import presentation_of
 
     out.print(printable(domain.name), style="bold")
-    show_reasoning(out, domain)
+    for source in presentation_of(domain).provenance():
+        out.print(printable(source))
     out.print(f"Deals: {amount(analysis.n_deals, analysis.n_deals_exact)}")
     rational = amount(analysis.n_rational, analysis.n_rational_exact)
     share = analysis.n_rational / analysis.n_deals
@@ -99,7 +100,7 @@ def _show_size(out: Console, domain: "Domain[Any]", analysis: "Analysis") -> Non
 
 
 def _show_solutions(out: Console, domain: "Domain[Any]", analysis: "Analysis") -> None:
-    from accord.core.capabilities import Described
+    from accord.core.presentation import presentation_of
 
     found = {label: name for name, label in SOLUTION_NAMES.items() if getattr(analysis, name)}
     table = common.table("Seat", "Reservation", *found, numbers_from=1)
@@ -111,7 +112,7 @@ def _show_solutions(out: Console, domain: "Domain[Any]", analysis: "Analysis") -
     labels_by_deal: dict[str, list[str]] = {}
     for label, name in found.items():
         deal = getattr(analysis, f"{name}_deal")
-        words = domain.describe(deal) if isinstance(domain, Described) else str(deal)
+        words = presentation_of(domain).describe(deal)
         labels_by_deal.setdefault(printable(words), []).append(label)
     for words, labels in labels_by_deal.items():
         out.print(", ".join(labels), style="bold")

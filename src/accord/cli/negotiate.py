@@ -1,14 +1,11 @@
 """`accord negotiate`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated
 
 import typer
 
 from accord.cli import common, limits
-
-if TYPE_CHECKING:
-    from accord.core.domain import Domain
 
 
 def negotiate(
@@ -35,9 +32,11 @@ def negotiate(
         typer.Option(min=0, help="What an offer costs each seat.", show_default="the domain's own"),
     ] = None,
     protocol: Annotated[
-        Literal["alternating-offers", "argumentation"] | None,
+        str | None,
         typer.Option(
-            help="Who may do what.", show_default="alternating-offers, unless an agent argues"
+            metavar="SPEC",
+            help="Who may do what: alternating-offers, argumentation, or a protocol of your own.",
+            show_default="alternating-offers, unless an agent needs another",
         ),
     ] = None,
     plot: Annotated[
@@ -52,15 +51,16 @@ def negotiate(
         from accord.api import playing
         from accord.api.names import load
         from accord.cli.transcript import show
+        from accord.core.presentation import presentation_of
 
         if plot is not None:
             from accord.rendering import figures, utility_space
 
             figures.check_path(plot)
         loaded = load(domain, seed, profiles=common.split(profiles))
-        seated = seated or _usual_agents(loaded)
+        usual = presentation_of(loaded).usual_agents() or agents_for_any_domain(loaded.seats)
         result = playing.negotiate(
-            loaded, seated, seed, rounds, offer_cost=offer_cost, protocol=protocol
+            loaded, seated or usual, seed, rounds, offer_cost=offer_cost, protocol=protocol
         )
     limits.end_if_dry(as_json)
     if plot is not None:
@@ -74,15 +74,6 @@ def negotiate(
         print(f"\nPlot: {extras['plot']}")
 
 
-def _usual_agents(domain: "Domain[Any]") -> list[str]:
-    from accord.core.capabilities import SplitsChips
-    from accord.domains.queue_stack.domain import QueueStack
-    from accord.domains.strategic.domain import StrategicDomain
-
-    if isinstance(domain, QueueStack):
-        return ["arguing", "arguing"]
-    if isinstance(domain, StrategicDomain):
-        return ["mcns"] * domain.seats
-    if isinstance(domain, SplitsChips):
-        return ["tom:order=1", "tom:order=2"]
-    return ["bayes", *["boulware"] * (domain.seats - 1)]
+def agents_for_any_domain(seats: int) -> list[str]:
+    """Where a domain does not say who usually plays it."""
+    return ["bayes", *["boulware"] * (seats - 1)]

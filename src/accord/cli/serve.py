@@ -20,7 +20,7 @@ def serve(
     ] = Path("accord-games"),
     domain: Annotated[
         list[str] | None,
-        typer.Option(metavar="SPEC", help="Also offer this Genius folder, scenario or spec."),
+        typer.Option(metavar="SPEC", help="Also offer this domain or game, by its spec or path."),
     ] = None,
     agent: Annotated[
         list[str] | None, typer.Option(metavar="SPEC", help="Also offer this opponent.")

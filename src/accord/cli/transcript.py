@@ -3,68 +3,43 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rich.columns import Columns
 from rich.console import Console
-from rich.padding import Padding
-from rich.text import Text
 
 from accord.cli import common, limits
+from accord.cli.panels import show_colours, show_trails
 from accord.core.domain import Domain
 from accord.core.events import Event, goal_beliefs
-from accord.domains.issues.domain import IssueDomain
-from accord.domains.queue_stack.domain import QueueStack
-from accord.domains.strategic.domain import StrategicDomain
-from accord.domains.trails.board import Board, Trail
-from accord.domains.trails.game import TrailsGame
+from accord.core.presentation import Moment, presentation_of
 from accord.games.mediation import settle
 from accord.games.result import Result
-from accord.rendering.moves import described, guess_in_words
+from accord.rendering.sentences import guess_in_words, sentence
 from accord.rendering.words import printable
 
-_TILE_COLOURS = (167, 75, 71, 179, 140, 208, 80, 218, 137, 248)
 _MOST_MOVES = 40
 _LAST_MOVES = 6
 
 
 def show(result: Result) -> None:
+    """Of the domain's panels it draws only boards. The moves say what a table would."""
     out, domain = common.console(), result.domain
+    presentation = presentation_of(domain)
+    views = {seat: domain.view(seat) for seat in range(domain.seats)}
+    panels = presentation.panels(Moment(None, views, result.events, result.deal))
+    boards = [panel.to_dict() for panel in panels if panel.type == "boards"]
     out.print(f"{printable(domain.name)}, seed {result.seed}", style="bold")
-    show_reasoning(out, domain)
+    for source in presentation.provenance():
+        out.print(printable(source))
     for seat, agent in enumerate(result.agents):
-        start = ""
-        if isinstance(domain, TrailsGame):
-            start = f"goal {domain.goals[seat]}, chips {list(domain.splits.start[seat])}, "
-        elif isinstance(domain, IssueDomain):
-            start = f"as {printable(domain.profiles[seat].name)}, "
-        elif isinstance(domain, StrategicDomain):
-            start = f"as {printable(domain.game.roles[seat])}, "
-        elif isinstance(domain, QueueStack):
-            held, names = domain.holdings[seat], domain.bundles.type_names
-            stack, queue = (
-                " ".join(names[each] for each in row) for row in (held.stack, held.queue)
-            )
-            start = f"stack [{stack}], queue [{queue}], "
+        about = ", ".join(filter(None, (agent, printable(presentation.summary(views[seat])))))
         discount = f", discount {domain.discount(seat):g}" if domain.discount(seat) < 1 else ""
-        out.print(
-            f"Seat {seat}: {agent}, {start}{domain.reservation(seat):g} without a deal{discount}"
-        )
-    if isinstance(domain, TrailsGame):
-        out.print(
-            "Colours:", ", ".join(f"{n} {name}" for n, name in enumerate(domain.colour_names))
-        )
+        out.print(f"Seat {seat}: {about}, {domain.reservation(seat):g} without a deal{discount}")
+    for each in boards:
+        show_colours(out, each)
     out.print()
     _show_moves(out, result)
     _show_outcome(out, result)
-    if isinstance(domain, TrailsGame):
-        _show_trails(out, domain, result.deal or domain.splits.start)
-
-
-def show_reasoning(out: Console, domain: Domain[Any]) -> None:
-    """Where a game's numbers come from."""
-    if isinstance(domain, StrategicDomain):
-        kind = "proven" if all(map(domain.is_proven, range(domain.seats))) else "estimated"
-        out.print(printable(f"Reasoner: {domain.game.reasoner}. {domain.game.reason}"))
-        out.print(f"The reservation values are {kind} {domain.stakes.rule} values.")
+    for each in boards:
+        show_trails(out, each)
 
 
 def _show_moves(out: Console, result: Result) -> None:
@@ -73,7 +48,7 @@ def _show_moves(out: Console, result: Result) -> None:
     for event in result.events:
         if event.kind == "beliefs":
             guess = printable(guess_in_words(goal_beliefs(event)))
-        elif event.audience is None and event.actor is not None:
+        elif event.actor is not None and (event.audience is None or event.kind == "say"):
             moves.append((event, guess))
             guess = ""
     columns = 5 if any(guess for _, guess in moves) else 4
@@ -83,13 +58,17 @@ def _show_moves(out: Console, result: Result) -> None:
         event, guess = moves[number]
         move, gains = f"{event.kind}s", ""
         if event.kind == "inform":
-            move = printable(f'says: "{event.payload["argument"]["sentence"]}"')
+            move = f'says: "{event.payload["argument"]["sentence"]}"'
+        elif event.kind == "say":
+            move = sentence(event, (), str)
         elif "deal" in event.payload:
             deal = result.domain.parse_deal(event.payload["deal"])
             verb = "offers" if event.kind == "propose" else move
             move = f"{verb}: {_described(result.domain, deal)}"
             gains = _signed(settle(result.domain, deal).gains)
-        table.add_row(*(str(number + 1), str(event.actor), move, gains, guess)[:columns])
+        if event.kind != "say" and (text := event.payload.get("text")):
+            move = f'{move}, saying "{text}"'
+        table.add_row(*(str(number + 1), str(event.actor), printable(move), gains, guess)[:columns])
     out.print(table, "")
     if len(shown) < len(moves):
         out.print(f"This shows {len(shown)} of {len(moves)} moves. --json has them all.\n")
@@ -142,35 +121,8 @@ def _show_outcome(out: Console, result: Result) -> None:
         )
 
 
-def _show_trails(out: Console, domain: TrailsGame, deal: Any) -> None:
-    for seat in range(domain.seats):
-        trails = domain.trails(seat, deal)
-        left = sum(deal[seat]) - sum(len(trail.tiles) for trail in trails)
-        out.print(f"\nSeat {seat} walks from (*) over the [marked] tiles. Chips left: {left}.")
-        panels = [
-            _board(domain.board_names[trail.board], domain.boards[trail.board], trail)
-            for trail in trails
-        ]
-        out.print(Padding.indent(Columns(panels, padding=(0, 3)), 2))
-
-
-def _board(name: str, board: Board, trail: Trail) -> Text:
-    text = Text(f"{name} {trail.points:+}{' done' if trail.complete else ''}")
-    for row, digits in enumerate(board):
-        text.append("\n")
-        for column, digit in enumerate(digits):
-            style = f"color({_TILE_COLOURS[int(digit)]})"
-            if row == column == len(board) // 2:
-                text.append("(*)", "bold")
-            elif (row, column) in trail.tiles:
-                text.append(f"[{digit}]", f"bold reverse {style}")
-            else:
-                text.append(f" {digit} ", style)
-    return text
-
-
 def _described(domain: Domain[Any], deal: Any) -> str:
-    return printable(described(domain, deal))
+    return printable(presentation_of(domain).describe(deal))
 
 
 def _signed(gains: Sequence[float]) -> str:

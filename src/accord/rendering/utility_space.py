@@ -18,8 +18,7 @@ from accord.core.capabilities import Listed
 from accord.core.domain import Domain
 from accord.core.errors import InputError
 from accord.core.files import StrPath
-from accord.domains.issues.domain import IssueDomain
-from accord.domains.strategic.domain import StrategicDomain
+from accord.core.presentation import presentation_of
 from accord.games.result import Result
 from accord.rendering.figures import COLOURS, INK, check_path, save, shortened, styled
 from accord.rendering.words import SOLUTION_NAMES, amount
@@ -106,8 +105,7 @@ def _draw_pair(
 def _domain_layers(domain: Domain[Any], analysis: Analysis, seed: int) -> list[_Layer]:
     sample, layers = sample_utilities(domain, _SAMPLE, seed), []
     if count := sample.shape[1]:
-        is_searched = isinstance(domain, StrategicDomain) and not isinstance(domain, Listed)
-        some = "outcomes that search found" if is_searched else "random deals"
+        some = "random deals" if isinstance(domain, Listed) else presentation_of(domain).sample_name
         label = "Deals" if count >= analysis.n_deals else f"{count:,} {some}"
         layers.append(_Layer(label, sample, _dots("#d0d0d0", 3 if count > 300 else 6)))
     frontier = np.array(analysis.pareto).T
@@ -159,9 +157,9 @@ def _mark(marker: str, colour: str, size: float) -> dict[str, Any]:
 
 def _axis_label(domain: Domain[Any], seat: int, side: int) -> str:
     label = f"Utility of seat {seat}"
-    if not isinstance(domain, IssueDomain):
+    if not (roles := presentation_of(domain).roles()):
         return label
-    name = shortened(domain.profiles[seat].name)
+    name = shortened(roles[seat])
     return f"{label}: {name}" if side == 1 else f"{label}\n{name}"
 
 

@@ -18,11 +18,11 @@ from pydantic import BaseModel, Field
 from accord.core.errors import AccordError, InputError
 from accord.studies.store import database
 from accord.web.guard import STATIC, guard
-from accord.web.shelf import Shelf
+from accord.web.store_pages import StorePages
 
 if TYPE_CHECKING:
     from accord.web.lobby import Lobby
-    from accord.web.recovery import Recovery
+    from accord.web.replay_loader import ReplayLoader
 
 MOST_OFFERS = 1000
 
@@ -40,7 +40,7 @@ class Site:
     seed: int | None = None
     home: Path = field(default_factory=Path.cwd)
     _lobby: "Lobby | None" = None
-    _recoveries: dict[str, "Recovery"] = field(default_factory=dict)
+    _loaders: dict[str, "ReplayLoader"] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def folder(self, store: _Store) -> Path:
@@ -58,36 +58,37 @@ class Site:
             )
             return self._lobby
 
-    def recovery(self, store: _Store) -> "Recovery":
+    def loader(self, store: _Store) -> "ReplayLoader":
         with self._lock:
-            from accord.web.recovery import Recovery
+            from accord.web.replay_loader import ReplayLoader
 
-            if store not in self._recoveries:
+            if store not in self._loaders:
                 trusted = self.domains if store == "games" else ()
-                self._recoveries[store] = Recovery(
+                self._loaders[store] = ReplayLoader(
                     self.folder(store), self.home, self.own_code, trusted
                 )
-            return self._recoveries[store]
+            return self._loaders[store]
 
     def close(self) -> None:
-        for recovery in self._recoveries.values():
-            recovery.close()
+        for loader in self._loaders.values():
+            loader.close()
 
 
 class _Opening(BaseModel):
     domain: str
-    agent: str
+    agent: str | list[str]
     seat: int = 0
     rounds: int = Field(20, ge=2, le=MOST_OFFERS)
 
 
 class _Draft(BaseModel):
-    codes: list[int] = []
+    codes: list[int | str] = []
 
 
 class _Move(_Draft):
     move: int
-    act: Literal["propose", "accept", "withdraw"]
+    act: str
+    text: str = ""
 
 
 def build_app(site: Site, token: str) -> FastAPI:
@@ -117,32 +118,33 @@ def _browsing(site: Site) -> APIRouter:
 
     @router.get("/{store}")
     def cells(store: _Store, search: str = "", offset: _Offset = 0) -> Response:
-        return _json(Shelf(site.folder(store)).cells(search, offset))
+        return _json(StorePages(site.folder(store)).cells(search, offset))
 
     @router.get("/{store}/{cell}")
     def trials(store: _Store, cell: str, offset: _Offset = 0, failed: bool = False) -> Response:
-        return _json(Shelf(site.folder(store)).trials(cell, offset, failed))
+        return _json(StorePages(site.folder(store)).trials(cell, offset, failed))
 
     @router.get("/{store}/{cell}/{repetition}")
     def games(store: _Store, cell: str, repetition: int, offset: _Offset = 0) -> Response:
-        return _json(Shelf(site.folder(store)).games(cell, repetition, offset))
+        return _json(StorePages(site.folder(store)).games(cell, repetition, offset))
 
     @router.get("/{store}/{cell}/{repetition}/{game}")
     def replay(
         store: _Store, cell: str, repetition: int, game: int, seat: int | None = None
     ) -> Response:
-        return _json(site.recovery(store).replay(cell, repetition, game).to_dict(seat))
+        return _json(site.loader(store).replay(cell, repetition, game).to_dict(seat))
 
-    @router.get("/{store}/{cell}/{repetition}/{game}/walks")
-    def walks(
-        store: _Store,
-        cell: str,
-        repetition: int,
-        game: int,
-        seat: int | None = None,
-        event: int | None = None,
+    @router.get("/{store}/{cell}/{repetition}/{game}/panels/{event}")
+    def panels(
+        store: _Store, cell: str, repetition: int, game: int, event: int, seat: int | None = None
     ) -> Response:
-        return _json(site.recovery(store).replay(cell, repetition, game).walks(seat, event))
+        return _json(site.loader(store).replay(cell, repetition, game).panels(seat, event))
+
+    @router.get("/{store}/{cell}/{repetition}/{game}/stages/{number}")
+    def stage(
+        store: _Store, cell: str, repetition: int, game: int, number: int, seat: int | None = None
+    ) -> Response:
+        return _json(site.loader(store).replay(cell, repetition, game).stage(seat, number))
 
     return router
 
@@ -151,24 +153,30 @@ def _playing(site: Site) -> APIRouter:
     router = APIRouter()
 
     @router.get("")
-    def choices() -> Response:
-        return _json(site.lobby().choices)
+    def games() -> Response:
+        titles = site.lobby().titles
+        return _json({"domains": [{"name": name, "title": titles[name]} for name in titles]})
+
+    @router.get("/details")
+    def details(domain: str) -> Response:
+        return _json(site.lobby().details(domain))
 
     @router.post("")
     def start(opening: _Opening) -> Response:
-        return _json({"token": site.lobby().open(**opening.model_dump())})
+        token = site.lobby().open(opening.domain, opening.agent, opening.seat, opening.rounds)
+        return _json({"token": token})
 
     @router.get("/{token}")
     def state(token: str) -> Response:
-        return _json(site.lobby().table(token).state())
+        return _json(site.lobby().game(token).state())
 
     @router.post("/{token}/appraisal")
     def appraise(token: str, draft: _Draft) -> Response:
-        return _json(site.lobby().table(token).appraise(draft.codes))
+        return _json(site.lobby().game(token).appraise(draft.codes))
 
     @router.post("/{token}/moves")
     def move(token: str, move: _Move) -> Response:
-        return _json(site.lobby().table(token).move(move.move, move.act, move.codes))
+        return _json(site.lobby().game(token).move(move.move, move.act, move.codes, move.text))
 
     return router
 

@@ -1,18 +1,18 @@
 """One game's events and what they mean, as everyone could see them or as one seat could."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from accord.analysis.bargaining import TOLERANCE
-from accord.core.domain import Domain
 from accord.core.errors import InputError
 from accord.core.events import Event
+from accord.core.presentation import Side, presentation_of
 from accord.games.mediation import settle
-from accord.web import hindsight, redaction, sight
-from accord.web.narration import sentence
+from accord.rendering.narration import Line, Narrator, Negotiation
+from accord.web import full_information, seat_view
 from accord.web.worlds import worlds_removed
 
 MOST_EVENTS = 20_000
@@ -28,41 +28,21 @@ class Note(NamedTuple):
         return self.consequence + (f": {self.cause}" if self.cause and seat is None else ".")
 
 
-class _Timed(NamedTuple):
-    event: Event
-    time: float
-    """From 0 to 1: when the game would end if the latest offer were accepted."""
-
-
 @dataclass
 class Replay:
+    narrator: Narrator = field(default_factory=Narrator)
     facts: dict[str, Any] = field(default_factory=dict)
     """What the store says of the trial."""
-    events: list[Event] = field(default_factory=list)
-    domain: Domain[Any] | None = None
-    truths: list[dict[str, Any]] = field(default_factory=list)
-    """What each seat really wanted, where no domain says so."""
     notes: list[Note] = field(default_factory=list)
-
-    def use_domain(self, domain: Domain[Any]) -> None:
-        """Raises InputError unless it scores the game as the store does."""
-        last, time = self._timed[-1]
-        deal = last.payload.get("deal")
-        if last.kind == "end" and not (deal is not None and sight.fault_of(domain, deal)):
-            utilities = settle(
-                domain, None if deal is None else domain.parse_deal(deal), time
-            ).utilities
-            for seat, utility in enumerate(utilities):
-                stored = self.facts["metrics"].get(f"utility_{seat}")
-                if stored is not None and not math.isclose(stored, utility, abs_tol=TOLERANCE):
-                    raise InputError("the domain no longer gives the stored utilities.")
-        self.domain = domain
+    truths: list[dict[str, Any]] | None = None
+    """What each seat really wanted, where the seats are characters in a data set, not agents."""
+    _seen: dict[int, list[Line]] = field(default_factory=dict)
 
     def to_dict(self, seat: int | None) -> dict[str, Any]:
         seen = self.seen_by(seat)
         if seat is None:
-            return self.facts | seen | self._hindsight
-        metrics = redaction.measures(self.facts.get("metrics", {}), seat)
+            return self.facts | seen | self._full_information
+        metrics = seat_view.measures(self.facts.get("metrics", {}), seat)
         return seen | {
             "position": self.facts.get("position"),
             "games": self.facts.get("games"),
@@ -70,101 +50,162 @@ class Replay:
             "metrics": metrics | self._own_result(seat),
         }
 
-    def seen_by(self, seat: int | None) -> dict[str, Any]:
+    def seen_by(self, seat: int | None, *, is_playing: bool = False) -> dict[str, Any]:
         """With a seat, it holds nothing that depends on another's private state."""
-        timed, domain = self._visible(seat), self.domain
+        lines, domain = self.visible(seat), self.narrator.domain
         notes = [note.told(seat) for note in self.notes]
-        if len(timed) > MOST_EVENTS:
-            left_out = len(timed) - MOST_EVENTS
+        if len(lines) > MOST_EVENTS:
+            left_out = len(lines) - MOST_EVENTS
             notes.append(f"{left_out:,} events before the last {_LAST_EVENTS} are left out.")
-        timed = _shortened(timed)
-        start = timed[0].event.payload if timed else {}
+        reader = seat if is_playing else None
+        placed = _shortened(list(zip(lines, _places(lines), strict=True)))
+        events = [line.event for line, _ in placed]
+        start = events[0].payload if events else {}
         return {
             "seats": start.get("agents", self._seats),
             "seat": seat,
             "notes": notes,
-            "events": [self._told(*each, seat) for each in timed],
-            "trails": domain and sight.boards(domain, seat),
-            "worlds": domain and worlds_removed(domain, [each.event for each in timed]),
+            "events": [self._told(line, seat, reader) | place for line, place in placed],
+            "has_panels": self.narrator.has_panels,
+            "worlds": None if domain is None else worlds_removed(domain, events),
         }
 
-    def walks(self, seat: int | None, number: int | None) -> list[Any]:
-        """On the deal of one of the events that the seat sees, or else without a deal."""
-        timed = _shortened(self._visible(seat))
-        if self.domain is None or (number is not None and number not in range(len(timed))):
-            raise InputError("That event has no boards.")
-        deal = None if number is None else timed[number].event.payload.get("deal")
-        return sight.walks(self.domain, seat, deal)
+    def panels(self, seat: int | None, number: int) -> list[dict[str, Any]]:
+        """The game's own, at one of the events that the seat sees."""
+        lines = self.visible(seat)
+        shown = _shortened(range(len(lines)))
+        if number not in range(len(shown)):
+            raise InputError(f"That game has no event {number}.")
+        return [each.to_dict() for each in self.narrator.panels(lines[: shown[number] + 1], seat)]
 
-    def _visible(self, seat: int | None) -> list[_Timed]:
+    def stage(self, seat: int | None, number: int) -> dict[str, Any]:
+        """One of the stages that the seat sees, as a game of its own."""
+        stages = _stages(self.visible(seat))
+        if number not in range(len(stages)):
+            raise InputError(f"That game has no stage {number}.")
+        stage = stages[number]
+        lines = (line for line in self.narrator.lines if line.negotiation is stage)
+        own = Replay(Narrator(stage.domain).read([stage.own_event(each.event) for each in lines]))
+        return own.seen_by(stage.own_seat(seat)) | (own._full_information if seat is None else {})
+
+    def visible(self, seat: int | None) -> list[Line]:
         if seat is None:
-            return self._timed
+            return self.narrator.lines
         if seat not in range(len(self._seats)):
             raise InputError(f"That game has no seat {seat}.")
-        return [
-            _Timed(redaction.event(event, seat, self._name), time)
-            for event, time in self._timed
-            if event.audience is None or seat in event.audience
-        ]
+        if seat not in self._seen:
+            self._seen[seat] = [
+                seat_view.redacted(line, seat, self._name, self.truths is not None)
+                for line in self.narrator.lines
+                if line.event.audience is None or seat in line.event.audience
+            ]
+        return self._seen[seat]
 
-    def _told(self, event: Event, time: float, seat: int | None) -> dict[str, Any]:
+    def _told(self, line: Line, seat: int | None, reader: int | None) -> dict[str, Any]:
         """Without its sequence number, whose gaps would count the events that are hidden."""
+        event, negotiation, time = line
+        own = negotiation.own_event(event) if negotiation else event
         told = {
             "actor": event.actor,
+            "who": None if event.actor is None else self._who(event.actor),
+            "mark": own.actor,
             "audience": event.audience,
+            "is_private": own.audience is not None and event.kind != "stage",
             "kind": event.kind,
-            "text": sentence(event, self.domain),
+            "text": self.narrator.sentence(line, reader),
             "payload": event.payload,
             "gains": None,
         }
-        deal = event.payload.get("deal") if event.audience is None else None
-        if self.domain is None or deal is None or sight.fault_of(self.domain, deal):
+        domain, deal = line.domain, line.deal
+        if domain is not None and own.kind == "beliefs" and own.actor is not None:
+            told["partner"] = _partner(presentation_of(domain).side(own.actor), own)
+        if negotiation is None or domain is None or deal is None:
             return told
-        return told | {
-            "gains": sight.gains(self.domain, seat, deal, time),
-            "undiscounted": sight.gains(self.domain, seat, deal, 0.0),
-        }
+
+        def gains(time: float) -> Sequence[float]:
+            if (own_seat := negotiation.own_seat(seat)) is None:
+                return settle(domain, deal, time).gains
+            return [seat_view.gain(domain, own_seat, deal, time)]
+
+        return told | {"gains": gains(time), "undiscounted": gains(0.0)}
+
+    def _who(self, seat: int) -> str:
+        return self.narrator.name(seat) if self.truths is None else self._seats[seat]
 
     def _own_result(self, seat: int) -> dict[str, float]:
-        last, time = self._timed[-1]
-        if self.domain is None or last.kind != "end":
+        last, domain = self.narrator.lines[-1], self.narrator.domain
+        if domain is None or not _is_settled(last):
             return {}
-        return sight.result(self.domain, seat, last.payload["deal"], time)
+        return seat_view.result(domain, seat, last.deal, last.time)
 
     @cached_property
-    def _timed(self) -> list[_Timed]:
-        return list(_with_times(self.events))
+    def _events(self) -> list[Event]:
+        return [line.event for line in self.narrator.lines]
 
     @cached_property
     def _name(self) -> str:
-        start, labels = self.events[0].payload, self.facts.get("labels", {})
+        start, labels = self._events[0].payload, self.facts.get("labels", {})
         spec = labels.get("domain") or start.get("domain") or labels.get("questions", "")
-        return start.get("scene") or redaction.public_name(spec)
+        return start.get("scene") or seat_view.public_name(spec)
 
     @cached_property
     def _seats(self) -> list[str]:
-        agents = self.events[0].payload.get("agents") if self.events else []
+        agents = self._events[0].payload.get("agents") if self._events else []
         return [self.facts["labels"].get("agent", "agent")] if agents is None else agents
 
     @cached_property
-    def _hindsight(self) -> dict[str, Any]:
-        if self.domain is None:
-            return {"truths": self.truths}
+    def _full_information(self) -> dict[str, Any]:
+        if (domain := self.narrator.domain) is None:
+            return {"truths": self.truths or []}
+        last = self.narrator.lines[-1]
+        is_settled = _is_settled(last)
         return {
-            "truths": hindsight.truths(self.domain),
-            "space": hindsight.space(self.domain),
-            "verdict": hindsight.verdict(self.domain, self.events, self._timed[-1].time),
+            "truths": full_information.truths(domain),
+            "space": full_information.space(domain),
+            "verdict": full_information.verdict(domain, self._events, last) if is_settled else None,
         }
 
 
-def _with_times(events: Sequence[Event]) -> Iterator[_Timed]:
-    rounds, offers = events[0].payload.get("rounds") if events else None, 0
-    for event in events:
-        offers += event.kind == "propose"
-        yield _Timed(event, offers / rounds if rounds else 0.0)
+def check_utilities(narrator: Narrator, metrics: dict[str, Any]) -> None:
+    """Raises InputError unless its domain, if it has one, scores the game as the store does."""
+    last = narrator.lines[-1]
+    if narrator.domain is not None and _is_settled(last):
+        for seat, utility in enumerate(settle(narrator.domain, last.deal, last.time).utilities):
+            stored = metrics.get(f"utility_{seat}")
+            if stored is not None and not math.isclose(stored, utility, abs_tol=TOLERANCE):
+                raise InputError("the domain no longer gives the stored utilities.")
 
 
-def _shortened(timed: list[_Timed]) -> list[_Timed]:
-    if len(timed) <= MOST_EVENTS:
-        return timed
-    return timed[: MOST_EVENTS - _LAST_EVENTS] + timed[-_LAST_EVENTS:]
+def _is_settled(last: Line) -> bool:
+    """The first release let a person agree to what is no deal."""
+    is_end = last.event.kind == "end"
+    return is_end and (last.deal is not None or last.event.payload.get("deal") is None)
+
+
+def _partner(side: Side, beliefs: Event) -> int | None:
+    """The seat that they are about. The negotiator numbers it as its own view does."""
+    stated = beliefs.payload.get("partner", 1 - side.seat)
+    return side.seats[stated] if type(stated) is int and 0 <= stated < len(side.seats) else None
+
+
+def _stages(lines: Sequence[Line]) -> list[Negotiation]:
+    found = dict.fromkeys(line.negotiation for line in lines)
+    return [each for each in found if each is not None and each.seats is not None]
+
+
+def _places(lines: Sequence[Line]) -> list[dict[str, int]]:
+    """For each line within a stage, the stage's number and the line's own number there."""
+    numbers = {stage: number for number, stage in enumerate(_stages(lines))}
+    firsts: dict[Negotiation, int] = {}
+    return [
+        {"stage": numbers[stage], "step": place - firsts.setdefault(stage, place)}
+        if (stage := line.negotiation) in numbers
+        else {}
+        for place, line in enumerate(lines)
+    ]
+
+
+def _shortened(items: Sequence[Any]) -> Sequence[Any]:
+    if len(items) <= MOST_EVENTS:
+        return items
+    return [*items[: MOST_EVENTS - _LAST_EVENTS], *items[-_LAST_EVENTS:]]

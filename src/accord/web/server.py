@@ -1,9 +1,14 @@
-"""Runs the routes on a loopback port."""
+"""Runs the routes on a loopback port, and opens the user's browser there."""
 
+import html
 import secrets
 import socket
-from collections.abc import Callable
-from contextlib import nullcontext
+import webbrowser
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
 
 import uvicorn
 
@@ -11,7 +16,6 @@ from accord.core.errors import InputError
 from accord.studies.store import database
 from accord.studies.store.played_games import check_games_folder
 from accord.web.app import Site, build_app
-from accord.web.launcher import browser_at
 
 DEFAULT_PORT = 8750
 
@@ -38,7 +42,7 @@ def serve(
     with _listening(port) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}"
         announce(url)
-        with browser_at(url) if opens_browser else nullcontext():
+        with _browser_at(url) if opens_browser else nullcontext():
             uvicorn.Server(config).run([listener])
 
 
@@ -50,3 +54,18 @@ def _listening(port: int | None) -> socket.socket:
             return _listening(0)
         cause = str(error.strerror).partition(" (")[0]
         raise InputError(f"--port {port}: {cause}. Choose another, or leave it out.") from None
+
+
+@contextmanager
+def _browser_at(url: str) -> Iterator[None]:
+    """Anyone can read a command line, so the browser is given a private file that leads on."""
+    with TemporaryDirectory(prefix="accord-") as folder:
+        page = Path(folder, "open.html")
+        page.touch(0o600)
+        page.write_text(
+            f'<!doctype html><meta http-equiv="refresh" content="0; url={html.escape(url)}">'
+            f'<title>Accord</title><a href="{html.escape(url)}">Open Accord</a>\n'
+        )
+        # Some browsers' commands return only when the window closes.
+        Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
+        yield

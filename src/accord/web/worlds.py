@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from accord.agents.menu import is_listed
 from accord.arguments.parser import parse
 from accord.arguments.vocabulary import vocabulary_of
 from accord.arguments.worlds import Worlds, flags
@@ -26,7 +25,7 @@ def worlds_removed(domain: Domain[Any], events: Sequence[Event]) -> dict[str, An
     if not said:
         return None
     view = completed(domain.view(0), [ListedByParts])
-    is_whole = is_listed(view) and hasattr(view, "listed_codes")
+    is_whole = isinstance(view, ListedByParts)
     if is_whole:
         codes = view.listed_codes(np.arange(len(view.deals)))
     else:

@@ -6,14 +6,20 @@ import { fill, h, panel, quiet, seatName, table } from "./dom.js";
 import { argumentsPanel } from "./panels/arguments.js";
 import { beliefsPanel } from "./panels/beliefs.js";
 import { graphPanel } from "./panels/graph.js";
+import { presentedPanels } from "./panels/presented.js";
 import { repliesPanel } from "./panels/replies.js";
-import { societyPanel } from "./panels/society.js";
 import { spacePanel } from "./panels/space.js";
-import { trailsPanel } from "./panels/trails.js";
-import { verdict } from "./panels/verdict.js";
+import { stageList, stagePanels } from "./panels/stages.js";
+import { payoffs, verdict } from "./panels/verdict.js";
 import { timeline } from "./timeline.js";
 
-const PANELS = [repliesPanel, graphPanel, argumentsPanel, trailsPanel, beliefsPanel, spacePanel, societyPanel];
+const PANELS = [repliesPanel, graphPanel, argumentsPanel, presentedPanels, beliefsPanel, spacePanel];
+
+// Of a whole game, or of one stage. What was believed about a person comes first.
+function panelsOf(replay, path) {
+  const order = replay.seats.includes("person") ? [...new Set([beliefsPanel, ...PANELS])] : PANELS;
+  return order.map((make) => make(replay, path)).filter(Boolean);
+}
 
 function seatFilter(path, { seats, seat }) {
   const option = (value, text) => h("option", { value, selected: value === (seat ?? "") }, text);
@@ -22,13 +28,14 @@ function seatFilter(path, { seats, seat }) {
   return seats.length > 1 && h("label", { class: "row" }, "Seen by", h("select", { id: "seat", onchange: change }, options));
 }
 
-function stage(replay, path) {
-  const order = replay.seats.includes("person") ? [...new Set([beliefsPanel, ...PANELS])] : PANELS;
-  const panels = order.map((make) => make(replay, path)).filter(Boolean);
+function board(replay, path) {
+  const hasStages = replay.events.some((event) => "stage" in event);
+  const panels = !hasStages ? panelsOf(replay, path) : [
+    stagePanels(replay, path, (stage) => panelsOf({ ...stage, has_panels: false })),
+    presentedPanels(replay, path), stageList(replay, (number) => go(number)),
+  ].filter(Boolean);
   const fields = h("pre", { tabindex: 0 });
-  const isDialogue = "scene" in replay.events[0].payload;
-  const who = (seat) => (isDialogue ? replay.seats[seat] : `Seat ${seat}`);
-  const { element, go } = timeline(replay, who, (number) => {
+  const { element, go } = timeline(replay, (number) => {
     for (const each of panels) each.show(number);
     const { kind, payload } = replay.events[number];
     fill(fields, JSON.stringify({ kind, ...payload }, null, 2));
@@ -51,8 +58,8 @@ export async function replayPage(store, cell, repetition, game, options) {
     replay.notes.map((note) => h("p", { class: "note" }, note)),
     replay.error && panel("This trial failed", h("p", {}, replay.error), h("pre", { tabindex: 0 }, replay.traceback)),
     seatFilter(path, replay),
-    replay.verdict && verdict(replay),
-    hasEvents ? stage(replay, path) : !replay.error && !replay.notes.length && h("p", {}, "This trial has only measures, and no moves."),
+    replay.verdict ? verdict(replay) : payoffs(replay),
+    hasEvents ? board(replay, path) : !replay.error && !replay.notes.length && h("p", {}, "This trial has only measures, and no moves."),
     metrics.length > 0 && h("details", { open: !hasEvents }, h("summary", {}, "What was measured"), measures),
   ];
 }

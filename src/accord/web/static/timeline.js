@@ -4,20 +4,15 @@ import { fill, h, seatMark, shown, signed } from "./dom.js";
 
 const WINDOW = 200;
 
-// A seat is sent its own gain alone. With hindsight, a missing gain is of a seat that cannot meet the deal.
-const gainsInWords = (gains, seat) => (seat === null ? gains : [gains[seat]]).map((gain) => (gain === null ? "cannot" : signed(gain))).join(" / ");
+// A seat is sent its own gain alone. A missing gain is of a seat that cannot meet the deal.
+export const gainsInWords = (gains) => gains.map((gain) => (gain === null ? "cannot" : signed(gain))).join(" / ");
 
-export function eventLine(event, who, seat) {
-  const isPrivate = event.audience !== null;
-  return [
-    h("span", {},
-      event.actor !== null && [seatMark(event.actor), h("b", {}, who(event.actor)), " "],
-      event.text, isPrivate && [" ", h("span", { class: "tag" }, "private")]),
-    event.gains && h("span", { class: "gains" }, gainsInWords(event.gains, seat)),
-  ];
-}
+export const eventLine = ({ who, mark, text, is_private: isPrivate, gains }) => [
+  h("span", {}, who !== null && [seatMark(mark), h("b", {}, who), " "], text, isPrivate && [" ", h("span", { class: "tag" }, "private")]),
+  gains && h("span", { class: "gains" }, gainsInWords(gains)),
+];
 
-export function timeline({ events, seat }, who, show) {
+export function timeline({ events }, show) {
   const last = events.length - 1;
   const list = h("ol", { class: "events", role: "listbox", tabindex: 0, "aria-label": "Events", onkeydown: onKey });
   const slider = h("input", { type: "range", min: 0, max: last, "aria-label": "Event", oninput: () => go(slider.valueAsNumber) });
@@ -47,8 +42,8 @@ export function timeline({ events, seat }, who, show) {
   }
 
   function item(event, number) {
-    const attributes = { id: `event-${number}`, role: "option", "aria-selected": "false", class: event.audience && "private" };
-    return h("li", { ...attributes, onclick: () => go(number) }, eventLine(event, who, seat));
+    const attributes = { id: `event-${number}`, role: "option", "aria-selected": "false", class: event.is_private ? "private" : event.kind === "stage" && "heading" };
+    return h("li", { ...attributes, onclick: () => go(number) }, eventLine(event));
   }
 
   function onKey(event) {

@@ -32,14 +32,14 @@ export function beliefsPanel({ events, seats, truths }) {
   const title = person < 0 ? `Beliefs${truths ? " beside the truth" : ""}` : "What it believed about you";
   if (!stated.length) {
     const none = quiet("It stated no beliefs about your goal in this game.");
-    return person >= 0 && truths ? { element: panel(title, none), show() {} } : null;
+    return person >= 0 && truths?.[person] ? { element: panel(title, none), show() {} } : null;
   }
   const body = h("div", { class: "columns" });
 
   function show(number) {
     const latest = new Map();
-    for (const { at, actor, payload } of stated) {
-      const partner = payload.partner ?? 1 - actor;
+    for (const { at, actor, payload, partner: known } of stated) {
+      const partner = known ?? payload.partner ?? 1 - actor;
       if (at <= number) latest.set(`${actor} ${partner}`, { actor, partner, payload });
     }
     const each = ([, { actor, partner, payload }]) => h("div", {},

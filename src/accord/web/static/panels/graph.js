@@ -51,8 +51,8 @@ function drawing(own, nodes, facts) {
 }
 
 export function graphPanel({ events, seats }) {
-  const isGraph = ({ kind, payload }) => kind === "graph" && Array.isArray(payload.nodes);
-  if (!("scene" in events[0].payload)) return null;
+  const isGraph = ({ kind, payload }) => kind === "graph" && Array.isArray(payload.nodes) && Array.isArray(payload.edges);
+  if (!events.some(isGraph)) return null;
   const body = h("div");
 
   function mind(name, seat, past) {

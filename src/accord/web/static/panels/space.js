@@ -45,11 +45,10 @@ function paths(seats, offers, place) {
 export function spacePanel({ events, seats, seat, space, verdict }) {
   // The frontier has no time, so beside it the offers are undiscounted too.
   const placed = events.map((event, at) => ({ ...event, at, gains: space ? event.undiscounted : event.gains }));
-  const isPossible = ({ gains }) => gains && (seat === null ? gains : [gains[seat]]).every((gain) => gain !== null);
+  const isPossible = ({ gains }) => gains && gains.every((gain) => gain !== null);
   const offers = placed.filter(({ kind }) => kind === "propose").map((offer, n) => ({ ...offer, count: n + 1 })).filter(isPossible);
   if (!offers.length && !space) return null;
   const moving = svg("g");
-  const own = seat ?? 0;
   let plot, place;
   if (space) {
     // Deals that lose far more than any offer would squeeze the path into a corner.
@@ -67,9 +66,9 @@ export function spacePanel({ events, seats, seat, space, verdict }) {
       best && svg("text", { x: x(best[0]), y: y(best[1]) + 7, class: "star" }, "☆"), moving);
   } else {
     const x = scale([offers.at(-1).count], LEFT, WIDTH - EDGE, 1);
-    const y = scale(offers.map((offer) => offer.gains[own]), HEIGHT - BOTTOM, EDGE);
-    place = ({ count, gains }) => [x(count), y(gains[own])];
-    plot = frame(x, y, "Offer", `Gain of seat ${own}`, moving);
+    const y = scale(offers.map((offer) => offer.gains[0]), HEIGHT - BOTTOM, EDGE);
+    place = ({ count, gains }) => [x(count), y(gains[0])];
+    plot = frame(x, y, "Offer", `Gain of seat ${seat ?? 0}`, moving);
   }
   const key = (...children) => h("span", { class: "key" }, children);
   const legend = quiet(seats.map((_, each) => key(seatMark(each), `offers by seat ${each}`)), key("◯ the latest, or the deal"),

@@ -1,7 +1,6 @@
 // Chips, boards and the trails walked on them.
 
-import { ask, latestOnly, query } from "../api.js";
-import { fill, h, panel, quiet, seatMark, seatName, signed, svg } from "../dom.js";
+import { h, quiet, seatMark, signed, svg } from "../dom.js";
 
 const TILE = 30;
 
@@ -16,7 +15,7 @@ const tint = ({ colours }, colour) => `${colours[0] === "red" ? "colour" : "peri
 export const chip = (trails, colour) =>
   h("span", { class: `chip ${tint(trails, colour)}`, "aria-hidden": "true" }, symbol(trails, colour));
 
-export function hand(trails, counts) {
+function hand(trails, counts) {
   const words = counts.map((count, colour) => `${count} ${trails.colours[colour]}`).join(", ");
   const chips = counts.map((count, colour) => Array.from({ length: count }, () => chip(trails, colour)));
   return h("div", { class: "hand", role: "img", "aria-label": words, title: words }, chips.flat().length ? chips : "no chips");
@@ -42,8 +41,7 @@ function board(trails, number, goal, trail) {
     svg("circle", { cx: path[0][0], cy: path[0][1], r: 5, class: "origin" }));
 }
 
-export function boardsOf(trails, seat, walked) {
-  const goal = trails.goals[seat];
+function boardsOf(trails, { goal, trails: walked }) {
   const figure = (name, number) => {
     const trail = walked.find((each) => each.board === number);
     return h("figure", {}, board(trails, number, goal, trail), h("figcaption", {},
@@ -53,26 +51,10 @@ export function boardsOf(trails, seat, walked) {
   return h("div", { class: trails.names.length > 1 ? "boards" : "boards single" }, trails.names.map(figure));
 }
 
-export function trailsPanel({ trails, events, seats, seat }, path) {
-  if (!trails) return null;
-  const body = h("div");
-  const latest = latestOnly();
-  let drawn;
-
-  function show(number) {
-    const isEnd = events[number].kind === "end";
-    const offered = events.findLastIndex((event, n) => n <= number && event.gains);
-    const event = offered < 0 || (isEnd && offered < number) ? null : offered;
-    if (event === drawn) return;
-    drawn = event;
-    latest(ask(`stores/${path}/walks${query({ seat, event })}`), (walks) => fill(body,
-      quiet(event === null ? "Without a deal." : isEnd ? "Under the deal." : "If the latest offer were accepted.", " ",
-        trails.colours.map((name, colour) => h("span", { class: "key" }, chip(trails, colour), name))),
-      h("div", { class: trails.names.length > 2 ? "" : "columns" }, walks.map((walk, each) => h("div", {},
-        h("h3", {}, seatMark(each), seatName(seats, each), trails.goals[each] && `: goal ${trails.goals[each].name}`),
-        hand(trails, walk.hand),
-        walk.trails ? boardsOf(trails, each, walk.trails) : quiet("Its goal and trails are private."))))));
-  }
-
-  return { element: panel("Boards and trails", body), show };
-}
+export const boards = (trails) => [
+  quiet(trails.caption, " ", trails.colours.map((name, colour) => h("span", { class: "key" }, chip(trails, colour), name))),
+  h("div", { class: trails.names.length > 2 ? "" : "columns" }, trails.seats.map((own, seat) => h("div", {},
+    h("h3", {}, seatMark(seat), `Seat ${seat}`, own.goal && `: goal ${own.goal.name}`),
+    hand(trails, own.hand),
+    own.goal ? boardsOf(trails, own) : quiet("Its goal and trails are private.")))),
+];

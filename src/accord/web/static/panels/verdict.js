@@ -23,3 +23,11 @@ export function verdict({ verdict: { outcome, made, mediator, better, exact, dis
     person >= 0 && missed(),
     mediator && card("The mediator's deal", mediator, `The Nash deal, with every goal known${discounted ? " and no time lost" : ""}.`));
 }
+
+// How any other game ended. A seat is sent only its own payoff.
+export function payoffs({ metrics, seats, events }) {
+  const earned = seats.map((_, seat) => [seat, metrics[`payoff_${seat}`]]).filter(([, payoff]) => typeof payoff === "number");
+  const who = (seat) => events.find(({ actor }) => actor === seat)?.who ?? `Seat ${seat}`;
+  const each = ([seat, payoff]) => h("span", { class: "gain" }, seats[seat] === "person" ? "You earn " : `${who(seat)} earns `, h("b", {}, shown(payoff)), " ");
+  return earned.length > 0 && h("section", { class: "cards", "aria-label": "Result" }, h("div", {}, h("h2", {}, "Payoffs"), earned.map(each)));
+}

@@ -9,24 +9,18 @@ from accord.analysis.bargaining import TOLERANCE
 from accord.analysis.summary import frontier_of, reservation_values
 from accord.api.analysis import sample_utilities
 from accord.core.arrays import Floats
-from accord.core.capabilities import HasGoals
 from accord.core.domain import Domain
-from accord.core.events import Event
-from accord.domains.issues.domain import IssueDomain
-from accord.domains.issues.utility import Linear
+from accord.core.events import Event, to_json
+from accord.core.presentation import presentation_of
 from accord.games.mediation import mediate, settle
-from accord.rendering.moves import described
+from accord.rendering.narration import Line
 from accord.studies.games import PERSON
-from accord.web.sight import fault_of
 
 _MOST_POINTS = 600
 
 
-def truths(domain: Domain[Any]) -> list[dict[str, Any]]:
-    """For each seat, under the keys by which negotiators state their beliefs."""
-    if isinstance(domain, IssueDomain):
-        return [_of_profile(domain, seat) for seat in range(domain.seats)]
-    return [{"goal": goal} for goal in domain.goals] if isinstance(domain, HasGoals) else []
+def truths(domain: Domain[Any]) -> list[Any]:
+    return [to_json(presentation_of(domain).truth(seat)) for seat in range(domain.seats)]
 
 
 def space(domain: Domain[Any]) -> dict[str, Any] | None:
@@ -45,14 +39,9 @@ def space(domain: Domain[Any]) -> dict[str, Any] | None:
     return {"deals": points(sample), "frontier": points(frontier.utilities)}
 
 
-def verdict(domain: Domain[Any], events: Sequence[Event], time: float) -> dict[str, Any] | None:
-    """The deal made at that time, the mediator's, and the best that a person missed."""
-    start, ending = events[0].payload, events[-1].payload
-    if events[-1].kind != "end" or (
-        ending["deal"] is not None and fault_of(domain, ending["deal"])
-    ):
-        return None
-    deal = None if ending["deal"] is None else domain.parse_deal(ending["deal"])
+def verdict(domain: Domain[Any], events: Sequence[Event], end: Line) -> dict[str, Any]:
+    """The deal that was made, the mediator's, and the best that a person missed."""
+    start, ending, deal, time = events[0].payload, end.event.payload, end.deal, end.time
     seats, mediator = start["agents"], mediate(domain)
     return {
         "outcome": ending["outcome"],
@@ -79,18 +68,5 @@ def _missed(domain: Domain[Any], deal: Any, seat: int, time: float) -> dict[str,
 
 
 def _shown(domain: Domain[Any], deal: Any, time: float) -> dict[str, Any]:
-    text = "no deal" if deal is None else described(domain, deal)
+    text = "no deal" if deal is None else presentation_of(domain).describe(deal)
     return {"text": text, "gains": settle(domain, deal, time).gains, "is_deal": deal is not None}
-
-
-def _of_profile(domain: IssueDomain, seat: int) -> dict[str, Any]:
-    profile, truth = domain.profiles[seat], dict[str, Any]()
-    for name, possible in domain.possible[seat].items() if domain.possible else ():
-        if possible == profile:
-            truth["goal"] = name
-    if isinstance(profile.utility, Linear):
-        tables = list(zip(domain.space.parts, profile.utility.tables(domain.space), strict=True))
-        whole = sum(np.ptp(table) for _, table in tables) or 1
-        truth["weights"] = {part.name: np.ptp(table) / whole for part, table in tables}
-        truth["favourite"] = {part.name: part.values[int(table.argmax())] for part, table in tables}
-    return truth

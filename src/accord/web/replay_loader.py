@@ -1,22 +1,27 @@
-"""From a stored trial to its replay: the events, kept or made again, and the domain behind them."""
+"""From a stored trial to its replay: the events, kept or made again, and the game behind them."""
 
 import json
+import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from accord.api.experiments import TRIALS
-from accord.api.names import DOMAINS, is_path, load
+from accord.api.names import DOMAINS, GAMES, is_game, is_path, load
 from accord.core import user_modules
 from accord.core.domain import Domain
 from accord.core.errors import AccordError, InputError
+from accord.core.events import Event
 from accord.core.registry import Registry, registered_only
+from accord.core.rules import Rules
 from accord.core.specs import parse_spec
 from accord.core.trial import Trial
+from accord.games.protocol import PROTOCOLS, Protocol
 from accord.language.policy import Policy
+from accord.rendering.narration import Narrator
 from accord.studies.execution.messages import Batch, Task
 from accord.studies.execution.sandbox import Sandbox
 from accord.studies.model_budget import CACHE_NAME
@@ -25,12 +30,12 @@ from accord.studies.sources import digest
 from accord.studies.store import database, reader
 from accord.studies.store.reader import StoredCell, StoredTrial
 from accord.studies.trials import load_trial
-from accord.web.addresses import cell_at
 from accord.web.folders import within
-from accord.web.replay import Note, Replay
-from accord.web.shelf import metrics_of
+from accord.web.replay import Note, Replay, check_utilities
+from accord.web.store_pages import cell_at, metrics_of
 
 _MOST_SECONDS = 600
+_ONLY_TIMELINE = "Only the timeline is shown"
 _NOT_MADE = "Its events cannot be made again"
 
 
@@ -45,7 +50,7 @@ class _Found:
     """Where its relative paths start."""
 
 
-class Recovery:
+class ReplayLoader:
     """A store may come from anyone, so the classes that it names run only with `own_code`."""
 
     def __init__(
@@ -91,22 +96,22 @@ class Recovery:
             "error": trial.error,
             "traceback": trial.traceback,
         }
-        replay = Replay(facts)
+        replay = Replay(facts=facts)
         if found.position is None or trial.repetition >= cell.repetitions:
             replay.notes.append(Note("The study has changed, and no longer counts this trial"))
-        if found.events:
-            replay.events = reader.events_of_game(found.events, game)
-        with _noted(replay, "Only the timeline is shown" if found.events else _NOT_MADE):
+        events: Sequence[Event] = reader.events_of_game(found.events, game) if found.events else []
+        with _noted(replay, _ONLY_TIMELINE if found.events else _NOT_MADE):
             kind = self._trial(found)
             if not trial.error:
-                self._add_events(replay, found, kind, game, kept)
-            if (
-                replay.events
-                and "domain" in replay.events[0].payload
-                and (domain := kind.domain_spec())
-            ):
-                with _noted(replay, "Only the timeline is shown"):
-                    replay.use_domain(self._domain(found, domain, game))
+                events = self._made_again(replay, found, kind, game, kept) or events
+            if events and (spec := kind.domain_spec()):
+                with _noted(replay, _ONLY_TIMELINE):
+                    seed = game_seed(trial.seed, game)
+                    played = self._game(found, kind, spec, seed, events[0].payload)
+                    narrator = Narrator(played, seed).read(events)
+                    check_utilities(narrator, replay.facts["metrics"])
+                    replay.narrator = narrator
+        replay.narrator.read(events)
         return replay
 
     def _trial(self, found: _Found) -> Trial:
@@ -117,18 +122,21 @@ class Recovery:
         ):
             return load_trial(found.cell.trial, found.cell.config)
 
-    def _add_events(
+    def _made_again(
         self, replay: Replay, found: _Found, trial: Trial, game: int, kept: dict[str, Any]
-    ) -> None:
+    ) -> Sequence[Event] | None:
+        """From the trial's data, or else from its seed if the store has not kept them."""
         with within(found.source):
             made = trial.reconstruct(replay.facts["metrics"], found.cell.version)
         if made:
-            replay.events, replay.truths = list(made.events), list(map(dict, made.truths))
+            replay.truths = list(map(dict, made.truths))
             replay.notes += [Note(*omission) for omission in made.omissions]
-        elif not found.events and trial.is_repeatable:
-            if "events" not in kept:
-                kept["events"] = self._run_again(found, trial)
-            replay.events = reader.events_of_game(kept["events"], game)
+            return made.events
+        if found.events or not trial.is_repeatable:
+            return None
+        if "events" not in kept:
+            kept["events"] = self._run_again(found, trial)
+        return reader.events_of_game(kept["events"], game)
 
     def _run_again(self, found: _Found, trial: Trial) -> str:
         """Offline, so that a click never pays for a model's reply."""
@@ -150,19 +158,36 @@ class Recovery:
             )
         return result.events
 
-    def _domain(self, found: _Found, text: str, game: int) -> Domain[Any]:
-        may_be_code = self._own_code or text in self._trusted
+    def _game(
+        self, found: _Found, trial: Trial, spec: str, seed: int, start: dict[str, Any]
+    ) -> Domain[Any] | Rules[Any]:
+        may_be_code = self._own_code or spec in self._trusted
         with (
             within(found.source),
             user_modules.looked_for_in(self._folders(found)),
             nullcontext() if may_be_code else registered_only(),
         ):
-            if not is_path(text):
-                self._check_code(DOMAINS, text)
-            for file in [text] if is_path(text) else parse_spec(text).parameters.values():
-                if digest(file) != found.cell.version.get(file, digest(file)):
-                    raise InputError(f"{file} is missing, or has changed since the trial.")
-            return load(text, game_seed(found.trial.seed, game))
+            if not (is_path(spec) or GAMES.knows(spec)):
+                self._check_code(DOMAINS, spec)
+            _check_files(found, [spec] if is_path(spec) else parse_spec(spec).parameters.values())
+            if not is_game(spec):
+                return self._under_protocol(load(spec, seed), trial, start)
+            rules = GAMES.build(spec, seed)
+            _check_files(found, (Path(os.path.relpath(file)).as_posix() for file in rules.files))
+        name, version = parse_spec(spec).name, str(rules.version)
+        if found.cell.version.get(name, version) != version:
+            raise InputError(f"the rules of {name} have changed since the trial.")
+        # A protocol's start also lists any seat that its rules play.
+        return rules if isinstance(rules, Protocol) else rules.with_seats(len(start["agents"]))
+
+    def _under_protocol(
+        self, domain: Domain[Any], trial: Trial, start: dict[str, Any]
+    ) -> Domain[Any] | Protocol:
+        """A protocol that the study named may have words for events of its own."""
+        for registry, spec in trial.specs():
+            if registry is PROTOCOLS and (self._own_code or registry.knows(spec)):
+                return PROTOCOLS.build(spec).over(domain, start["rounds"], start["offer_cost"])
+        return domain
 
     def _folders(self, found: _Found) -> list[str]:
         """Where the modules that the trial's specs name are looked for."""
@@ -174,6 +199,12 @@ class Recovery:
             raise InputError(
                 f"{spec} is code outside Accord. If you trust this study, serve it with --own-code."
             )
+
+
+def _check_files(found: _Found, files: Iterable[str]) -> None:
+    for file in files:
+        if digest(file) != found.cell.version.get(file, digest(file)):
+            raise InputError(f"{file} is missing, or has changed since the trial.")
 
 
 @contextmanager

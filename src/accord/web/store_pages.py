@@ -1,16 +1,35 @@
 """One store, a page at a time. It imports nothing heavy, so that the first page comes at once."""
 
+import hashlib
+import re
+import sqlite3
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from accord.core.errors import InputError
 from accord.studies.store import database, reader
 from accord.studies.store.reader import StoredCell, StoredTrial
-from accord.web.addresses import AddressedCell, cell_at, current_cells
 
 PAGE = 50
 
 
-class Shelf:
+@dataclass(frozen=True)
+class AddressedCell:
+    """A cell with its name in the page's addresses, which holds however a study changes."""
+
+    cell: StoredCell
+    address: str
+    """Its number among all the cells that the store ever had, then the store's mark."""
+    position: int | None
+    """In the latest run's study, as in an export. None if it has left the study."""
+
+    def trial(self, connection: sqlite3.Connection, repetition: int) -> StoredTrial:
+        """Even one that a run with fewer repetitions has set aside."""
+        return reader.one_trial(connection, replace(self.cell, repetitions=2**62), repetition)
+
+
+class StorePages:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
@@ -53,6 +72,32 @@ class Shelf:
     def address(self, position: int) -> str:
         with database.reading(self.folder) as connection:
             return current_cells(connection)[position].address
+
+
+def current_cells(connection: sqlite3.Connection) -> list[AddressedCell]:
+    mark = _mark(connection)
+    return [
+        AddressedCell(cell, f"{cell.id - 1}-{mark}", position)
+        for position, cell in enumerate(reader.current_cells(connection))
+    ]
+
+
+def cell_at(connection: sqlite3.Connection, address: str) -> AddressedCell:
+    """The mark may be left out of an address that is typed."""
+    parts, mark = re.fullmatch(r"([0-9]{1,15})(?:-(\w+))?", address), _mark(connection)
+    if parts and parts[2] not in (None, mark):
+        raise InputError("That address was saved from another folder. Serve that one to open it.")
+    found = parts and reader.find_cell(connection, int(parts[1]) + 1)
+    if not found:
+        raise InputError(f"The study has no cell {address}.")
+    position, cell = found
+    return AddressedCell(cell, f"{cell.id - 1}-{mark}", position)
+
+
+def _mark(connection: sqlite3.Connection) -> str:
+    """Tells stores apart, since all are served at one port. It says nothing of what they hold."""
+    (started,) = connection.execute("SELECT started FROM runs ORDER BY id").fetchone()
+    return hashlib.sha256(started.encode()).hexdigest()[:8]
 
 
 def metrics_of(cell: StoredCell, trial: StoredTrial, game: int) -> dict[str, Any]:
