@@ -30,6 +30,7 @@ _EXPLAINED_IN = {
     "interpret": "argumentation.md",
     "list": "negotiating.md",
     "negotiate": "negotiating.md",
+    "play": "negotiating.md",
     "prompts": "language-models.md",
     "queue-stack": "argumentation.md",
     "report": "studies.md",

@@ -22,6 +22,7 @@ COMMANDS = {
     "energy": "energy:energy",
     "loads": "loads:loads",
     "negotiate": "negotiate:negotiate",
+    "play": "play:play",
     "analyze": "analyze:analyze",
     "queue-stack": "arguing:queue_stack",
     "interpret": "arguing:interpret",
@@ -41,7 +42,7 @@ COMMANDS = {
 }
 """Each one's module in this package, and its function or group of commands."""
 _CALL_MODELS = {
-    "energy", "negotiate", "queue-stack", "ask", "evaluate", "society", "run", "reproduce",
+    "energy", "negotiate", "play", "queue-stack", "ask", "evaluate", "society", "run", "reproduce",
 }  # fmt: skip
 
 
