@@ -147,3 +147,26 @@ def test_a_proposer_reasons_about_its_own_deals_and_the_responder():
     assert beliefs == [(0, 2), (1, 2)]
     rated = [each["text"] for each in told if each["kind"] == "values"]
     assert [text.startswith("rates best: seat 0 gives") for text in rated] == [True, True]
+
+
+class _Referee(accord.Presentation):
+    def sentence(self, event):
+        return "storms out" if event.kind == "withdraw" else None
+
+    def panels(self, moment):
+        return [accord.Panel.text("Referee", f"{len(moment.events)} events")]
+
+
+class Refereed(accord.AlternatingOffers):
+    name, presentation = "refereed", _Referee
+
+
+def test_a_studys_protocol_presents_itself_beside_the_domain(tmp_path):
+    study = {"domains": "colored-trails", "pairings": [["tests.scripted:Script"] * 2]}
+    study |= {"protocol": f"{__name__}:Refereed", "events": True}
+    accord.studies.run(study, tmp_path, jobs=1, progress=False)
+    for own_code, words, more in ((False, "walks away", []), (True, "storms out", ["Referee"])):
+        with closing(ReplayLoader(tmp_path, ROOT, own_code)) as loader:
+            replay = loader.replay("0", 0, 0)
+        assert replay.to_dict(None)["events"][1]["text"] == words
+        assert [each["title"] for each in replay.panels(0, 1)] == ["Boards and trails", *more]
