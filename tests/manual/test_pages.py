@@ -58,3 +58,8 @@ def test_the_example_dialogues_can_be_read(language, tmp_path):
     file.write_text(next(block.text for block in blocks(page) if block.language == language))
     [dialogue] = read_corpus(file).split("test")
     assert len(dialogue.turns) >= 3
+
+
+def test_the_guide_to_adding_a_game_shows_the_example_package():
+    [shown, *_] = blocks(ROOT / "docs" / "how-to" / "add-a-game.md")
+    assert shown.text == (ROOT / "examples" / "auction" / "auction.py").read_text()
