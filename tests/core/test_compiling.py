@@ -132,6 +132,7 @@ def test_work_without_kernels_does_not_import_numba(command):
     assert "numpy" in imported
     assert "numba" not in imported
     assert "scipy" not in imported
+    assert "polars" not in imported
 
 
 def test_a_file_that_a_users_agent_leaves_open_is_flushed(tmp_path):

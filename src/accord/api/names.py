@@ -83,7 +83,7 @@ GAMES: Registry[Rules[Any]] = Registry(
     "game",
     Rules,
     {
-        "campus": "accord.energy.sharing:campus_day",
+        "campus": "accord.energy.campus_game:campus",
         "gdl-match": "accord.api.games:gdl_match",
         "one-shot": "accord.api.games:one_shot",
         "public-goods": "accord.games.society.games:PublicGoods",

@@ -1,6 +1,5 @@
 """Load files in, schedules out: buildings negotiate their shares of a grid connection."""
 
-from accord.energy.schedule import Schedule
-from accord.energy.sharing import share
+import lazy_loader
 
-__all__ = ["Schedule", "share"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

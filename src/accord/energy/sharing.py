@@ -3,9 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Any
 
 from accord.api.names import as_agents, listed_agents
 from accord.core.errors import InputError, TooLargeError, quote
@@ -71,13 +69,9 @@ def share(
 
 
 def campus_day(
-    scenario: Annotated[str, Field(description="A campus's scenario file")],
-    day: Annotated[str | None, Field(description="The one furthest above the limit")] = None,
-    spare: Annotated[str | None, Field(description="pool or negotiate; the file's own")] = None,
-    protocol: Annotated[str | None, Field(description="pairwise or one-shot; likewise")] = None,
-    seed: int = 0,
+    scenario: str, day: str | None, spare: str | None, protocol: str | None, seed: int
 ) -> Market:
-    """One day on which a campus's buildings trade capacity, with a seat for each."""
+    """The rules of one day's trading."""
     read = read_scenario(scenario)
     loads = _named(read_buildings(read.entries, None), None)
     given = {key: value for key, value in (("spare", spare), ("protocol", protocol)) if value}

@@ -1,0 +1,2 @@
+from .schedule import Schedule as Schedule
+from .sharing import share as share
