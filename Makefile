@@ -19,6 +19,8 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks.startup
+	$(BIN)/python -m benchmarks.loop
 	$(BIN)/python -m benchmarks.theory_of_mind
 	$(BIN)/python -m benchmarks.beyond_trails
 	$(BIN)/python -m benchmarks.studies
