@@ -19,6 +19,8 @@ class Agent:
     """None for an open seat, whose acts the caller submits."""
     make: Callable[[], Negotiator] | None = None
     """Builds another like it, if it came from a spec."""
+    only_listens: bool = False
+    """Whether the seat is open all the same: its negotiator hears, but never acts."""
 
     @property
     def protocol(self) -> str | None:

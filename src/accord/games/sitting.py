@@ -32,7 +32,7 @@ class Sitting:
         self._latest = self.log.record("start", rules.start_payload([a.name for a in agents]))
         self._is_over = False
         self.negotiators: dict[int, Negotiator] = {}
-        """By their seats in the game."""
+        """Those that act, by their seats in the game."""
         self._listeners: list[tuple[int, Callable[[int, Act], None]]] = []
         self._held: list[tuple[int, str, Any]] | None = None
 
@@ -59,7 +59,8 @@ class Sitting:
             except Exception as error:
                 self.record_failure(seat, error)
                 raise
-            self.negotiators[self.seats[seat]] = negotiator
+            if not agent.only_listens:
+                self.negotiators[self.seats[seat]] = negotiator
             # A built-in may know, once it has started, that it has no use for what others do.
             if listens and getattr(negotiator, "listens", True):
                 is_retold = type(rules).heard is not Rules.heard
@@ -73,11 +74,8 @@ class Sitting:
             self._tell(actor, act, audience)
 
     def announce(self, event: Announcement) -> None:
-        parent, actor, audience = (
-            0 if event.is_heading else self._latest,
-            event.actor,
-            event.audience,
-        )
+        actor, audience = event.actor, event.audience
+        parent = 0 if event.is_heading else self._latest
         number = self.log.record(
             event.kind, event.payload, actor=actor, audience=audience, parent=parent
         )

@@ -12,12 +12,13 @@ from accord.api.names import AgentLike, as_agents, runs_users_code
 from accord.api.playing import GameLike, rules_of
 from accord.core.acts import Act
 from accord.core.errors import AccordError, IllegalActError
-from accord.core.rules import Announcement, Move, Rules
+from accord.core.negotiator import Context, Negotiator
+from accord.core.rules import Rules
 from accord.core.seating import Agent
-from accord.core.seeds import SeededGlobals, derive_seed
+from accord.core.seeds import SeededGlobals
 from accord.games.episode import Episode
 from accord.games.protocol import Protocol
-from accord.games.stages import Staged, StageStart
+from accord.games.stages import Staged
 from accord.rl.encoding import WAIT, Encoder, Encoding, Mask, Observation, Offers, checked_action
 
 _LEAST_DRAWN_SEED = 2**32
@@ -40,55 +41,20 @@ class Setting:
         return rules_of(self.game, agents, seed, self.rounds, self.offer_cost, self.protocol)
 
 
-class _EncodedEpisode(Episode):
-    """It tells an encoder in each open seat just what a negotiator there would be told."""
+class _Listener(Negotiator):
+    """Tells the encoder of an open seat just what a negotiator there would be told."""
 
-    def __init__(
-        self,
-        rules: Rules[Any],
-        agents: Sequence[Agent],
-        seed: int,
-        generators: SeededGlobals | None,
-        encoding: Encoding,
-    ) -> None:
-        self._encoding, self._is_opening = encoding, True
-        self._open = [seat for seat, agent in enumerate(agents) if agent.negotiator is None]
-        self.encoders: dict[int, Encoder] = {}
-        """By their seats in the game, of those that are in the stage under way."""
-        super().__init__(rules, agents, seed, generators)
+    def __init__(self, encoding: Encoding) -> None:
+        self._encoding = encoding
 
-    def _follow(self, state: Any, events: Sequence[Any]) -> None:
-        if self._is_opening and not isinstance(self.rules, Staged):
-            self._seat_encoders(self.rules, state, range(self.rules.seats), self.seed)
-        self._is_opening = False
-        for event in events:
-            if type(event) is StageStart:
-                stage, protocol, inner = event
-                self._seat_encoders(protocol, inner, stage.seats[: protocol.seats], stage.seed)
-            elif isinstance(event, Move):
-                self._tell(event)
-            elif isinstance(event, Announcement) and event.act and event.actor is not None:
-                self._tell(Move(event.actor, event.act, event.audience))
-        super()._follow(state, events)
+    def start(self, view: Any, context: Context) -> None:
+        self.encoder = Encoder(self._encoding, view, context)
 
-    def _seat_encoders(
-        self, rules: Rules[Any], state: Any, seats: Sequence[int], seed: int
-    ) -> None:
-        self._stage_rules, self._stage_seats, self.encoders = rules, seats, {}
-        for inner, seat in enumerate(seats):
-            if seat in self._open:
-                context = rules.context(state, inner, derive_seed(seed, "seat", inner), _unheard)
-                self.encoders[seat] = Encoder(self._encoding, rules.view(state, inner), context)
+    def observe(self, seat: int, act: Act) -> None:
+        self.encoder.hear(seat, act)
 
-    def _tell(self, move: Move) -> None:
-        for seat, encoder in self.encoders.items():
-            inner = self._stage_seats.index(seat)
-            if move.audience is None or inner in move.audience:
-                encoder.hear(*self._stage_rules.heard(inner, move)[:2])
-
-
-def _unheard(kind: str, payload: Any) -> None:
-    """An encoder records no events."""
+    def act(self, turn: Any) -> Act:
+        raise AssertionError("A learner's acts are submitted.")
 
 
 class Learners:
@@ -105,10 +71,12 @@ class Learners:
         self.seat: int | None = None
         """The one that is to choose."""
         self.reset(0)
-        self._episode: _EncodedEpisode | None = None
+        # That game is dropped, so that a new environment can be pickled for a worker.
+        self._listeners: dict[int, _Listener] = {}
+        self._episode: Episode | None = None
 
     @property
-    def episode(self) -> _EncodedEpisode:
+    def episode(self) -> Episode:
         if self._episode is None:
             raise AccordError("The environment has no game under way. Call reset() first.")
         return self._episode
@@ -124,21 +92,27 @@ class Learners:
         with generators or nullcontext():
             agents = as_agents(self.agents)
             rules = self._setting.rules(agents, seed)
-            self._episode = _EncodedEpisode(rules, agents, seed, generators, self.encoding)
+            self._listeners = {}
+            for seat, agent in enumerate(agents):
+                if agent.negotiator is None:
+                    listener = self._listeners[seat] = _Listener(self.encoding)
+                    agents[seat] = Agent(agent.name, listener, only_listens=True)
+            self._episode = Episode(rules, agents, seed, generators)
         self._play_on()
 
     def observe(self, seat: int) -> tuple[Observation, Mask]:
-        encoder = self.episode.encoders.get(seat)
-        if self.seat is None or encoder is None:
+        episode = self.episode
+        is_between_stages = isinstance(episode.rules, Staged) and episode.turn(seat) is None
+        if self.seat is None or is_between_stages:
             return self.encoding.idle()
-        return encoder.observe(self.episode.turn(seat))
+        return self._listeners[seat].encoder.observe(episode.turn(seat))
 
     def step(self, action: Any) -> None:
         """If the game ended before any learner had a choice, the one open action is to wait."""
         episode = self.episode
         if self.seat is None:
             checked_action(self.encoding, action, [WAIT])
-        elif (act := episode.encoders[self.seat].take(action)) is not None:
+        elif (act := self._listeners[self.seat].encoder.take(action)) is not None:
             try:
                 episode.submit(self.seat, act)
                 self._play_on()
@@ -162,7 +136,7 @@ class Learners:
         episode, self.seat = self.episode.play(), None
         while episode.pending:
             seat = episode.pending[0]
-            encoder, allows = self.episode.encoders[seat], partial(_allows, episode, seat)
+            encoder, allows = self._listeners[seat].encoder, partial(_allows, episode, seat)
             silence = encoder.begin(episode.turn(seat), episode.choices(seat), allows)
             if silence is None:
                 self.seat = seat
