@@ -13,7 +13,7 @@ import pytest
 
 from accord import studies
 from accord.api.experiments import FORMAT_1_TRIALS, PAPERS, TRIALS
-from accord.papers.paper import Request
+from accord.papers.paper import PaperRequest
 from accord.studies.plan import Plan
 from accord.studies.runner import RunOptions, run_plan
 from accord.studies.store import database, reader
@@ -111,7 +111,7 @@ def test_the_papers_trials_resume(monkeypatch):
         cell.trial: replace(cell, repetitions=1)
         for name in ("gdl", "argumentation", "mental-state")
         for cell in PAPERS.build(name)
-        .design(Request(name, Path("papers"), quick=True, **options.get(name, {})))
+        .design(PaperRequest(name, Path("papers"), quick=True, **options.get(name, {})))
         .cells
     }
     before = studies.read("papers")

@@ -9,7 +9,7 @@ import pytest
 
 import accord
 from accord import studies
-from accord.language.policy import Policy
+from accord.language.policy import ModelPolicy
 from accord.studies.execution.messages import Batch, Finished, Task
 from accord.studies.execution.sandbox import Sandbox
 from accord.studies.negotiations import PersonTrial
@@ -69,9 +69,9 @@ def test_paid_replies_serve_their_own_server_and_no_other(run, server, monkeypat
     # As `accord serve` replays it: by the stored version, whatever server is named today.
     with database.reading(Path("asking")) as store, closing(Sandbox()) as sandbox:
         [cell] = reader.current_cells(store)
-        policy = Policy(offline=True, cache=Path("asking/replies.sqlite").absolute())
-        allowance = {"policy": policy.model_dump(mode="json"), "meter": None}
-        task = Task(cell.trial, cell.config, [str(Path.cwd())], 60, False, allowance)
+        policy = ModelPolicy(offline=True, cache=Path("asking/replies.sqlite").absolute())
+        model_budget = {"policy": policy.model_dump(mode="json"), "meter": None}
+        task = Task(cell.trial, cell.config, [str(Path.cwd())], 60, False, model_budget)
         trial = reader.one_trial(store, cell, 0)
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
         for version in (cell.version, {"Accord's questions": 1}):

@@ -8,7 +8,7 @@ from distributed import LocalCluster
 import accord
 from accord import studies
 from accord.language.backends.server import Server
-from accord.language.policy import Policy
+from accord.language.policy import ModelPolicy
 from accord.studies.execution.messages import Batch, Task
 from accord.studies.execution.sandbox import Sandbox
 
@@ -34,11 +34,11 @@ def test_processes_share_a_servers_default_concurrency(server, tmp_path, monkeyp
 
 
 def test_a_worker_that_cannot_see_the_budget_spends_none_of_it(server, tmp_path):
-    policy = Policy(max_calls=10, cache=False).model_dump(mode="json")
-    allowance = {"policy": policy, "meter": str(tmp_path / "elsewhere" / "spent")}
+    policy = ModelPolicy(max_calls=10, cache=False).model_dump(mode="json")
+    model_budget = {"policy": policy, "meter": str(tmp_path / "elsewhere" / "spent")}
     config = {"questions": "paper", "items": 2, "agent": "llm:model=openai:m"}
     trial = "questions"
-    task = Task(trial, config, [str(tmp_path)], 60, False, allowance)
+    task = Task(trial, config, [str(tmp_path)], 60, False, model_budget)
     with closing(Sandbox()) as sandbox:
         batch = Batch(task, sandbox.describe(task, 0).version, [0])
         with pytest.raises(accord.ModelError, match="a folder that every worker shares"):

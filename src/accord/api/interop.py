@@ -10,7 +10,7 @@ from accord.core.negotiator import Negotiator
 def to_negmas(agent: str | Negotiator, seed: int = 0, **options: Any) -> Any:
     """The negotiator as an SAONegotiator. Options such as `name` and `ufun` are NegMAS's."""
     load_negmas()
-    from accord.agents.negmas.guest import AccordNegotiator
+    from accord.agents.negmas.accord_in_negmas import AccordNegotiator
 
     return AccordNegotiator(as_agent(listed_agents([agent], may_be_open=False)[0]), seed, **options)
 

@@ -172,12 +172,12 @@ def reproduce(
 ) -> None:
     """Run a paper's experiment, and set each of its claims beside what is measured."""
     from accord.papers import reproduction
-    from accord.papers.paper import Request
+    from accord.papers.paper import PaperRequest
     from accord.studies.dispatch import progress_bar
     from accord.studies.runner import RunOptions
 
     folder = out or Path("accord-reproduce", name + "-quick" * quick + "-full" * full)
-    request = Request(name, folder, seed, scale, quick, full, data, model, utility)
+    request = PaperRequest(name, folder, seed, scale, quick, full, data, model, utility)
     options = RunOptions(jobs, scheduler, retry_failed, rerun_changed)
     with common.resumable(_RESUME), progress_bar() as show:
         written = reproduction.reproduce(request, options, show)

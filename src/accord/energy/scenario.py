@@ -15,7 +15,7 @@ from accord.core.validation import Settings, format_version, validate
 from accord.energy.buildings import Entry, joined_paths
 from accord.energy.days import parse_day, parse_range
 from accord.energy.loads import ReadOptions
-from accord.energy.terms import MAX_BUILDINGS, Positive, Rules, Shiftable, Use
+from accord.energy.terms import MAX_BUILDINGS, Positive, Shiftable, TradingRules, Use
 
 SUFFIXES = (".toml", ".json")
 
@@ -44,7 +44,7 @@ class _Building(_Traits):
     share: Positive | None = None
 
 
-class _Campus(Rules, _Traits):
+class _Campus(TradingRules, _Traits):
     kind: str = _KIND
     version: Annotated[int, format_version(_VERSION)] = _VERSION
     title: _Text | None = None
@@ -116,7 +116,7 @@ def read_scenario(path: StrPath) -> Scenario:
         title=campus.title,
         agents=[building.agent for building in buildings],
         terms={
-            **{key: value for key, value in document.items() if key in Rules.model_fields},
+            **{key: value for key, value in document.items() if key in TradingRules.model_fields},
             "shares": shares if any(shares) else None,
             "main_use": [building.main_use for building in buildings],
             "shiftable": [building.shiftable for building in buildings],

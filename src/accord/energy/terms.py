@@ -80,7 +80,7 @@ _Fraction = Annotated[float, Field(ge=0, le=1)]
 Shiftable = Annotated[dict[Use, _Fraction], BeforeValidator(_pairs)]
 
 
-class Rules(Settings):
+class TradingRules(Settings):
     """The terms that are the same for every building."""
 
     periods: Annotated[tuple[Period, ...], BeforeValidator(_periods)] = parse_periods(
@@ -114,7 +114,7 @@ class Rules(Settings):
         return values
 
 
-class Terms(Rules):
+class Terms(TradingRules):
     buildings: int = 2
     shares: _Positives | None = None
     """The buildings' standing rights, in proportion. Equal by default."""

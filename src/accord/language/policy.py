@@ -17,7 +17,7 @@ from accord.language.errors import ModelError
 _UNLIMITED = 2**62
 
 
-class Policy(Settings):
+class ModelPolicy(Settings):
     max_calls: Annotated[int, Field(ge=0, le=_UNLIMITED)] | None = None
     max_total_tokens: Annotated[int, Field(ge=0, le=_UNLIMITED)] | None = None
     concurrency: Annotated[int, Field(ge=1, le=1000)] | None = None
@@ -69,7 +69,7 @@ class Meter:
         query = "UPDATE spent SET calls = calls + ?, tokens = tokens + ?, cached = cached + ?"
         self._execute(query, calls, tokens, cached)
 
-    def reserve(self, tokens: int, policy: Policy) -> bool:
+    def reserve(self, tokens: int, policy: ModelPolicy) -> bool:
         """Count a call before it is sent, unless it would pass a budget."""
         limits = (
             _UNLIMITED if n is None else n for n in (policy.max_calls, policy.max_total_tokens)
@@ -113,15 +113,15 @@ class Meter:
             ) from None
 
 
-_current: ContextVar[tuple[Policy, Meter] | None] = ContextVar("model_policy", default=None)
+_current: ContextVar[tuple[ModelPolicy, Meter] | None] = ContextVar("model_policy", default=None)
 
 
-def current_policy() -> tuple[Policy, Meter]:
-    return _current.get() or (Policy(), Meter())
+def current_policy() -> tuple[ModelPolicy, Meter]:
+    return _current.get() or (ModelPolicy(), Meter())
 
 
 @contextmanager
-def applied(policy: Policy, meter: Meter) -> Iterator[Meter]:
+def applied(policy: ModelPolicy, meter: Meter) -> Iterator[Meter]:
     token = _current.set((policy, meter))
     try:
         yield meter
@@ -155,5 +155,5 @@ def model_policy(
         "offline": offline,
         "dry_run": dry_run,
     }
-    with applied(validate(Policy, limits, None), Meter()) as meter:
+    with applied(validate(ModelPolicy, limits, None), Meter()) as meter:
         yield meter

@@ -11,7 +11,7 @@ from typing import TypeVar
 from accord.language.backends import base, registry
 from accord.language.errors import NotCachedError
 from accord.language.model import Prompt, Reply, Request, Responder
-from accord.language.policy import Meter, Policy, current_policy
+from accord.language.policy import Meter, ModelPolicy, current_policy
 from accord.language.spans import Span
 from accord.language.thinking import shows_thinking
 from accord.language.wrappers.adapting import Confirming, ThinkingRoom, WholePrompt
@@ -51,7 +51,7 @@ class _Opening:
 
 
 class Session:
-    def __init__(self, policy: Policy, meter: Meter, exits: AsyncExitStack) -> None:
+    def __init__(self, policy: ModelPolicy, meter: Meter, exits: AsyncExitStack) -> None:
         self._policy, self._meter, self._exits = policy, meter, exits
         self._models: dict[str, Responder] = {}
         self._backends: dict[str, base.Backend] = {}
@@ -97,7 +97,7 @@ class Session:
         self._exits.push_async_callback(backend.close)
         model: Responder
         if policy.dry_run:
-            model = Budgeted(base.DryRun(), Policy(), self._meter)
+            model = Budgeted(base.DryRun(), ModelPolicy(), self._meter)
         else:
             model = Timed(backend, policy.timeout or backend.timeout)
             model, quirks = Budgeted(model, policy, self._meter), backend.quirks

@@ -16,7 +16,7 @@ _HOLDS = {True: "yes", False: "no", None: "one series cannot tell"}
 
 
 @dataclass(frozen=True)
-class Request:
+class PaperRequest:
     """What `accord reproduce` was asked for."""
 
     name: str
@@ -59,7 +59,7 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ClaimVerdict:
     conditions: list[Condition]
     claims: list[Claim]
     tables: list[Table]
@@ -76,10 +76,10 @@ class Paper(ABC):
     """Whether its trials measure time, and so should not share the machine."""
 
     @abstractmethod
-    def design(self, request: Request) -> Design: ...
+    def design(self, request: PaperRequest) -> Design: ...
 
     @abstractmethod
-    def judge(self, study: StudyRows) -> Verdict: ...
+    def judge(self, study: StudyRows) -> ClaimVerdict: ...
 
     def report(self, study: StudyRows, folder: Path) -> dict[str, Any]:
         """Write the report of a whole study of this paper, and return its claims and numbers."""

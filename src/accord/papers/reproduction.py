@@ -8,7 +8,7 @@ from typing import Any
 from accord.api.experiments import PAPERS
 from accord.core.errors import AccordError, InputError, quote, suggest
 from accord.language.policy import current_policy
-from accord.papers.paper import Paper, Request
+from accord.papers.paper import Paper, PaperRequest
 from accord.studies.dispatch import Progress
 from accord.studies.plan import Plan
 from accord.studies.reporting.rows import load_study
@@ -16,7 +16,7 @@ from accord.studies.runner import RunOptions, run_plan
 
 
 def reproduce(
-    request: Request, options: RunOptions, show: Callable[[Progress], None] | None = None
+    request: PaperRequest, options: RunOptions, show: Callable[[Progress], None] | None = None
 ) -> dict[str, Any]:
     """The claims and the report's numbers, or nothing in a dry run."""
     paper, folder = _checked_paper(request), request.folder
@@ -33,7 +33,7 @@ def reproduce(
     return paper.report(load_study(folder), folder)
 
 
-def _checked_paper(request: Request) -> Paper:
+def _checked_paper(request: PaperRequest) -> Paper:
     name, names = request.name, PAPERS.built_in
     if name not in names:
         raise InputError(f"No experiment is named {quote(name)}. {suggest(name, names)}")
@@ -47,7 +47,7 @@ def _checked_paper(request: Request) -> Paper:
     return paper
 
 
-def _plan(paper: Paper, request: Request) -> Plan:
+def _plan(paper: Paper, request: PaperRequest) -> Plan:
     design = paper.design(request)
     title = paper.title + " (quick run)" * request.quick
     spec: dict[str, Any] = {

@@ -24,7 +24,7 @@ from accord.core.seeds import SeededGlobals, derive_seed
 from accord.core.specs import parse_spec
 from accord.core.trial import ColumnType, Record, Trial
 from accord.language.errors import ModelError
-from accord.language.policy import Meter, Policy, applied
+from accord.language.policy import Meter, ModelPolicy, applied
 from accord.studies.execution.values import compact, error_line, row_of
 from accord.studies.plan import MEASURED, game_seed, is_reserved, same_row
 from accord.studies.sources import Sources
@@ -206,7 +206,7 @@ class _Replay:
 
     def __init__(self, trial: Trial, seed: int, rows: list[list[Any]], replies: str) -> None:
         self._trial, self._rows = trial, rows
-        self._policy = Policy(offline=True, cache=Path(replies))
+        self._policy = ModelPolicy(offline=True, cache=Path(replies))
         self._records = self._play(seed)
         self._played, self._latest = 0, Record({})
         self._fault = "" if trial.is_repeatable else "Its trial is not repeatable."

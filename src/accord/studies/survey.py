@@ -15,7 +15,7 @@ from accord.core.errors import InputError
 from accord.core.registry import Registry
 from accord.core.specs import name_of, parse_spec
 from accord.core.trial import ColumnType, Record, Trial
-from accord.language.policy import Policy
+from accord.language.policy import ModelPolicy
 from accord.studies.execution.messages import Task
 from accord.studies.execution.sandbox import Sandbox
 
@@ -43,7 +43,7 @@ def survey(domains: Collection[str], agents: Collection[str], folder: Path) -> S
     }
     found: dict[str, Any] = {"games": [], "uses_models": False}
     if any(foreign.values()):
-        offline = {"policy": Policy(offline=True).model_dump(mode="json"), "meter": None}
+        offline = {"policy": ModelPolicy(offline=True).model_dump(mode="json"), "meter": None}
         task = Task(SURVEY, foreign, [str(folder), str(Path.cwd())], 60, False, offline)
         with closing(Sandbox()) as sandbox:
             found = sandbox.describe(task, 0).version

@@ -20,7 +20,7 @@ from accord.core.rules import Rules
 from accord.core.specs import parse_spec
 from accord.core.trial import Trial
 from accord.games.protocol import PROTOCOLS, Protocol
-from accord.language.policy import Policy
+from accord.language.policy import ModelPolicy
 from accord.rendering.narration import Narrator
 from accord.studies.execution.messages import Batch, Task
 from accord.studies.execution.sandbox import Sandbox
@@ -144,10 +144,10 @@ class ReplayLoader:
         with within(found.source):
             for registry, spec in trial.specs():
                 self._check_code(registry, spec)
-        policy = Policy(offline=True, cache=self._folder / CACHE_NAME).model_dump(mode="json")
-        allowance, folders = {"policy": policy, "meter": None}, self._folders(found)
+        policy = ModelPolicy(offline=True, cache=self._folder / CACHE_NAME).model_dump(mode="json")
+        model_budget, folders = {"policy": policy, "meter": None}, self._folders(found)
         task = Task(
-            found.cell.trial, config, folders, _MOST_SECONDS, True, allowance, self._own_code
+            found.cell.trial, config, folders, _MOST_SECONDS, True, model_budget, self._own_code
         )
         with self._one_at_a_time:
             [result] = self._sandbox.run(Batch(task, found.cell.version, [found.trial.seed]))

@@ -15,7 +15,7 @@ from accord.dialogue.beliefs.questions import Question, read_question
 from accord.dialogue.beliefs.reader import MAX_STORY_BYTES, Text
 from accord.dialogue.beliefs.readings import Reading, readings
 from accord.dialogue.beliefs.relevance import may_bear, unknown_start
-from accord.dialogue.beliefs.unstated import Staged, staged
+from accord.dialogue.beliefs.unstated import FilledStory, staged
 from accord.dialogue.beliefs.whereabouts import Assumption
 from accord.dialogue.beliefs.witnessing import Sight, located, observations_of
 from accord.dialogue.graph import Graph, Kind, Node, Operation
@@ -177,7 +177,7 @@ def _refusal(where: str, headline: str, doubts: Iterable[Doubt]) -> InputError:
 
 
 def _belief(
-    story: Story, stage: Staged, question: Question, unread: Iterable[Doubt], reading: Reading
+    story: Story, stage: FilledStory, question: Question, unread: Iterable[Doubt], reading: Reading
 ) -> Belief:
     people = frozenset(story.people)
     steps, assumptions, _ = stage

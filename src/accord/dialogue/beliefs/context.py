@@ -54,7 +54,7 @@ class Usage:
         self.has_spy = any(each.kind == "peek" or "cover" in each.parts for each in clauses)
 
 
-class Context:
+class StoryContext:
     def __init__(self, usage: Usage, reading: Reading, shared_nouns: frozenset[str]) -> None:
         self.usage, self.reading = usage, reading
         self.cast = PersonResolver(reading)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from accord.core.errors import quote
-from accord.dialogue.beliefs.context import Context
+from accord.dialogue.beliefs.context import StoryContext
 from accord.dialogue.beliefs.events import (
     Away,
     Be,
@@ -43,7 +43,7 @@ _ELSEWHERE_IN_THE_HOUSE = "(?:.* )?" + either(
 )
 
 
-def walked(context: Context, clause: Clause, people: People) -> Iterator[Event]:
+def walked(context: StoryContext, clause: Clause, people: People) -> Iterator[Event]:
     kind, parts, cast = clause.kind, clause.parts, context.cast
     company = parts.get("others", "")
     if company and not all(map(context.is_person, listed(company))):
@@ -92,7 +92,7 @@ def walked(context: Context, clause: Clause, people: People) -> Iterator[Event]:
         yield Enter(people, room, is_return=kind == "return", is_going=is_going)
 
 
-def _check_is_open(context: Context, clause: Clause, people: People) -> None:
+def _check_is_open(context: StoryContext, clause: Clause, people: People) -> None:
     cast = context.cast
     is_secret = clause.has(SECRETLY) or "unaware" in clause.parts
     if is_secret and (clause.kind == "leave" or set(cast.people) - cast.away - set(people)):
@@ -103,12 +103,12 @@ def _check_is_open(context: Context, clause: Clause, people: People) -> None:
         raise UnreadableError('it is unclear whether home is here. Say "leaves" or "enters"')
 
 
-def _check_plaything(context: Context, phrase: str) -> None:
+def _check_plaything(context: StoryContext, phrase: str) -> None:
     if not context.is_thing(phrase) or matches(noun_key(phrase), context.props.things.values()):
         raise UnreadableError(f"it does not say what becomes of {quote(phrase)}")
 
 
-def _check_errand(context: Context, errand: str) -> None:
+def _check_errand(context: StoryContext, errand: str) -> None:
     """One who goes out "to peer through the keyhole" has not simply gone."""
     for word in errand.lower().split():
         is_noun = is_known(word) or context.is_thing(word) or context.cast.is_person(word)
@@ -120,14 +120,14 @@ def _check_errand(context: Context, errand: str) -> None:
         context.props.bring_up_in(errand)
 
 
-def _may_stay(context: Context, clause: Clause) -> bool:
+def _may_stay(context: StoryContext, clause: Clause) -> bool:
     """One who "goes to make tea" need not leave the room."""
     if not clause.has(f"(?:{_GOES}) (?:to|for)") or clause.has(f"(?:for|an?) {_OUTING}|outside"):
         return False
     return context.reading.may('it does not say whether anyone leaves. Say "leaves" if so')
 
 
-def _is_room(context: Context, clause: Clause, phrase: str, people: People) -> bool:
+def _is_room(context: StoryContext, clause: Clause, phrase: str, people: People) -> bool:
     """False of something in the room. A noun that could be either is read both ways."""
     key, props, relation = noun_key(phrase), context.props, clause.parts.get("place_relation")
     if phrase.lower() in ("sleep", "bed"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from accord.dialogue.beliefs.context import Context
+from accord.dialogue.beliefs.context import StoryContext
 from accord.dialogue.beliefs.events import (
     Be,
     Enter,
@@ -28,7 +28,7 @@ from accord.dialogue.beliefs.thing_events import mentioned
 class Onlookers:
     """The events of one sentence, clause by clause, and the earlier steps as it revises them."""
 
-    def __init__(self, context: Context, earlier: Sequence[Step]) -> None:
+    def __init__(self, context: StoryContext, earlier: Sequence[Step]) -> None:
         self._context = context
         self.earlier = [*earlier]
         self.told: list[list[Event]] = []

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 
 from accord.core.errors import TooLargeError
-from accord.dialogue.beliefs.context import ABOUT_THINGS, Context, Usage
+from accord.dialogue.beliefs.context import ABOUT_THINGS, StoryContext, Usage
 from accord.dialogue.beliefs.events import (
     Be,
     ContradictionError,
@@ -80,7 +80,7 @@ class Text:
 
 class _Reader:
     def __init__(self, text: Text, reading: Reading) -> None:
-        self.context = context = Context(text.usage, reading, text.shared_nouns)
+        self.context = context = StoryContext(text.usage, reading, text.shared_nouns)
         self._clock = Clock()
         self._inattentive: People = ()
         """Those who were not looking "while" something happened, and have done nothing since."""
@@ -229,7 +229,7 @@ def _is_still_speech(earlier: Sequence[Clause], clause: Clause) -> bool:
     return bool(last and last.kind == "tell" and "subject" in clause.parts)
 
 
-def _check_size(context: Context, place: str) -> None:
+def _check_size(context: StoryContext, place: str) -> None:
     cast, props = context.cast, context.props
     nouns = len(props.things) + len(props.containers) + len(props.spots) + len(props.rooms)
     for count, limit, what in (

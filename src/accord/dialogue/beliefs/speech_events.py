@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import permutations
 
 from accord.core.errors import quote
-from accord.dialogue.beliefs.context import Call, Context
+from accord.dialogue.beliefs.context import Call, StoryContext
 from accord.dialogue.beliefs.events import Be, Event, People, Tell, UnreadableError
 from accord.dialogue.beliefs.grammar import Clause
 from accord.dialogue.beliefs.noun_phrases import listed, noun_key
@@ -16,12 +16,12 @@ _SOFTLY = rf"whisper\w*|privately|in private|{SECRETLY}"
 _WRITES = verbs("text message email write wrote")
 
 
-def chatted(context: Context, people: People, others: People) -> None:
+def chatted(context: StoryContext, people: People, others: People) -> None:
     context.call = Call((*people, *others), is_remote=False)
 
 
 def called(
-    context: Context, clause: Clause, people: People, *, is_speech_next: bool
+    context: StoryContext, clause: Clause, people: People, *, is_speech_next: bool
 ) -> Iterator[Event]:
     """Unless the story goes on to say what was said, it may have been anything."""
     phrase = clause.parts.get("others", "")
@@ -42,7 +42,7 @@ def called(
                 yield Tell(speaker, (listener,), thing, None)
 
 
-def said(context: Context, clause: Clause, people: People) -> Tell:
+def said(context: StoryContext, clause: Clause, people: People) -> Tell:
     if len(people) > 1:
         raise UnreadableError("only one person can speak at a time")
     parts, speaker, call = clause.parts, people[0], context.call
@@ -72,7 +72,7 @@ def said(context: Context, clause: Clause, people: People) -> Tell:
     return with_content(context, tell, parts.get("topic") or parts["moved"], clause)
 
 
-def with_content(context: Context, tell: Tell, topic: str, clause: Clause) -> Tell:
+def with_content(context: StoryContext, tell: Tell, topic: str, clause: Clause) -> Tell:
     parts = clause.parts
     if clause.verb.endswith("s") and "topic" in parts and clause.has("was|were"):
         raise UnreadableError("it is about where something was, and not where it is")

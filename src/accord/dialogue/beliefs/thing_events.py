@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TypedDict
 
 from accord.core.errors import quote
-from accord.dialogue.beliefs.context import Call, Context
+from accord.dialogue.beliefs.context import Call, StoryContext
 from accord.dialogue.beliefs.events import (
     Be,
     ContradictionError,
@@ -37,7 +37,7 @@ class Concealment(TypedDict):
     unseen_by: People
 
 
-def moved(context: Context, clause: Clause, people: People) -> Iterator[Event]:
+def moved(context: StoryContext, clause: Clause, people: People) -> Iterator[Event]:
     actor, parts, props = people[0], clause.parts, context.props
     if (
         clause.kind == "find"
@@ -91,7 +91,7 @@ def moved(context: Context, clause: Clause, people: People) -> Iterator[Event]:
         yield Enter(people, room, is_going=not is_brought)
 
 
-def _glances(context: Context, put: Put, things: tuple[str, ...]) -> Iterator[Look]:
+def _glances(context: StoryContext, put: Put, things: tuple[str, ...]) -> Iterator[Look]:
     """One who handles a box, or puts a thing in it, may notice what else is there or gone."""
     places = context.props.places
     for container in dict.fromkeys((*things, *(p for thing in things for p in places[thing][:2]))):
@@ -100,7 +100,7 @@ def _glances(context: Context, put: Put, things: tuple[str, ...]) -> Iterator[Lo
         )
 
 
-def _glance(context: Context, look: Look, but: tuple[str, ...] = ()) -> Iterator[Look]:
+def _glance(context: StoryContext, look: Look, but: tuple[str, ...] = ()) -> Iterator[Look]:
     props, container = context.props, look.container
     has_held = any(container in past for thing, past in props.places.items() if thing not in but)
     reason = f"it leaves open whether anyone sees what is in the {container}"
@@ -108,7 +108,7 @@ def _glance(context: Context, look: Look, but: tuple[str, ...] = ()) -> Iterator
         yield look
 
 
-def concealment(context: Context, clause: Clause, people: People) -> Concealment:
+def concealment(context: StoryContext, clause: Clause, people: People) -> Concealment:
     is_secret = clause.has(f"{SECRETLY}|privately|in private") or (
         clause.has(_FURTIVE)
         and context.reading.may('it leaves open whether others notice. Say "secretly" if not')
@@ -119,7 +119,7 @@ def concealment(context: Context, clause: Clause, people: People) -> Concealment
     }
 
 
-def _check_literal(context: Context, clause: Clause) -> None:
+def _check_literal(context: StoryContext, clause: Clause) -> None:
     """A move is taken at its word only of what is known to be a thing, to what is a place."""
     for phrase in listed(clause.parts["things"]):
         if not context.is_thing(phrase) and clause.kind != "passive":
@@ -146,7 +146,7 @@ def _check_literal(context: Context, clause: Clause) -> None:
         raise UnreadableError(_MAY_LEAVE)
 
 
-def _check_no_trip(context: Context, clause: Clause, things: tuple[str, ...]) -> None:
+def _check_no_trip(context: StoryContext, clause: Clause, things: tuple[str, ...]) -> None:
     """One who "takes the dog out" or "gets it from the garage" may or may not be back."""
     source, props = clause.parts.get("source"), context.props
     is_new = not any(thing in props.places for thing in things)
@@ -162,7 +162,7 @@ def _check_no_trip(context: Context, clause: Clause, things: tuple[str, ...]) ->
         raise UnreadableError('it goes back to before they left. Say "takes it and leaves"')
 
 
-def _check_nothing_lies_by(context: Context, things: tuple[str, ...]) -> None:
+def _check_nothing_lies_by(context: StoryContext, things: tuple[str, ...]) -> None:
     """What is in a box or on it goes with it, but not what is under or behind it."""
     for spot, landmark in context.props.spots.items():
         is_left_behind = landmark in things and not spot.startswith("on ")
@@ -171,7 +171,7 @@ def _check_nothing_lies_by(context: Context, things: tuple[str, ...]) -> None:
 
 
 def _first_place(
-    context: Context, clause: Clause, things: tuple[str, ...], actor: str | None
+    context: StoryContext, clause: Clause, things: tuple[str, ...], actor: str | None
 ) -> str | None:
     """What "from the basket" tells of things that the story has not yet placed."""
     phrase, props = clause.parts.get("source"), context.props
@@ -189,7 +189,7 @@ def _first_place(
     return source
 
 
-def _earlier_place(context: Context, things: tuple[str, ...]) -> str:
+def _earlier_place(context: StoryContext, things: tuple[str, ...]) -> str:
     places = {context.props.places.get(thing, ())[1:] for thing in things}
     earlier = [place for place in min(places) if place not in context.cast.people]
     if len(places) > 1 or not earlier:
@@ -197,7 +197,7 @@ def _earlier_place(context: Context, things: tuple[str, ...]) -> str:
     return context.reading.pick(earlier, f"'back' may be to the {' or the '.join(earlier)}")
 
 
-def described(context: Context, clause: Clause) -> Iterator[Event]:
+def described(context: StoryContext, clause: Clause) -> Iterator[Event]:
     parts, props = clause.parts, context.props
     if "subject" not in parts or (clause.kind == "be" and "place" not in parts):
         raise UnreadableError("it does not say what is where")
@@ -229,7 +229,7 @@ def described(context: Context, clause: Clause) -> Iterator[Event]:
         yield Put((), thing, place, room, is_reminder, **concealment(context, clause, ()))
 
 
-def _check_is_no_scenery(context: Context, clause: Clause, things: tuple[str, ...]) -> None:
+def _check_is_no_scenery(context: StoryContext, clause: Clause, things: tuple[str, ...]) -> None:
     """ "The room is in darkness" and "The smoke is in Bob's eyes" place nothing."""
     place = clause.parts["place"]
     is_placed = context.is_container(place) or context.is_room(place)
@@ -240,7 +240,7 @@ def _check_is_no_scenery(context: Context, clause: Clause, things: tuple[str, ..
             raise UnreadableError(f"it does not show that {quote(thing)} is a thing in a place")
 
 
-def looked(context: Context, clause: Clause, people: People) -> Iterator[Event]:
+def looked(context: StoryContext, clause: Clause, people: People) -> Iterator[Event]:
     phrase, relation = clause.parts["place"], clause.parts.get("place_relation")
     key = noun_key(phrase)
     if context.is_room(phrase):
@@ -257,12 +257,12 @@ def looked(context: Context, clause: Clause, people: People) -> Iterator[Event]:
     yield Look(people, place, **concealment(context, clause, people))
 
 
-def _check_nobody_is_outside(context: Context) -> None:
+def _check_nobody_is_outside(context: StoryContext) -> None:
     if context.cast.away:
         raise UnreadableError("it leaves open what can now be seen from outside")
 
 
-def mentioned(context: Context, clause: Clause, people: People) -> Iterator[Event]:
+def mentioned(context: StoryContext, clause: Clause, people: People) -> Iterator[Event]:
     """Harmless only of what is known to be a person, or a thing whose place is not followed."""
     parts = clause.parts
     for phrase in filter(None, listed(parts.get("things") or parts.get("others") or "")):
@@ -296,7 +296,7 @@ def mentioned(context: Context, clause: Clause, people: People) -> Iterator[Even
                 yield from _glance(context, Look(people, context.props.last_place[0]))
 
 
-def _consumed(context: Context, clause: Clause, phrase: str, people: People) -> Iterator[Put]:
+def _consumed(context: StoryContext, clause: Clause, phrase: str, people: People) -> Iterator[Put]:
     """What is eaten or lost has no place to answer with, except for those who missed it."""
     if not context.is_thing(phrase):
         raise UnreadableError(f"it does not say what {quote(phrase)} changes")
@@ -313,7 +313,7 @@ def _owned(phrase: str, people: People) -> str:
     return f"{people[0]}'s {parts_of(phrase).noun}" if is_own else phrase
 
 
-def _think_of(context: Context, phrase: str, people: People) -> None:
+def _think_of(context: StoryContext, phrase: str, people: People) -> None:
     if phrase.lower() in ("it", "them"):
         return
     if is_pronoun(phrase) or context.cast.is_person(phrase):
@@ -323,7 +323,7 @@ def _think_of(context: Context, phrase: str, people: People) -> None:
         context.props.bring_up(name)
 
 
-def _followed(context: Context, phrase: str, people: People = ()) -> bool:
+def _followed(context: StoryContext, phrase: str, people: People = ()) -> bool:
     """True if it may be a thing whose place the story follows."""
     key, props, parts = noun_key(phrase), context.props, parts_of(phrase)
     if key in ("it", "them"):
@@ -342,7 +342,7 @@ def _followed(context: Context, phrase: str, people: People = ()) -> bool:
     )
 
 
-def _touch(context: Context, clause: Clause, phrase: str, people: People) -> None:
+def _touch(context: StoryContext, clause: Clause, phrase: str, people: People) -> None:
     """Closing, having, losing or playing with something."""
     key, is_shut = noun_key(phrase), clause.has(_SHUTS)
     if re.fullmatch(_SCREENS, key) and is_shut:
@@ -365,7 +365,7 @@ def _touch(context: Context, clause: Clause, phrase: str, people: People) -> Non
         context.props.bring_up(phrase)
 
 
-def _met(context: Context, clause: Clause, people: People, others: People) -> Iterator[Event]:
+def _met(context: StoryContext, clause: Clause, people: People, others: People) -> Iterator[Event]:
     company = {*people, *others}
     if clause.kind in ("have", "lose") or clause.has(r"cover\w*|shuts?|clos\w+"):
         raise UnreadableError("it does not say what that changes")

@@ -38,17 +38,17 @@ from accord.dialogue.beliefs.readings import Reading
 from accord.dialogue.beliefs.whereabouts import UNNAMED, Assumption, Whereabouts, actors_of, is_a
 
 
-class Staged(NamedTuple):
+class FilledStory(NamedTuple):
     steps: list[Step]
     assumptions: list[Assumption]
     unread: list[Doubt]
 
 
-def staged(story: Story, reading: Reading) -> Staged:
+def staged(story: Story, reading: Reading) -> FilledStory:
     stage = _rehearsed(story, reading)
     steps = stage.play()
     steps = [*stage.from_the_start, *_scene_set(steps, is_empty=not stage.from_the_start)]
-    return Staged(steps, stage.assumptions, stage.misfits)
+    return FilledStory(steps, stage.assumptions, stage.misfits)
 
 
 def _rehearsed(story: Story, reading: Reading) -> "_Stage":

@@ -7,7 +7,7 @@ import numpy as np
 
 from accord.core.arrays import Floats
 from accord.domains.queue_stack.bundles import bundles_of
-from accord.domains.queue_stack.rules import Holdings, Rules
+from accord.domains.queue_stack.rules import Holdings, Parameters
 from accord.domains.queue_stack.valuation import Valuation, Weights, worth_by_exchange
 
 _DRAWS = 32
@@ -15,7 +15,7 @@ _DRAWS = 32
 
 @dataclass(frozen=True)
 class Prospects:
-    rules: Rules
+    rules: Parameters
     weights: Weights
     number: int
     """Of the round, from 1."""
@@ -36,7 +36,7 @@ class Prospects:
 
 
 @lru_cache(maxsize=4 * _DRAWS)
-def _gains(held: Holdings, rules: Rules, weights: Weights, seat: int) -> Floats:
+def _gains(held: Holdings, rules: Parameters, weights: Weights, seat: int) -> Floats:
     """Kept, since a negotiator asks again at every turn."""
     table = Valuation(held, rules, weights, bundles_of(rules.types, rules.transfer)).utilities
     return np.asarray(worth_by_exchange(table, seat) - table[0, 0])

@@ -18,7 +18,7 @@ from accord.core.seeds import generator
 from accord.domains.queue_stack.bundles import Bundles, Exchange, bundles_of, giving
 from accord.domains.queue_stack.conjectures import Prospects
 from accord.domains.queue_stack.presentation import QueueStackPresentation
-from accord.domains.queue_stack.rules import Holdings, Rules
+from accord.domains.queue_stack.rules import Holdings, Parameters
 from accord.domains.queue_stack.valuation import Valuation, Weights, worth_by_exchange
 
 MAX_WORLDS = 250_000
@@ -96,7 +96,7 @@ class QueueStackView(View[Exchange]):
 class QueueStack(Domain[Exchange]):
     """Its own list has only the exchanges that both seats can meet."""
 
-    rules: Rules
+    rules: Parameters
     weights: Weights
     number: int
     """Of the round, from 1."""
@@ -211,7 +211,7 @@ def queue_stack(
         )
     if round > rounds:
         raise InputError(f"queue-stack: a game of {rounds} rounds has no round {round}.")
-    rules = Rules(types, capacity, get, push, transfer, rounds)
+    rules = Parameters(types, capacity, get, push, transfer, rounds)
     stream = generator(seed, "resources").integers(types, size=(rounds, 2, get))
     weights = Weights(patience, blocks, stock, waste, balance)
     domain = QueueStack(rules, weights, 0, (Holdings(), Holdings()), frozen(stream))

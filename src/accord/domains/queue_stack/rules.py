@@ -9,7 +9,7 @@ Resources = tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Rules:
+class Parameters:
     types: int
     capacity: int
     get: int
@@ -36,6 +36,6 @@ class Holdings(NamedTuple):
                 stack, rewards = (), rewards + 1
         return Holdings(queue, stack, rewards, spoiled)
 
-    def allocated(self, new: Sequence[int], rules: Rules) -> "Holdings":
+    def allocated(self, new: Sequence[int], rules: Parameters) -> "Holdings":
         queue = (*self.queue, *new)
         return self._replace(queue=queue[rules.push :]).pushed(queue[: rules.push], rules.capacity)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from accord.core.arrays import Floats, Ints
 from accord.core.compiling import compiled
 from accord.domains.queue_stack.bundles import Bundles
-from accord.domains.queue_stack.rules import Holdings, Resources, Rules
+from accord.domains.queue_stack.rules import Holdings, Parameters, Resources
 
 _DIGITS = 10
 """Sums are rounded to this, so that equal utilities compare as equal."""
@@ -37,7 +37,7 @@ class _Receipts(NamedTuple):
 
 class Valuation:
     def __init__(
-        self, holdings: Holdings, rules: Rules, weights: Weights, bundles: Bundles
+        self, holdings: Holdings, rules: Parameters, weights: Weights, bundles: Bundles
     ) -> None:
         self._holdings, self._capacity = holdings, rules.capacity
         self._receipts = _receipts(holdings.stack, rules.capacity, weights.waste, bundles)
@@ -87,7 +87,7 @@ def _receipts(stack: Resources, capacity: int, waste: float, bundles: Bundles) -
 
 
 def _keeping(
-    queue: Resources, stacks: Ints, rules: Rules, weights: Weights, bundles: Bundles
+    queue: Resources, stacks: Ints, rules: Parameters, weights: Weights, bundles: Bundles
 ) -> tuple[Floats, Ints]:
     """The worth of what is left, and a bit for each place removed, by [bundle given, stack]."""
     values = np.full((len(bundles.all), len(stacks)), -np.inf)

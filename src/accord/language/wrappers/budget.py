@@ -2,13 +2,13 @@
 
 from accord.language.errors import ModelError, TooLongError
 from accord.language.model import Reply, Request, Responder
-from accord.language.policy import Meter, Policy
+from accord.language.policy import Meter, ModelPolicy
 
 
 class Budgeted:
     """Sets tokens aside before a call, since calls that run together could overspend together."""
 
-    def __init__(self, inner: Responder, policy: Policy, meter: Meter) -> None:
+    def __init__(self, inner: Responder, policy: ModelPolicy, meter: Meter) -> None:
         self._inner, self._policy, self._meter = inner, policy, meter
 
     async def reply(self, request: Request) -> Reply:

@@ -13,7 +13,7 @@ from accord.papers.argumentation.measures import (
     Settings,
     by_part,
 )
-from accord.papers.paper import Design, Paper, Request, Verdict
+from accord.papers.paper import ClaimVerdict, Design, Paper, PaperRequest
 from accord.studies.plan import Cell
 from accord.studies.reporting.formats import number
 from accord.studies.reporting.page import Table
@@ -37,7 +37,7 @@ _ANAC = ("AcquisitionA", "AirportSiteSelectionA", "AmsterdamA", "BarbecueB", "En
 """By name, the first five of 2012 that have a reservation value of 0.5 and no discount."""
 
 
-class Argumentation(Paper):
+class ArgumentationPaper(Paper):
     title = "Arguments, proposals and a mediator"
     note = (
         "From Först, Rettinger and Nickles, Argumentation- vs. Proposal-based Negotiation, which "
@@ -47,10 +47,10 @@ class Argumentation(Paper):
     )
     options = ("data",)
 
-    def design(self, request: Request) -> Design:
+    def design(self, request: PaperRequest) -> Design:
         return Design(list(cells(request.quick, anac_root(request.data))))
 
-    def judge(self, study: StudyRows) -> Verdict:
+    def judge(self, study: StudyRows) -> ClaimVerdict:
         parts = by_part(study)
         main, others = parts["main"]["Queue-Stack"], parts["other"]
         tables = [
@@ -59,7 +59,7 @@ class Argumentation(Paper):
             _other_table(others),
             _lying_table({"Queue-Stack": main, "Energy Trails": others["Energy Trails"]}),
         ]
-        return Verdict([], claims.judge(main), tables, figures.illustrations(main))
+        return ClaimVerdict([], claims.judge(main), tables, figures.illustrations(main))
 
 
 def cells(quick: bool, anac: Path | None) -> Iterator[Cell]:

@@ -43,7 +43,7 @@ class _Comparison(Trial):
         _compile_kernels()
 
 
-class QueueStackGame(_Comparison):
+class WholeGame(_Comparison):
     """A game of ten rounds. What is measured of a negotiation is averaged over them."""
 
     def columns(self) -> dict[str, ColumnType]:

@@ -7,7 +7,7 @@ import polars as pl
 
 from accord.analysis.estimates import mean_of, rate_of
 from accord.core.arrays import Floats
-from accord.papers.paper import Claim, Design, Paper, Request, Verdict
+from accord.papers.paper import Claim, ClaimVerdict, Design, Paper, PaperRequest
 from accord.papers.tom_series import series, tom_pairing, unless_one_series
 from accord.studies.reporting.formats import number
 from accord.studies.reporting.rows import StudyRows
@@ -18,7 +18,7 @@ _PAIRINGS = [f"{opener}v{responder}" for opener in _ORDERS for responder in _ORD
 _OFTEN = 0.25
 
 
-class ColoredTrails(Paper):
+class ColoredTrailsPaper(Paper):
     title = "Colored Trails: orders 0 to 2"
     note = (
         "From de Weerd, Verbrugge and Verheij, Negotiating with other minds, as its abstract and "
@@ -26,10 +26,10 @@ class ColoredTrails(Paper):
         "own."
     )
 
-    def design(self, request: Request) -> Design:
+    def design(self, request: PaperRequest) -> Design:
         return Design.of_studies(studies(request.seed, request.quick))
 
-    def judge(self, study: StudyRows) -> Verdict:
+    def judge(self, study: StudyRows) -> ClaimVerdict:
         games = {name: cell.games for name, cell in zip(_PAIRINGS, study.cells, strict=True)}
 
         def by_series(pairing: str, value: pl.Expr) -> Floats:
@@ -80,7 +80,7 @@ class ColoredTrails(Paper):
                 prevented.low > 0,
             ),
         ]
-        return Verdict(summarise(study), unless_one_series(study, claims), [])
+        return ClaimVerdict(summarise(study), unless_one_series(study, claims), [])
 
 
 def studies(seed: int, quick: bool) -> list[dict[str, Any]]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from accord.papers.energy_trails import claims
 from accord.papers.energy_trails.figures import CONDITIONS, PAIRINGS, Measured, significance_tables
-from accord.papers.paper import Design, Paper, Request, Verdict
+from accord.papers.paper import ClaimVerdict, Design, Paper, PaperRequest
 from accord.papers.tom_series import series, tom_pairing, unless_one_series
 from accord.studies.reporting.formats import number
 from accord.studies.reporting.measures import MEASURES
@@ -18,7 +18,7 @@ _WITH_ORDER_2 = [pairing for pairing in PAIRINGS if "2" in pairing]
 _FOUR_BOARDS = [name for name in CONDITIONS if name.startswith("4")]
 
 
-class EnergyTrails(Paper):
+class EnergyTrailsPaper(Paper):
     title = "Energy Trails: the thesis's experiment"
     note = (
         "From Tilleman, Smart Negotiators for a Smarter Grid, chapter 4. Accord follows the "
@@ -28,15 +28,15 @@ class EnergyTrails(Paper):
         "0.05, marked *."
     )
 
-    def design(self, request: Request) -> Design:
+    def design(self, request: PaperRequest) -> Design:
         return Design.of_studies(studies(request.seed, request.quick))
 
-    def judge(self, study: StudyRows) -> Verdict:
+    def judge(self, study: StudyRows) -> ClaimVerdict:
         exact = [cell for cell in study.cells if _SHORTCUT not in "".join(cell.agents)]
         conditions = summarise(replace(study, cells=exact))
         measured = Measured(conditions)
         tables = [*significance_tables(measured), _shortcut_table(study)]
-        return Verdict(conditions, unless_one_series(study, claims.judge(measured)), tables)
+        return ClaimVerdict(conditions, unless_one_series(study, claims.judge(measured)), tables)
 
 
 def studies(seed: int, quick: bool) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from accord.papers.anac import anac_folder, anac_root
-from accord.papers.paper import Claim, Design, Paper, Request, Verdict
+from accord.papers.paper import Claim, ClaimVerdict, Design, Paper, PaperRequest
 from accord.studies.plan import Cell
 from accord.studies.reporting.page import Table
 from accord.studies.reporting.rows import StudyRows
@@ -40,10 +40,10 @@ class GdlSearch(Paper):
     options = ("data",)
     is_timed = True
 
-    def design(self, request: Request) -> Design:
+    def design(self, request: PaperRequest) -> Design:
         return Design(list(cells(request.quick, anac_root(request.data))))
 
-    def judge(self, study: StudyRows) -> Verdict:
+    def judge(self, study: StudyRows) -> ClaimVerdict:
         groups: dict[str, dict[str, list[pl.DataFrame]]] = defaultdict(lambda: defaultdict(list))
         for cell in study.cells:
             groups[cell.config["table"]][cell.config["group"]].append(cell.games)
@@ -80,7 +80,9 @@ class GdlSearch(Paper):
                 [(_BOARD_SECONDS, _BOARD_SECONDS)] * len(boards),
             ),
         ]
-        return Verdict([], [*_issue_claims(linear, cubes), *_board_claims(boards, small)], tables)
+        return ClaimVerdict(
+            [], [*_issue_claims(linear, cubes), *_board_claims(boards, small)], tables
+        )
 
 
 def cells(quick: bool, anac: Path | None) -> list[Cell]:

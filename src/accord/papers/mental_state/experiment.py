@@ -11,7 +11,7 @@ from accord.dialogue.settings import DEFAULT_UTILITY, MODELS, SMALL_UTILITY
 from accord.language.policy import current_policy
 from accord.papers.mental_state import claims, figures
 from accord.papers.mental_state.claims import Results
-from accord.papers.paper import Design, Paper, Request, Verdict
+from accord.papers.paper import ClaimVerdict, Design, Paper, PaperRequest
 from accord.studies.plan import Cell
 from accord.studies.reporting.rows import StudyRows
 
@@ -33,11 +33,11 @@ class MentalState(Paper):
     )
     options = ("data", "full", "utility")
 
-    def design(self, request: Request) -> Design:
+    def design(self, request: PaperRequest) -> Design:
         terms = {"timeout_seconds": _TRAINING_TIMEOUT_SECONDS, "uses_models": request.full}
         return Design(*cells(request), terms)
 
-    def judge(self, study: StudyRows) -> Verdict:
+    def judge(self, study: StudyRows) -> ClaimVerdict:
         results: Results = {}
         columns = [field.name for field in fields(Outcome)]
         for cell in reversed(study.cells):
@@ -47,10 +47,10 @@ class MentalState(Paper):
                 by_model.setdefault(cell.config["model"], []).append(outcome)
         tables = [*figures.accuracies(results), figures.trainings(study)]
         pictures = [figures.illustration(results, study.spec["title"])]
-        return Verdict([], claims.claims(results), tables, pictures)
+        return ClaimVerdict([], claims.claims(results), tables, pictures)
 
 
-def cells(request: Request) -> tuple[list[Cell], str]:
+def cells(request: PaperRequest) -> tuple[list[Cell], str]:
     """The trials, and the name of their data."""
     if current_policy()[0].dry_run:
         raise InputError(f"{request.name} has no calls to count. Leave out --dry-run.")

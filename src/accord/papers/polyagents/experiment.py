@@ -7,7 +7,7 @@ from accord.core.specs import parse_spec
 from accord.core.validation import validate
 from accord.language.mind import MindSettings
 from accord.language.structure_specs import levels_of, written
-from accord.papers.paper import Design, Paper, Request, Verdict
+from accord.papers.paper import ClaimVerdict, Design, Paper, PaperRequest
 from accord.papers.polyagents import claims
 from accord.studies.plan import MODEL_TIMEOUT_SECONDS
 from accord.studies.questions.sets import PAPER, PAPER_ASKINGS
@@ -27,14 +27,14 @@ class Polyagents(Paper):
     )
     options = ("model", "full")
 
-    def design(self, request: Request) -> Design:
+    def design(self, request: PaperRequest) -> Design:
         given = {"model": request.model} if request.model else {}
         model = validate(MindSettings, given, None).model
         size = "quick" if request.quick else "full" if request.full else "usual"
         terms = {"events": True, "timeout_seconds": MODEL_TIMEOUT_SECONDS, "uses_models": True}
         return Design.of_studies(studies(request.seed, size, model), subject=model, terms=terms)
 
-    def judge(self, study: StudyRows) -> Verdict:
+    def judge(self, study: StudyRows) -> ClaimVerdict:
         _check_usable(study)
         found = sections_of(study)
         answers = {
@@ -48,7 +48,7 @@ class Polyagents(Paper):
             *claims.about_depth(full, markov, found.dependences),
         ]
         tables = [claims.beside_published(answers), *found.tables]
-        return Verdict([], judged, tables, found.illustrations)
+        return ClaimVerdict([], judged, tables, found.illustrations)
 
 
 def studies(seed: int, size: str, model: str) -> list[dict[str, Any]]:

@@ -14,14 +14,14 @@ class Task:
     """The first is the working folder. Users' modules are looked for in each."""
     timeout_seconds: float
     events: bool
-    allowance: dict[str, Any] | None = None
+    model_budget: dict[str, Any] | None = None
     """The policy on model calls, and the file in which workers count them."""
     own_code: bool = True
     """Whether its specs may name code. Those of a store from someone else may not."""
 
     @property
     def is_offline(self) -> bool:
-        return bool(self.allowance and self.allowance["policy"]["offline"])
+        return bool(self.model_budget and self.model_budget["policy"]["offline"])
 
 
 @dataclass(frozen=True)

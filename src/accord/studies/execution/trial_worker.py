@@ -19,7 +19,7 @@ from accord.core.seeds import seed_globals
 from accord.core.trial import ColumnType, Trial
 from accord.core.workers import Parent
 from accord.language.errors import ModelError
-from accord.language.policy import Meter, Policy, applied, current_policy
+from accord.language.policy import Meter, ModelPolicy, applied, current_policy
 from accord.studies.execution.messages import Finished, Task
 from accord.studies.execution.values import compact, error_line, row_of, storable
 from accord.studies.trials import runnable_trial
@@ -140,16 +140,16 @@ def _load(task: Task) -> Trial:
 
 
 def _allowed(task: Task, request: dict[str, Any]) -> AbstractContextManager[object]:
-    if task.allowance is None:
+    if task.model_budget is None:
         return nullcontext()
-    terms = task.allowance["policy"] | request.get("terms", {})
-    return applied(Policy(**terms), Meter(task.allowance["meter"]))
+    terms = task.model_budget["policy"] | request.get("terms", {})
+    return applied(ModelPolicy(**terms), Meter(task.model_budget["meter"]))
 
 
 def _check_budget(task: Task) -> None:
     """A worker that counted its calls in a file of its own would spend the whole budget again."""
-    if task.allowance and current_policy()[0].has_budget:
-        meter = Path(task.allowance["meter"])
+    if task.model_budget and current_policy()[0].has_budget:
+        meter = Path(task.model_budget["meter"])
         if not meter.exists():
             raise ModelError(
                 f"A worker cannot see {meter.parent}, where the budget is counted. "
