@@ -31,7 +31,7 @@ class Day:
 
     @cached_property
     def market(self) -> Market:
-        return Market(self.connection, self.demand, self._start, self._order)
+        return Market(self.connection, self.demand, self._start, self._order, self.loads.names)
 
     @cached_property
     def trading(self) -> Trading:

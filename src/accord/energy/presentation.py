@@ -29,8 +29,7 @@ class MarketPresentation(Presentation["Market"]):
         )
 
     def roles(self) -> Sequence[str]:
-        """Numbered as the scenario lists them."""
-        return [f"Building {seat}" for seat in range(self.subject.seats)]
+        return self.subject.names
 
     def usual_agents(self) -> Sequence[str]:
         from accord.energy.sharing import DEFAULT_AGENT

@@ -111,6 +111,7 @@ class Market(Staged[_Progress]):
     held_kwh: Floats
     order: Ints
     """Of the buildings, for whatever their notices leave open."""
+    names: Sequence[str]
     is_mediated: bool = False
     name = "campus"
     presentation = MarketPresentation
