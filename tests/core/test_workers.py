@@ -65,3 +65,8 @@ def test_what_a_worker_started_ends_with_it():
     with suppress(psutil.NoSuchProcess):
         grandchild = psutil.Process(pid)
         wait_until(lambda: is_gone(grandchild))
+
+
+def test_a_workers_output_is_buffered_whatever_the_callers_is(monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    assert workers.run(eval, [("__import__('sys').__stdout__.write_through",)]) == [False]

@@ -130,7 +130,8 @@ def test_an_installed_game_goes_by_its_registered_name(monkeypatch):
     assert rows["payoff_0"][0] + rows["payoff_1"][0] > 0
 
 
-def test_a_users_negotiator_says_that_it_calls_a_model():
+def test_a_users_negotiator_says_that_it_calls_a_model(monkeypatch):
+    monkeypatch.delitem(sys.modules, "auction", raising=False)
     study = {"domains": "auction:Auction", "pairings": [["auction:Asker", HALF]]}
     plan = plan_study(study)
     assert (plan.uses_models, plan.timeout_seconds) == (True, MODEL_TIMEOUT_SECONDS)

@@ -52,6 +52,8 @@ class Worker:
                 **os.environ,
                 "PYTHONPATH": os.pathsep.join(_import_path()),
                 "PYTHONHASHSEED": "0",  # Or the order of a set would differ between processes.
+                # Containers often set it, and clingo then writes a few bytes to a system call.
+                "PYTHONUNBUFFERED": "",
             },
             start_new_session=True,  # Ctrl-C is for the parent, which then stops its children.
         )
