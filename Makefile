@@ -4,10 +4,14 @@ BIN := .venv/bin
 # Containers often set this, and then each process that a test starts compiles SciPy again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint bench
+.PHONY: demo quick test lint bench
 
 demo: .venv/installed
 	@$(BIN)/accord demo
+
+# The list has what needs a model or a browser, and what takes more than about a second.
+quick: .venv/installed-dev
+	ACCORD_CORPUS= $(BIN)/pytest -n 2 --dist loadfile -q -rf @tests/not-quick.txt
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist loadfile

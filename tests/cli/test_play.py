@@ -9,7 +9,7 @@ from accord.web.replay import Replay
 from tests.web.material import AUCTION, CAMPUS
 
 SPECS = {
-    "campus": (CAMPUS, "laboratory takes seat"),
+    "campus": (CAMPUS, "bakery takes seat"),
     "gdl-match": ("gdl-match:game=prisoners-dilemma", "Moves made"),
     "one-shot": ("one-shot", "walks from (*)"),
     "public-goods": ("public-goods:rounds=1", "Seat 3 contributes 0 and earns 22"),

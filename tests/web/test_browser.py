@@ -116,7 +116,7 @@ SHOWN = {
     "one-shot": {"Timeline": "proposer 1's offer", "Result": "Seat 2 gains"},
     "rounds": {"Negotiations": "Round 3", "Products sold": "Seat 1", "Result": "Seat 1 earns"},
     "match": {"Moves made": "as agreed", "Negotiations": "Agreement"},
-    "campus": {"Negotiations": "meeting 1", "Result": "canteen earns"},
+    "campus": {"Negotiations": "meeting 1", "Result": "school earns"},
     "questions": {"Tree of replies": "negative", "Timeline": "is asked"},
     "production": {"Timeline": "offers"},
     "scene": {"Mental-state graph": "ADD map is in chest"},
