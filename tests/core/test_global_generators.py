@@ -134,3 +134,59 @@ def test_what_a_module_draws_as_it_is_imported_repeats(tmp_path, monkeypatch):
     for name in ("drawn_first", "drawn_second"):
         (tmp_path / f"{name}.py").write_text("import random\nDRAWN = random.random()\n")
     assert import_named("drawn_first").DRAWN == import_named("drawn_second").DRAWN
+
+
+SECRETS = """
+import random
+import accord
+
+
+class Guessing(accord.Rules):
+    def initial(self, seed):
+        return random.Random(seed).random(), None
+
+    def to_act(self, state):
+        return (1,) if state[1] is None else ()
+
+    def observe(self, state, seat):
+        return None
+
+    def admit(self, state, seat, act):
+        return act
+
+    def step(self, state, acts):
+        return (state[0], acts[1].deal), []
+
+    def payoffs(self, state):
+        return list(state)
+
+
+def hidden(seed: int = 0):
+    secret = {"points": {"prize": [0, random.Random(seed).random()]}}
+    return accord.issue_domain({"prize": {"integer": [0, 1]}}, {"a": secret, "b": secret})
+
+
+class Guesser(accord.Negotiator):
+    def act(self, turn):
+        guess = random.random()
+        if turn is None:
+            return accord.Propose(guess)
+        self.context.emit("guess", {"error": guess - self.view.utility({"prize": 1})})
+        return accord.Withdraw()
+"""
+
+
+@pytest.mark.parametrize("game", ["own_secrets:Guessing", "own_secrets:hidden"])
+def test_an_agents_global_draws_do_not_repeat_a_users_secrets(game, run, tmp_path):
+    (tmp_path / "own_secrets.py").write_text(SECRETS)
+    agents = ["own_secrets:Guesser"] * 2
+    study = {"domains": game, "pairings": [agents], "events": True}
+    [seed] = accord.studies.run(study, "out", jobs=1, progress=False)["seed"]
+    episode = accord.start(game, agents, seed)
+    assert list(episode.events) == accord.studies.events("out", 0, 0)
+    if game.endswith("hidden"):
+        assert abs(episode.events[1].payload["error"]) > 1e-9
+        shown = json.loads(run("negotiate", game, "--agents", *agents, "--seed", seed, "--json")[1])
+        assert shown["events"][1]["payload"] == episode.events[1].payload
+    else:
+        assert episode.payoffs[0] != episode.payoffs[1]

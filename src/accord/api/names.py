@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from difflib import get_close_matches
 from functools import partial
+from inspect import signature
 from pathlib import Path
 from typing import Any, TypeGuard
 
@@ -243,6 +244,22 @@ def runs_users_code(game: object, agents: Iterable[AgentLike]) -> bool:
     elif isinstance(game, str) and not is_path(game):
         foreign.append(_import_foreign(GAMES if is_game(game) else DOMAINS, game))
     return any(foreign)
+
+
+def globals_seed(game: object, seed: int) -> int:
+    """The seed of the global generators in that game.
+
+    Where a user's game is handed the seed, it may draw its secrets from `random.Random(seed)`. An
+    agent that calls `random.random()` must then get other numbers. Accord's own games never do.
+    """
+    is_handed = isinstance(game, Rules) and not is_built_in(game)
+    if isinstance(game, str) and not is_path(game):
+        registry = GAMES if is_game(game) else DOMAINS
+        is_handed = _import_foreign(registry, game) and (
+            registry is GAMES
+            or "seed" in signature(DOMAINS.factory(parse_spec(game).name)).parameters
+        )
+    return derive_seed(seed, "globals") if is_handed else seed
 
 
 def _import_foreign(registry: Registry[Any], given: object) -> bool:

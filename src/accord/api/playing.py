@@ -10,6 +10,7 @@ from accord.api.names import (
     DomainLike,
     as_agents,
     game_meant_by,
+    globals_seed,
     is_game,
     listed_agents,
     load,
@@ -47,7 +48,8 @@ def start(
     `submit`. `rounds`, `offer_cost` and `protocol` are those of each negotiation.
     """
     given = None if agents is None else listed_agents(agents)
-    generators = SeededGlobals(seed) if runs_users_code(game, given or ()) else None
+    is_foreign = runs_users_code(game, given or ())
+    generators = SeededGlobals(globals_seed(game, seed)) if is_foreign else None
     with generators or nullcontext():
         return set_up(game, given, seed, rounds, offer_cost, protocol, generators).play()
 

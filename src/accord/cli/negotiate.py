@@ -49,7 +49,7 @@ def negotiate(
     seated, extras = common.seated(agents, more_agents), {}
     with common.console(stderr=True).status("Negotiating"):
         from accord.api import playing
-        from accord.api.names import load
+        from accord.api.names import globals_seed, load
         from accord.cli.transcript import show
         from accord.core.presentation import presentation_of
 
@@ -59,8 +59,15 @@ def negotiate(
             figures.check_path(plot)
         loaded = load(domain, seed, profiles=common.split(profiles))
         usual = presentation_of(loaded).usual_agents() or agents_for_any_domain(loaded.seats)
+        # A spec's own code decides how the global generators are seeded, as it does in a study.
+        is_own = profiles is None and globals_seed(domain, seed) != seed
         result = playing.negotiate(
-            loaded, seated or usual, seed, rounds, offer_cost=offer_cost, protocol=protocol
+            domain if is_own else loaded,
+            seated or usual,
+            seed,
+            rounds,
+            offer_cost=offer_cost,
+            protocol=protocol,
         )
     limits.end_if_dry(as_json)
     if plot is not None:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from accord.api.names import AgentLike, as_agents, runs_users_code
+from accord.api.names import AgentLike, as_agents, globals_seed, runs_users_code
 from accord.api.playing import GameLike, rules_of
 from accord.core.acts import Act
 from accord.core.errors import AccordError, IllegalActError
@@ -88,7 +88,8 @@ class Learners:
     def reset(self, seed: int) -> None:
         """The game of `accord.start` with this seed."""
         self._episode = None
-        generators = SeededGlobals(seed) if self._runs_users_code else None
+        own_seed = globals_seed(self._setting.game, seed)
+        generators = SeededGlobals(own_seed) if self._runs_users_code else None
         with generators or nullcontext():
             agents = as_agents(self.agents)
             rules = self._setting.rules(agents, seed)

@@ -7,13 +7,14 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from accord.api.names import GAMES, NEGOTIATORS, as_agent
+from accord.api.names import GAMES, NEGOTIATORS, as_agent, globals_seed
 from accord.api.playing import negotiate, set_up
 from accord.core.errors import InputError
 from accord.core.metric import FunctionMetric, columns_of, values_of
 from accord.core.registry import Registry
 from accord.core.rules import Rules
 from accord.core.seating import Agent
+from accord.core.seeds import seed_globals
 from accord.core.specs import parse_spec
 from accord.core.trial import ColumnType, Record, Trial
 from accord.games.episode import Episode, play_side_by_side
@@ -94,6 +95,7 @@ class GameTrial(Trial):
             self._set_up(self._seated(), seed)
 
     def run(self, seed: int) -> Iterator[Record]:
+        seed_globals(globals_seed(self.game, seed))
         seated = self._seated()
         for number in range(self.config["games"]):
             own_seed = game_seed(seed, number)
