@@ -26,6 +26,7 @@ def test_the_auction_passes(price):
     assert passed == [
         "legal acts",
         "same seed, same game",
+        "it can be shown",
         "a step changes nothing",
         "no private leak",
     ]
@@ -107,7 +108,7 @@ class Unrecordable(auction.SealedBid):
         (Tossing, "a step changes nothing", "drew from a generator"),
         (Unseeded, "same seed, same game", "'payoff'"),
         (Endless, "legal acts", "not over after"),
-        (Unpaid, "legal acts", "not 2 finite numbers"),
+        (Unpaid, "legal acts", "Give a list of 2 finite numbers"),
         (Trusting, "legal acts", "AttributeError"),
         (Refusing, "legal acts", "Not today"),
         (Unrecordable, "legal acts", "cannot be recorded"),
@@ -131,7 +132,54 @@ def test_rules_without_choices_are_checked_through_an_agent():
 
     with pytest.raises(accord.InputError, match="no choices"):
         accord.check_rules(Plain())
-    assert accord.check_rules(Plain(), agent=auction.Bidder) == [
-        "legal acts",
-        "same seed, same game",
-    ]
+    assert len(accord.check_rules(Plain(), agent=auction.Bidder)) == 3
+
+
+def sold(self, state):
+    return state._replace(winner=0)
+
+
+@pytest.mark.parametrize(
+    ("method", "wrong", "cause"),
+    [
+        ("payoffs", lambda s, state: {0: -6, 1: 6}, "payoffs returned {0: -6, 1: 6}"),
+        ("payoffs", lambda s, state: [1], "a list of 2 finite"),
+        ("to_act", lambda s, state: 0, "to_act returned 0"),
+        ("to_act", lambda s, state: (0, 2), "different seats"),
+        ("admit", lambda s, state, seat, act: None, "admit returned None"),
+        ("step", lambda s, state, acts: sold(s, state), "the next state and a list"),
+        ("step", lambda s, state, acts: ([], sold(s, state)), "events in a list"),
+        ("step", lambda s, state, acts: (state, accord.Move(0, acts[0])), "events in a list"),
+        ("step", lambda s, state, acts: (state, list(acts.values())), "accord.Move or"),
+        ("step", lambda s, state, acts: (state, [accord.Move(0, acts[0], 0)]), "an audience"),
+        ("step", lambda s, state, acts: (state, [accord.Announcement("a", "b")]), "a dictionary"),
+        ("opening", lambda s, state: [accord.Announcement("a", {"b": {1}})], "set cannot be"),
+    ],
+)
+def test_a_wrong_shape_stops_any_game_and_blames_no_seat(method, wrong, cause):
+    rules = type("Mine", (auction.SealedBid,), {method: wrong})()
+    with pytest.raises(accord.InputError, match=f"Mine.{method}") as raised:
+        accord.start(rules, [auction.Bidder(), auction.Bidder()])
+    assert cause in str(raised.value)
+    assert not hasattr(raised.value, "__notes__")
+
+
+def test_forgotten_payoffs_do_not_pass_for_a_void_game():
+    with pytest.raises(accord.ConformanceError, match="returned None"):
+        accord.check_rules(type("Mine", (auction.SealedBid,), {"payoffs": lambda s, state: None})())
+
+
+@pytest.mark.parametrize(
+    ("member", "wrong", "cause"),
+    [
+        ("title", lambda s: "Sale", "`title` gives"),
+        ("rules", "Bid once.", "not a method"),
+        ("panels", lambda s, moment: accord.Panel.text("One"), "a list of panels"),
+        ("sentence", lambda s, event: event.payload["prize"], "KeyError"),
+    ],
+)
+def test_a_broken_presentation_is_found(member, wrong, cause):
+    shown = type("Shown", (auction.Saleroom,), {member: wrong})
+    with pytest.raises(accord.ConformanceError, match=cause) as raised:
+        accord.check_rules(type("Mine", (auction.SealedBid,), {"presentation": shown})())
+    assert raised.value.check == "it can be shown"

@@ -242,12 +242,12 @@ def test_a_failure_in_a_stage_names_the_games_seat():
 
 @pytest.mark.parametrize("name", GAMES.built_in)
 def test_every_built_in_game_conforms(name):
-    assert len(accord.check_rules(SPECS[name], agent="random", seeds=1)) == 3
+    assert len(accord.check_rules(SPECS[name], agent="random", seeds=1)) == 4
 
 
 @pytest.mark.parametrize("protocol", ["alternating-offers", "argumentation"])
 def test_every_built_in_protocol_conforms(protocol):
-    assert len(accord.check_rules("linear:issues=2", protocol=protocol, agent="random")) == 3
+    assert len(accord.check_rules("linear:issues=2", protocol=protocol, agent="random")) == 4
 
 
 def test_a_protocol_of_ones_own():

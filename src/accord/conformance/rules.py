@@ -1,6 +1,5 @@
 """`check_rules`."""
 
-import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,13 +14,17 @@ from accord.conformance.surface import digest, members
 from accord.core.acts import Act
 from accord.core.domain import View
 from accord.core.errors import ConformanceError, IllegalActError, InputError, quote
+from accord.core.presentation import Moment, Panel, presentation_of
 from accord.core.rules import Announcement, Move, Rules
 from accord.core.seeds import generator
 from accord.core.validation import validate
+from accord.games.checked_rules import checked
 from accord.games.episode import Episode
 from accord.games.protocol import Protocol
+from accord.games.stages import Staged
 
 PURE = "a step changes nothing"
+SHOWN = "it can be shown"
 MAX_ACTS = 10_000
 _TRIES = 1000
 
@@ -74,7 +77,7 @@ def check_rules(
                 _check_ending(first, where)
             _check_same(first, second, where)
     is_drawn = bool(episode.choices(episode.pending[0])) if episode.pending else True
-    return [LEGAL, REPEATS, *[PURE] * is_drawn, *[PRIVATE] * (twin is not None)]
+    return [LEGAL, REPEATS, SHOWN, *[PURE] * is_drawn, *[PRIVATE] * (twin is not None)]
 
 
 def _play_at_random(episode: Episode, twin: StateTwin | None, where: str) -> list[tuple[int, Act]]:
@@ -122,7 +125,7 @@ def _check_pure(rules: Rules[Any], state: Any, acts: Mapping[int, Act], where: s
         return digest([rules.to_act(state), *(rules.observe(state, n) for n in range(rules.seats))])
 
     def stepped() -> tuple[bytes, bytes]:
-        following, events = rules.step(state, dict(acts))
+        following, events = checked(rules).step(state, dict(acts))
         return seen(following), digest([e for e in events if isinstance(e, Move | Announcement)])
 
     before, first = seen(state), stepped()
@@ -161,14 +164,45 @@ def _shown(rules: Rules[Any], state: Any, seat: int) -> dict[str, bytes]:
 
 
 def _check_ending(episode: Episode, where: str) -> None:
-    payoffs, seats = episode.payoffs, episode.rules.seats
-    if payoffs is not None and (len(payoffs) != seats or not all(map(math.isfinite, payoffs))):
+    if episode.payoffs is None and not any(event.kind == "void" for event in episode.events):
         raise ConformanceError(
-            LEGAL, f"{where}: the payoffs are {quote(payoffs)}, and not {seats} finite numbers."
+            LEGAL, f"{where}: `payoffs` returned None, and no `void` event says why."
         )
     for event in episode.events:
         event.to_dict()
     episode.result  # noqa: B018 - that it can be built is the check
+    with failing(SHOWN, where):
+        _check_shown(episode, where)
+
+
+def _check_shown(episode: Episode, where: str) -> None:
+    """Asks the presentation directly, since a replay passes over a sentence that fails."""
+
+    def expect(member: str, given: Any, kind: Any, wanted: str) -> None:
+        if not isinstance(given, kind):
+            raise ConformanceError(
+                SHOWN, f"{where}: `{member}` gives {quote(given)}, not {wanted}."
+            )
+
+    presentation, events = presentation_of(episode.rules), episode.events
+    expect("title", presentation.title, str, "a string")
+    expect("rules", presentation.rules, Callable, "a method")
+    expect("rules()", presentation.rules(), str, "a string")
+    if isinstance(episode.rules, Staged | Protocol):  # Their domains present the rest.
+        return
+    state = episode.rules.initial(episode.seed)
+    views = {seat: episode.rules.view(state, seat) for seat in range(episode.rules.seats)}
+    for event in events:
+        expect("sentence()", presentation.sentence(event), str | None, "a string or None")
+    moments = [Moment(None, views, events[:1]), Moment(None, views, events)]
+    for seat, view in views.items():
+        expect("summary()", presentation.summary(view), str, "a string")
+        moments.append(Moment(seat, {seat: view}, episode.seen_by(seat)))
+    for moment in moments:
+        expect("panels()", panels := presentation.panels(moment), list | tuple, "a list of panels")
+        for panel in panels:
+            expect("panels()", panel, Panel, "an accord.Panel")
+            panel.to_dict()
 
 
 def _check_same(first: Episode, second: Episode, where: str) -> None:

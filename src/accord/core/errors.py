@@ -21,6 +21,10 @@ class IncompatibleError(InputError):
     """A negotiator, domain or protocol lacks something that another needs."""
 
 
+class BrokenRulesError(InputError):
+    """A method of a user's rules returned something that it may not. No seat is at fault."""
+
+
 class IllegalActError(AccordError):
     """A negotiator chose an act that the protocol does not allow."""
 

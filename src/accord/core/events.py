@@ -103,10 +103,13 @@ class EventLog:
     def _event(self, sequence: int) -> Event:
         actor, audience, parent, kind, payload = self._entries[sequence]
         if not kind:
-            kind = type(payload).__name__.lower()
-            values = ((key.name, getattr(payload, key.name)) for key in fields(payload))
-            payload = {name: to_json(value) for name, value in values if value is not None}
+            kind, payload = type(payload).__name__.lower(), payload_of(payload)
         return Event(sequence, actor, audience, parent, kind, payload)
+
+
+def payload_of(act: Act) -> dict[str, Any]:
+    values = ((key.name, getattr(act, key.name)) for key in fields(act))
+    return {name: to_json(value) for name, value in values if value is not None}
 
 
 def goal_beliefs(event: Event) -> dict[str, float]:

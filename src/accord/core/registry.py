@@ -123,7 +123,8 @@ class Registry(Generic[_Thing]):
         return thing
 
     def summary(self, name: str) -> str:
-        return (inspect.getdoc(self.factory(name)) or "").partition("\n")[0]
+        """From its own docstring, since a base class's would not describe it."""
+        return inspect.cleandoc(self.factory(name).__doc__ or "").partition("\n")[0]
 
     def catalogue(self) -> list[dict[str, Any]]:
         """Every name with its summary and parameters, as JSON values."""

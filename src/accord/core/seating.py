@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from accord.core.capabilities import purpose
-from accord.core.errors import IncompatibleError
+from accord.core.errors import IncompatibleError, InputError
 from accord.core.negotiator import Negotiator
 from accord.core.parts import completed
 
@@ -29,6 +29,8 @@ class Agent:
 
 def view_for(name: str, negotiator: Negotiator, view: Any, game: str, seats: int) -> Any:
     """The view with all that the negotiator needs of it. Otherwise the game is refused."""
+    if not isinstance(negotiator.needs, tuple | list):
+        raise InputError(f"{name}: `needs` is a tuple of classes, as in needs = (accord.Listed,).")
     if unmet_need(negotiator, view, seats):
         view = completed(view, negotiator.needs)
         if need := unmet_need(negotiator, view, seats):

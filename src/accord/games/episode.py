@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from accord.core.acts import MAX_TEXT_CHARACTERS, Act, Propose
-from accord.core.errors import AccordError, IllegalActError, InputError, quote
+from accord.core.errors import AccordError, BrokenRulesError, IllegalActError, InputError, quote
 from accord.core.events import Event
 from accord.core.rules import Announcement, Choice, GameResult, Move, Rules
 from accord.core.seating import Agent
+from accord.games.checked_rules import CheckedRules, checked
 from accord.games.sitting import Sitting
 from accord.games.stages import Staged, StageEnd, StageStart
 
@@ -34,6 +35,7 @@ class Episode:
         if len(set(seated)) < len(seated):
             raise InputError("One negotiator cannot take two seats. Make one for each seat.")
         self.agents, self.seed = tuple(agent.name for agent in agents), seed
+        self._calls = checked(rules)
         self._generators = generators or nullcontext()
         self._state = rules.initial(seed)
         self._pending: tuple[int, ...] = ()
@@ -44,7 +46,7 @@ class Episode:
         self.log = self._game.log
         if not isinstance(rules, Staged):  # Each of its stages seats them anew.
             self._game.seat_negotiators(self._state)
-        self._follow(self._state, rules.opening(self._state))
+        self._follow(self._state, self._calls.opening(self._state))
 
     @property
     def pending(self) -> tuple[int, ...]:
@@ -107,8 +109,8 @@ class Episode:
     def play(self) -> "Episode":
         """Let the negotiators act until it is over, or only open seats are left to act."""
         # A game can have thousands of turns of a few microseconds, so look everything up once.
-        rules, follow = self.rules, self._follow
-        observe, admit, step = rules.observe, rules.admit, rules.step
+        observe, follow = self.rules.observe, self._follow
+        admit, step = self._calls.admit, self._calls.step
         with self._running():
             while pending := self._pending:
                 state, negotiators, seat = self._state, self._sitting.negotiators, pending[0]
@@ -160,15 +162,15 @@ class Episode:
 
     def _admitted(self, seat: int, act: Act) -> Act:
         if not isinstance(act, Act):
-            raise IllegalActError(f"{quote(act)} is not an act, such as accord.Propose(deal).")
+            raise IllegalActError(f"{quote(act)} is not an act. Return one that the rules allow.")
         if (text := act.text) is None:
-            return self.rules.admit(self._state, seat, act)
+            return self._calls.admit(self._state, seat, act)
         if not isinstance(text, str) or len(text) > MAX_TEXT_CHARACTERS:
             raise IllegalActError(
                 f"An act's text is a string of at most {MAX_TEXT_CHARACTERS:,} characters, "
                 f"not {quote(text)}."
             )
-        act = self.rules.admit(self._state, seat, act)
+        act = self._calls.admit(self._state, seat, act)
         # So that no rules need take care to keep the words.
         return replace(act, text=text) if act.text is None else act
 
@@ -180,7 +182,7 @@ class Episode:
         acts = {seat: act}
         if self._acts:
             acts, self._acts = dict(sorted((self._acts | acts).items())), {}
-        self._follow(*self.rules.step(self._state, acts))
+        self._follow(*self._calls.step(self._state, acts))
 
     def _follow(self, state: Any, events: Sequence[Any]) -> None:
         self._state = state
@@ -194,8 +196,10 @@ class Episode:
                 self._negotiations.append(stage.rules.result(*event, stage.finish(*event)))
             else:
                 self._sitting.announce(event)
-        self._pending = self.rules.to_act(state)
+        self._pending = self._calls.to_act(state)
         if not self._pending:
+            if isinstance(self._calls, CheckedRules):
+                self._calls.check_payoffs(state)
             self._played = self._game.finish(state, self._negotiations)
 
     def _start_stage(self, start: StageStart) -> None:
@@ -211,7 +215,8 @@ class Episode:
         self._sitting.seat_negotiators(state)
 
     def _blame(self, seat: int, error: Exception) -> None:
-        self._sitting.record_failure(self._sitting.seats.index(seat), error)
+        if not isinstance(error, BrokenRulesError):
+            self._sitting.record_failure(self._sitting.seats.index(seat), error)
 
     @contextmanager
     def _running(self) -> Iterator[None]:

@@ -15,6 +15,7 @@ from accord.core.origins import is_built_in
 from accord.core.rules import Announcement, GameResult, Move, Rules
 from accord.core.seating import Agent, check_protocol, view_for
 from accord.core.seeds import derive_seed
+from accord.games.protocol import Protocol
 
 _RESERVED_KINDS = frozenset(
     ("start", "propose", "accept", "reject", "inform", "say", "withdraw", "failure", "end")
@@ -45,7 +46,7 @@ class Sitting:
             check_protocol(agent, rules.name)
             view, seed = rules.view(state, seat), derive_seed(self.seed, "seat", seat)
             context = rules.context(state, seat, seed, partial(self._emit, seat))
-            game = getattr(rules, "domain", rules).name
+            game = rules.domain.name if isinstance(rules, Protocol) else rules.name
             view = view_for(agent.name, negotiator, view, game, context.seats)
             if isinstance(view, View) and not is_built_in(view):
                 check_view_numbers(view, seat, game)
@@ -87,9 +88,8 @@ class Sitting:
         self.release_events()
         failure = {"error": type(error).__name__, "message": str(error)}
         self.log.record("failure", failure, actor=seat, parent=self._latest)
-        offers = len(self.log.offers())
-        name = self.agents[seat].name
-        error.add_note(f"Seat {self.seats[seat]} ({name}) failed after {offers} offers.")
+        when = f" after {len(self.log.offers())} offers" * isinstance(self.rules, Protocol)
+        error.add_note(f"Seat {self.seats[seat]} ({self.agents[seat].name}) failed{when}.")
 
     def finish(self, state: Any, negotiations: Sequence[Any] = ()) -> GameResult:
         rules = self.rules

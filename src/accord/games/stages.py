@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from accord.core.acts import Act
 from accord.core.domain import Domain
+from accord.core.errors import IllegalActError
 from accord.core.events import Event
 from accord.core.metric import FunctionMetric, event_count
 from accord.core.rules import Choice, Events, Rules
@@ -111,8 +112,15 @@ class Staged(Rules[StagedState[Progress]]):
         return self._ask("choices", state, seat) or ()
 
     def admit(self, state: StagedState[Progress], seat: int, act: Act) -> Act:
-        admitted: Act = self._ask("admit", state, seat, act)
-        return admitted
+        assert state.current
+        stage, protocol, inner = state.current
+        own = stage.seats.index(seat)
+        try:
+            return protocol.admit(inner, own, act)
+        except IllegalActError as error:
+            if own == seat:
+                raise
+            raise IllegalActError(f"{stage.title} numbers seat {seat} as {own}. {error}") from None
 
     def step(
         self, state: StagedState[Progress], acts: Mapping[int, Act]
@@ -153,13 +161,13 @@ class Staged(Rules[StagedState[Progress]]):
         start = StageStart(stage, protocol, protocol.initial(stage.seed))
         return StagedState(progress, start, [*events, start])
 
-    def _ask(self, method: str, state: StagedState[Progress], seat: int, *more: Any) -> Any:
+    def _ask(self, method: str, state: StagedState[Progress], seat: int) -> Any:
         if state.current is None:
             return None
         stage, protocol, inner = state.current
         if seat not in stage.seats[: protocol.seats]:
             return None
-        return getattr(protocol, method)(inner, stage.seats.index(seat), *more)
+        return getattr(protocol, method)(inner, stage.seats.index(seat))
 
 
 def mediated(game: Staged[Progress], seed: int) -> Progress:

@@ -122,7 +122,7 @@ class Narrator:
         return " ".join(filter(None, (each.rules() for each in self.presentations)))
 
     def name(self, seat: int) -> str:
-        """Within a stage a "seat" is one of its own, so a game of stages names roles if it can."""
+        """A negotiation's deals speak of seats by number, so only other games name roles."""
         return self._roles[seat] if seat < len(self._roles) else f"Seat {seat}"
 
     def sentence(self, line: Line, reader: int | None = None) -> str:
@@ -183,7 +183,7 @@ class Narrator:
 
     @cached_property
     def _roles(self) -> Sequence[str]:
-        return self.presentations[0].roles() if isinstance(self.rules, Staged) else ()
+        return self.presentations[0].roles() if self.rules and self.domain is None else ()
 
     def _heading(self, event: Event) -> str:
         title, seats = event.payload["title"], event.payload["seats"]

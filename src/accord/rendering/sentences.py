@@ -11,6 +11,7 @@ from accord.core.presentation import Presentation, in_words
 
 _ENDINGS = {"agreement": "Agreement", "withdrawal": "No deal", "timeout": "Out of offers: no deal"}
 _WITH_DEAL = {"propose": "offers", "accept": "accepts", "distrust": "catches a lie, at"}
+_PLAIN_ACTS = ("propose", "accept", "reject", "pass", "withdraw")
 _TEMPLATES = {
     "start": (
         "{scene}. {description}",
@@ -98,6 +99,8 @@ def observation_in_words(observed: Any) -> str:
 
 def _usual(event: Event, deal: Callable[[Any], str]) -> str:
     kind, fields = event.kind, event.payload
+    if kind in _PLAIN_ACTS and fields.keys() - {"deal", "text"}:
+        return _plain(event)  # An act of a user's own, which only shares its name with ours.
     if kind in _WITH_DEAL:
         return _WITH_DEAL[kind] + (f": {deal(fields['deal'])}" if "deal" in fields else "")
     if kind == "beliefs":

@@ -69,7 +69,7 @@ class _NotStored(BaseException):
     """A metric read what only a replay can give. Its own `except Exception` must not hide that."""
 
 
-class _StoredRecord(Record):
+class StoredRecord(Record):
     def __init__(self, metrics: Mapping[str, Any], events: list[Event] | None) -> None:
         super().__init__(metrics, _Absent() if events is None else events)
 
@@ -149,7 +149,7 @@ class MeasuredTrial(Trial):
             found = {}
             for name in names:
                 kept = None if events is None else events_from(deepcopy(events[number]))
-                game = _StoredRecord(dict(zip(self._columns, row, strict=True)), kept)
+                game = StoredRecord(dict(zip(self._columns, row, strict=True)), kept)
                 try:
                     found[name] = self._measure(name, game, seed, number)
                 except _NotStored:

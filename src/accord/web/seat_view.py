@@ -9,6 +9,7 @@ from typing import Any
 from accord.api.names import is_path
 from accord.core.domain import Domain
 from accord.core.presentation import presentation_of
+from accord.core.specs import parse_spec
 from accord.rendering.narration import Line
 from accord.studies.games import PERSON
 
@@ -22,7 +23,7 @@ _OWN_MEASURE = r"(?:payoff|reward|accepted|contribution|vote|state)_{seat}(?:_ro
 
 def public_name(game: str) -> str:
     """Without a spec's parameters, which may state each seat's goal or the seed that draws it."""
-    return Path(game).name or game if is_path(game) else game.partition(":")[0]
+    return Path(game).name or game if is_path(game) else parse_spec(game).name
 
 
 def redacted(line: Line, seat: int, name: str, are_names_public: bool) -> Line:

@@ -21,7 +21,7 @@ _CHUNK = 20_000
 _TYPES = {"int": pl.Int64, "float": pl.Float64, "text": pl.String}
 _TRIAL_COLUMNS = {"repetition": pl.Int64, "seed": pl.Int64, "status": pl.String}
 _LAST_COLUMNS = {"error": pl.String, "trial_seconds": pl.Float64}
-_FAILED_SEAT = re.compile(r"^Seat (\d+) \(.*\) failed after \d+ offers\.$", re.MULTILINE)
+_FAILED_SEAT = re.compile(r"^Seat (\d+) \(.*\) failed(?: after \d+ offers)?\.$", re.MULTILINE)
 """The note that a game adds to an agent's exception."""
 
 
