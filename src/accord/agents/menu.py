@@ -10,7 +10,7 @@ import numpy as np
 
 from accord.core.acts import Propose
 from accord.core.arrays import Floats, Ints
-from accord.core.capabilities import Listed, ListedByParts, Searchable
+from accord.core.capabilities import Listed, ListedByParts, Searchable, is_listed
 
 NEEDS_DEALS = ((Listed, Searchable),)
 NEEDS_PARTS = ((ListedByParts, Searchable),)
@@ -39,11 +39,6 @@ class Found(Sequence[Any]):
 
     def __getitem__(self, index: Any) -> Any:
         return self._decode(self._codes[index].tolist())
-
-
-def is_listed(view: Any) -> bool:
-    """Many times quicker than `isinstance` with a protocol."""
-    return hasattr(view, "deals") and hasattr(view, "utilities")
 
 
 def listing_of(view: Any, rng: np.random.Generator) -> Any:

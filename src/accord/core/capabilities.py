@@ -5,7 +5,7 @@ Each one's first docstring line completes the sentence "it needs ..." in a refus
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, runtime_checkable
+from typing import Any, Literal, Protocol, TypeGuard, runtime_checkable
 
 import numpy as np
 
@@ -202,6 +202,11 @@ class Solvable(Protocol):
         """Without `seconds`, a search does a fixed amount of work, so that it repeats."""
 
     def census(self, seed: int = 0) -> Census: ...
+
+
+def is_listed(thing: object) -> TypeGuard[Listed]:
+    """Many times quicker than `isinstance` with a protocol."""
+    return hasattr(thing, "deals") and hasattr(thing, "utilities")
 
 
 def purpose(capability: type | tuple[type, ...]) -> str:

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, NoReturn, TypeGuard
+from typing import Any, NoReturn
 
 import numpy as np
 
-from accord.core.capabilities import Listed
+from accord.core.capabilities import Listed, is_listed
 from accord.core.domain import Domain, View
 from accord.core.errors import InputError, quote
 from accord.core.origins import is_built_in
@@ -17,7 +17,7 @@ def check_domain_numbers(domain: Domain[Any]) -> None:
     name = domain.name
     for seat in range(domain.seats):
         _check_terms(f"{name}: seat {seat}", domain.reservation(seat), domain.discount(seat))
-    if _is_listed(domain):
+    if is_listed(domain):
         for seat, utilities in enumerate(domain.utilities):
             _check_list(f"{name}: seat {seat}", domain, utilities)
 
@@ -25,7 +25,7 @@ def check_domain_numbers(domain: Domain[Any]) -> None:
 def check_view_numbers(view: View[Any], seat: int, domain_name: str) -> None:
     whose = f"{domain_name}: seat {seat}"
     _check_terms(whose, view.reservation, view.discount)
-    if _is_listed(view):
+    if is_listed(view):
         _check_list(whose, view, view.utilities)
 
 
@@ -39,7 +39,7 @@ def checked_utility(domain: Domain[Any], seat: int, deal: Any) -> float:
 def finite_utility(view: View[Any]) -> Callable[[Any], float]:
     """The view's `utility`, which checks each answer unless all have been checked before."""
     utility = view.utility
-    if is_built_in(view) or _is_listed(view):
+    if is_built_in(view) or is_listed(view):
         return utility
 
     def checked(deal: Any, *more: Any, **options: Any) -> float:
@@ -49,10 +49,6 @@ def finite_utility(view: View[Any]) -> Callable[[Any], float]:
         return worth
 
     return checked
-
-
-def _is_listed(thing: object) -> TypeGuard[Listed]:
-    return hasattr(thing, "deals") and hasattr(thing, "utilities")
 
 
 def _is_finite(number: Any) -> bool:

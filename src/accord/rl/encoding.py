@@ -7,9 +7,9 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from accord.agents.menu import is_listed
 from accord.core.acts import Accept, Act, Pass, Propose, Say
 from accord.core.arrays import Floats
+from accord.core.capabilities import is_listed
 from accord.core.domain import View
 from accord.core.errors import (
     IllegalActError,

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from accord.agents.menu import is_listed, listing_of
+from accord.agents.menu import listing_of
 from accord.core.acts import Propose
 from accord.core.arrays import Floats, Ints
-from accord.core.capabilities import ListedByParts
+from accord.core.capabilities import ListedByParts, is_listed
 from accord.core.errors import InputError
 from accord.core.negotiator import Context, Turn
 from accord.core.parts import completed

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from accord.agents.menu import is_listed
 from accord.api.playing import GameLike, rules_of
 from accord.core.acts import Accept, Act, Propose, Withdraw
-from accord.core.capabilities import Factored, Listed
+from accord.core.capabilities import Factored, Listed, is_listed
 from accord.core.errors import IllegalActError, IncompatibleError, quote
 from accord.core.negotiator import Context, Negotiator, Turn
 from accord.core.rules import Choice

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from accord.agents.menu import Found, is_listed
+from accord.agents.menu import Found
 from accord.core.arrays import Floats, Ints
-from accord.core.capabilities import Factored, Part, Searchable
+from accord.core.capabilities import Factored, Part, Searchable, is_listed
 
 MAX_CANDIDATES = 10_000
 
