@@ -24,8 +24,7 @@ from accord.energy.campus import DayLoads
 from accord.energy.comparison import LABELS, Comparison
 from accord.energy.day import Day
 from accord.energy.loads.clock import as_datetime
-from accord.energy.sharing import DEFAULT_AGENT
-from accord.energy.terms import Terms
+from accord.energy.terms import DEFAULT_AGENT, Terms
 from accord.energy.trading import Talks
 from benchmarks.campus_negotiators import negotiators
 from benchmarks.corpus import corpus_folder

@@ -5,7 +5,7 @@ from scipy import stats
 
 import accord
 from accord.core.arrays import Floats
-from accord.energy.sharing import DEFAULT_AGENT
+from accord.energy.terms import DEFAULT_AGENT
 
 GAMES = 500
 AGENTS = (DEFAULT_AGENT, "tom:order=0", "tom:order=1", "tom:order=2", "bayes")

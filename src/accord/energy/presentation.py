@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from accord.core.presentation import Presentation
 from accord.domains.chip_presentation import ChipPresentation
+from accord.energy.terms import DEFAULT_AGENT
 
 if TYPE_CHECKING:
     from accord.energy.domain import SharedConnection  # noqa: F401 - named in a string
@@ -32,6 +33,4 @@ class MarketPresentation(Presentation["Market"]):
         return self.subject.names
 
     def usual_agents(self) -> Sequence[str]:
-        from accord.energy.sharing import DEFAULT_AGENT
-
         return [DEFAULT_AGENT] * self.subject.seats

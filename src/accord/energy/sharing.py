@@ -18,12 +18,10 @@ from accord.energy.loads import Load
 from accord.energy.scenario import SUFFIXES, Scenario, read_scenario
 from accord.energy.schedule import Schedule
 from accord.energy.table import check_chips
-from accord.energy.terms import MAX_BUILDINGS, Terms
+from accord.energy.terms import DEFAULT_AGENT, MAX_BUILDINGS, Terms
 from accord.energy.totals import add_up
 from accord.energy.trading import Market, Talks
 from accord.energy.verdict import Verdict
-
-DEFAULT_AGENT = "tom:order=2,shortcut=true"
 
 _Agents = Sequence[str | Negotiator] | str | None
 

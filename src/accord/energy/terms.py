@@ -20,6 +20,7 @@ from accord.core.files import unique_fields
 from accord.core.validation import AnyCase, Settings
 from accord.energy.periods import DEFAULT_PERIODS, Period, parse_periods
 
+DEFAULT_AGENT = "tom:order=2,shortcut=true"
 MAX_BUILDINGS = 50
 
 
