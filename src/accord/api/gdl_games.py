@@ -3,6 +3,7 @@
 from accord.api.names import is_path
 from accord.core.errors import InputError, quote, suggest
 from accord.core.registry import Registry
+from accord.core.specs import name_of
 from accord.domains.strategic.conversion.trails import Board
 from accord.domains.strategic.named import EXAMPLES, example_text
 from accord.gdl import loading
@@ -14,7 +15,7 @@ BOARDS: Registry[Board] = Registry(
 
 
 def is_board(spec: str) -> bool:
-    return spec.partition(":")[0].strip().lower() in BOARDS.built_in
+    return name_of(spec) in BOARDS.built_in
 
 
 def load_game(

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from difflib import get_close_matches
 from functools import partial
-from inspect import signature
 from pathlib import Path
 from typing import Any, TypeGuard
 
@@ -256,8 +255,7 @@ def globals_seed(game: object, seed: int) -> int:
     if isinstance(game, str) and not is_path(game):
         registry = GAMES if is_game(game) else DOMAINS
         is_handed = _import_foreign(registry, game) and (
-            registry is GAMES
-            or "seed" in signature(DOMAINS.factory(parse_spec(game).name)).parameters
+            registry is GAMES or DOMAINS.takes_seed(game)
         )
     return derive_seed(seed, "globals") if is_handed else seed
 
@@ -273,7 +271,7 @@ def _import_foreign(registry: Registry[Any], given: object) -> bool:
 def is_path(text: str) -> bool:
     """Built-in names win over files, so that a stray file cannot change what a spec means."""
     name, colon, _ = text.partition(":")
-    if name.strip().lower() in (*DOMAINS.built_in, *GAMES.built_in):
+    if name_of(text) in (*DOMAINS.built_in, *GAMES.built_in):
         return False
     looks_like_one = any(mark in name for mark in "/\\") or (not colon and "." in name)
     return looks_like_one or bool(Path(text).drive) or os.path.exists(text)  # noqa: PTH110

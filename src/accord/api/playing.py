@@ -26,7 +26,7 @@ from accord.core.seating import Agent, unmet_need
 from accord.core.seeds import SeededGlobals
 from accord.core.specs import name_of
 from accord.games.episode import Episode
-from accord.games.protocol import DEFAULT_PROTOCOL, PROTOCOLS, Protocol, protocol_for
+from accord.games.protocol import Protocol, protocol_for
 from accord.games.result import Result
 from accord.games.stages import Staged
 
@@ -125,7 +125,7 @@ def refusal(agent: Agent | Negotiator | type[Negotiator], domain: Domain[Any]) -
     if negotiator is None:
         return None
     try:
-        rules = PROTOCOLS.build(negotiator.protocol or DEFAULT_PROTOCOL).over(domain, 1)
+        rules = protocol_for([], negotiator.protocol or None).over(domain, 1)
     except IncompatibleError as error:
         return str(error).rstrip(".")
     state, needs = rules.initial(0), negotiator.needs

@@ -56,7 +56,8 @@ def check_rules(
     for seed in range(seeds):
         episode = set_up(game, None, seed, protocol=protocol)
         where, seats = f"{episode.rules.name}, seed {seed}", range(episode.rules.seats)
-        if episode.pending and not episode.choices(episode.pending[0]):
+        is_drawn = not episode.pending or bool(episode.choices(episode.pending[0]))
+        if not is_drawn:
             if make is None or twin is not None:
                 raise InputError(
                     f"{episode.rules.name} has no choices to draw from. Define them, or give an "
@@ -76,7 +77,6 @@ def check_rules(
                 )
                 _check_ending(first, where)
             _check_same(first, second, where)
-    is_drawn = bool(episode.choices(episode.pending[0])) if episode.pending else True
     return [LEGAL, REPEATS, SHOWN, *[PURE] * is_drawn, *[PRIVATE] * (twin is not None)]
 
 

@@ -209,6 +209,12 @@ def is_listed(thing: object) -> TypeGuard[Listed]:
     return hasattr(thing, "deals") and hasattr(thing, "utilities")
 
 
+def has_capability(view: object, need: type | tuple[type, ...]) -> bool:
+    """As `isinstance`, but quick for the commonest need. Of a tuple, one is enough."""
+    wants_a_list = Listed in need if isinstance(need, tuple) else need is Listed
+    return (wants_a_list and is_listed(view)) or isinstance(view, need)
+
+
 def purpose(capability: type | tuple[type, ...]) -> str:
     """The capability in words, for a refusal."""
     if isinstance(capability, tuple):

@@ -47,7 +47,7 @@ def completed(view: Any, needs: Iterable[Any]) -> Any:
 
     `needs` is as `Negotiator.needs`.
     """
-    lacking = [need for need in needs if not isinstance(view, need)]
+    lacking = [need for need in needs if not capabilities.has_capability(view, need)]
     if not (lacking and isinstance(view, View) and isinstance(view, Listed)):
         return view
     derived = CompletedView(view)

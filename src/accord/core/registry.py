@@ -105,9 +105,7 @@ class Registry(Generic[_Thing]):
         factory = self.factory(spec.name)
         if isinstance(factory, type) and not issubclass(factory, self._product):
             raise self._wrong_kind(text)
-        if inspect.isabstract(factory):
-            missing = ", ".join(sorted(getattr(factory, "__abstractmethods__", ())))
-            raise InputError(f"{quote(text)} is incomplete: define {missing}.")
+        check_complete(text, factory)
         model = _parameter_model(factory)
         given: dict[str, Any] = {"seed": seed} if "seed" in model.model_fields else {}
         for key, value in spec.parameters.items():
@@ -121,6 +119,10 @@ class Registry(Generic[_Thing]):
         if not isinstance(thing, self._product):
             raise self._wrong_kind(text)
         return thing
+
+    def takes_seed(self, text: str) -> bool:
+        """Whether the spec's factory has a `seed` parameter."""
+        return "seed" in inspect.signature(self.factory(parse_spec(text).name)).parameters
 
     def summary(self, name: str) -> str:
         """From its own docstring, since a base class's would not describe it."""
@@ -152,6 +154,12 @@ class Registry(Generic[_Thing]):
         return InputError(
             f"{quote(text)} is not a {self.noun}: subclass accord.{self._product.__name__}."
         )
+
+
+def check_complete(name: str, factory: _Factory) -> None:
+    if inspect.isabstract(factory):
+        missing = ", ".join(sorted(getattr(factory, "__abstractmethods__", ())))
+        raise InputError(f"{quote(name)} is incomplete: define {missing}.")
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from accord.core.capabilities import Listed, is_listed, purpose
+from accord.core.capabilities import has_capability, purpose
 from accord.core.errors import IncompatibleError, InputError
 from accord.core.negotiator import Negotiator
 from accord.core.parts import completed
@@ -50,10 +50,5 @@ def check_protocol(agent: Agent, name: str) -> None:
 def unmet_need(negotiator: Negotiator | type[Negotiator], view: Any, seats: int) -> str | None:
     if negotiator.most_seats is not None and seats > negotiator.most_seats:
         return f"it reasons about at most {negotiator.most_seats} seats, and there are {seats}"
-    missing = [need for need in negotiator.needs if not _has(view, need)]
+    missing = [need for need in negotiator.needs if not has_capability(view, need)]
     return f"it needs {' and '.join(map(purpose, missing))}" if missing else None
-
-
-def _has(view: Any, need: type | tuple[type, ...]) -> bool:
-    wants_a_list = Listed in need if isinstance(need, tuple) else need is Listed
-    return (wants_a_list and is_listed(view)) or isinstance(view, need)

@@ -155,7 +155,7 @@ class Protocol(Rules[Any]):
 
     def admit_offer(self, seat: int, act: Propose) -> Propose:
         """With the deal in the domain's own type, unless the seat may not offer it."""
-        try:
+        try:  # As `parsed`, without the call, since this runs for every offer.
             deal = self.domain.parse_deal(act.deal)
         except InputError as error:
             raise IllegalActError(str(error)) from None

@@ -1,6 +1,5 @@
 """The trial of a negotiation over a domain: one game, or a series in which the agents learn."""
 
-import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -95,8 +94,7 @@ class NegotiationTrial(GameTrial):
             return _read_domain(self.game, Path.cwd(), digest(self.game))
         spec = parse_spec(self.game)
         files = digests(spec.parameters.values())
-        is_seeded = "seed" in inspect.signature(DOMAINS.factory(spec.name)).parameters
-        if not files or is_seeded or DOMAINS.module_of(spec.name):
+        if DOMAINS.takes_seed(self.game) or not files or DOMAINS.module_of(spec.name):
             return None
         return _read_domain(self.game, Path.cwd(), *files.values())
 

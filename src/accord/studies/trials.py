@@ -1,12 +1,12 @@
 """From a trial's name to the trial."""
 
-import inspect
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, get_args
 
 from accord.api.experiments import TRIALS
 from accord.core.errors import InputError, quote
 from accord.core.events import to_json
+from accord.core.registry import check_complete
 from accord.core.trial import ColumnType, Record, Trial
 from accord.studies.measuring import MeasuredTrial
 from accord.studies.plan import MEASURED, is_reserved
@@ -19,9 +19,7 @@ def load_trial(name: str, config: Mapping[str, Any]) -> Trial:
     kind = TRIALS.factory(name)
     if not (isinstance(kind, type) and issubclass(kind, Trial)):
         raise InputError(f"{quote(name)} is not a trial: subclass accord.Trial.")
-    if inspect.isabstract(kind):
-        missing = ", ".join(sorted(kind.__abstractmethods__))
-        raise InputError(f"{quote(name)} is incomplete: define {missing}.")
+    check_complete(name, kind)
     return kind(config)
 
 

@@ -9,13 +9,13 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from accord.api.names import DOMAINS, GAMES, NEGOTIATORS, is_game, is_path, load
+from accord.api.names import DOMAINS, GAMES, NEGOTIATORS, is_game, is_path, load, uses_model
 from accord.api.playing import rules_of
 from accord.core.errors import InputError, check_choice
 from accord.core.negotiator import Negotiator
 from accord.core.rules import Rules
 from accord.core.seating import Agent, check_protocol, view_for
-from accord.core.specs import name_of, parse_spec
+from accord.core.specs import name_of
 from accord.games.mediation import mediate
 from accord.games.stages import Staged
 from accord.rendering.narration import Narrator
@@ -154,7 +154,7 @@ class Lobby:
         """A model may be downloaded or paid for, so only --agent offers one that calls it."""
         if spec in self._own_agents:
             return NEGOTIATORS.build(spec)
-        if getattr(NEGOTIATORS.factory(parse_spec(spec).name), "uses_model", False):
+        if uses_model(spec):
             return None
         negotiator = NEGOTIATORS.build(spec)
         return None if negotiator.uses_model else negotiator
