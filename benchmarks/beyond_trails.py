@@ -1,4 +1,4 @@
-"""How `tom` does where there are no chips, beside `bayes` and `boulware`.
+"""How `tom` does where there are no chips, beside `boulware`.
 
 Run it from the repository root: python -m benchmarks.beyond_trails
 """
@@ -18,7 +18,7 @@ DOMAINS = (
     "casino",
     "queue-stack:round=3",
 )
-AGENTS = ("tom:order=0", "tom:order=1", "tom:order=2", "bayes", "boulware")
+AGENTS = ("tom:order=0", "tom:order=1", "tom:order=2", "boulware")
 RIVAL = "linear"
 ROUNDS = 40
 
