@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from accord.core.acts import Act
+from accord.core.claims import Claim
 from accord.core.clock import Clock
 from accord.core.domain import View
 from accord.core.seeds import generator
@@ -84,6 +85,12 @@ class Negotiator(ABC):
 
     def observe(self, seat: int, act: Act) -> None:  # noqa: B027 - optional to override
         """Hear of an act by any seat, this one included."""
+
+    def hear(self, seat: int, claims: Sequence[Claim], trust: float) -> None:  # noqa: B027
+        """Hear what a partner says that it cares for, if a voice listens for this negotiator.
+
+        `trust` is the chance that the partner tells the truth, before its offers are weighed.
+        """
 
     @abstractmethod
     def act(self, turn: Turn) -> Act: ...
