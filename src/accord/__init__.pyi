@@ -46,6 +46,7 @@ from .core.capabilities import Part as Part
 from .core.capabilities import Searchable as Searchable
 from .core.capabilities import Solvable as Solvable
 from .core.capabilities import Transparent as Transparent
+from .core.claims import Claim as Claim
 from .core.domain import Domain as Domain
 from .core.domain import View as View
 from .core.errors import AccordError as AccordError

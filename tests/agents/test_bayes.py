@@ -81,7 +81,7 @@ def test_the_sampler_agrees_with_plain_importance_sampling():
 
     draws, weights = [], []
     for _ in range(600):
-        model._population = model._draw_prior(rng)
+        model._population = model._draw_prior(rng, 32)
         model._tabulate()
         for values, curve in zip(model.values(cells), model._population.curves, strict=True):
             fit = log_likelihood(values[rows], values.mean(), values.std(), 0.0, curve, seen)
@@ -89,7 +89,8 @@ def test_the_sampler_agrees_with_plain_importance_sampling():
             weights.append(np.exp(fit))
     chain = []
     for _ in range(200):
-        sampler.move(model._population, model._layout, cells[rows].T.copy(), seen, 200, rng)
+        fixed = model._population, model._layout, model._claimed
+        sampler.move(*fixed, cells[rows].T.copy(), seen, 200, rng)
         model._tabulate()
         chain.append(model.values(cells).mean(axis=0))
     expected = np.average(draws, axis=0, weights=weights)

@@ -20,6 +20,7 @@ from accord.agents.menu import NEEDS_PARTS, codes_of
 from accord.core.acts import Accept, Act, Propose, Withdraw
 from accord.core.arrays import Floats
 from accord.core.capabilities import Hypothesised, Transparent, has_capability
+from accord.core.claims import Claim
 from accord.core.domain import View
 from accord.core.negotiator import Context, Negotiator, Turn
 from accord.core.seeds import generator
@@ -98,6 +99,11 @@ class Bayes(Negotiator):
         if partner and self._standing is not None and isinstance(act, Propose | Accept):
             partner.evidence.offer(self._standing, time)
             self._shortlist.remember(self._standing)
+
+    def hear(self, seat: int, claims: Sequence[Claim], trust: float) -> None:
+        self._partners[seat].utilities.hear(claims, trust)
+        self._copies.clear()
+        self._planned_at = None
 
     def act(self, turn: Turn) -> Act:
         made, reservation = turn.offers_made, self.view.reservation

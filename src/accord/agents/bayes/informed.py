@@ -1,13 +1,16 @@
 """A prior file's hypotheses, weighed against the sampled ones in case they are all wrong."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from accord.agents.bayes.likelihood import Observed, log_posteriors
 from accord.agents.bayes.prior import NONE_OF_THESE, Guesses
+from accord.agents.bayes.testimony import TabledTestimony
 from accord.agents.bayes.utilities import SampledSums, Utilities
 from accord.core.arrays import Floats, Ints
+from accord.core.claims import Claim
 
 _WRONG_WEIGHTS = 0.05
 """This much belief is spread evenly over the file's hypotheses, so that none is ruled out."""
@@ -26,6 +29,8 @@ class Informed(Utilities):
         self._log_weights = np.log(trusted + _WRONG_WEIGHTS / self._count)
         self._log_rest = np.log(_ALL_WRONG)
         self._last_fits = np.zeros(len(sums.bases))
+        self._parts = view.parts
+        self._testimony: TabledTestimony | None = None
 
     def locate(self, codes: Ints) -> Ints:
         return np.column_stack([codes @ self._strides, self._sums.locate(codes)])
@@ -48,13 +53,28 @@ class Informed(Utilities):
         means, spreads = self._guesses.moments
         table = log_posteriors(self._listed(cells), means, spreads, self._guesses.bases, seen)
         table += self._log_weights[:, None]
+        if self._testimony:
+            table += self._testimony.log_factors(self._testimony.holds)[:, None]
         top = table.max(initial=self._log_rest)
         odds = np.concatenate([np.exp(table - top), sampled * np.exp(self._log_rest - top)])
         return np.asarray(odds / odds.sum())
 
+    def hear(self, claims: Sequence[Claim], trust: float) -> None:
+        if self._testimony is None:
+            sizes = [len(part.values) for part in self._parts]
+            codes = np.indices(sizes).reshape(len(sizes), -1).T
+            self._testimony = TabledTestimony(self._parts, self._guesses.values, codes)
+        self._testimony.add(claims, trust)
+        self._sums.hear(claims, trust)
+
     def beliefs(self, weights: Floats) -> dict[str, Any]:
         goals = dict(zip(self._guesses.names, weights.tolist(), strict=False))
-        return {"goals": {**goals, NONE_OF_THESE: weights[self._count :].sum()}}
+        listed, sampled = np.split(weights, [self._count])
+        beliefs: dict[str, Any] = {"goals": {**goals, NONE_OF_THESE: sampled.sum()}}
+        if self._testimony:
+            honesty = self._testimony.honesty(self._testimony.holds, listed)
+            beliefs["honesty"] = honesty + self._sums.honesty(sampled)
+        return beliefs
 
     def _listed(self, cells: Ints) -> Floats:
         return np.ascontiguousarray(self._guesses.values[:, cells[:, 0]])

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from accord.agents.bayes.likelihood import Observed, log_likelihood
+from accord.agents.bayes.testimony import NEAR_BEST
 from accord.core.arrays import Floats, Ints
 from accord.core.compiling import compiled
 
@@ -33,6 +34,17 @@ class Population(NamedTuple):
     log_weights: Floats
     correlations: Floats
     curves: Ints
+
+
+class Claimed(NamedTuple):
+    """What the partner has said of each part. Its stake is its weight times its scores' range."""
+
+    stakes: Floats
+    """The bounds within which the claim is true, indexed [part, lower or upper]."""
+    wanted: Ints
+    """A place on the axis of values, or -1."""
+    log_odds: Floats
+    """In favour of a utility under which the claim is true. 0 where there is none."""
 
 
 @compiled(inner=True, fastmath=True)
@@ -64,9 +76,22 @@ def _log_prior(latents: Floats, part: int, correlation: float, layout: Layout) -
     return float(-(total / variance + (end - first) * math.log(variance)) / 2)
 
 
+@compiled(inner=True, fastmath=True)
+def _log_claim(scores: Floats, weight: float, part: int, layout: Layout, claimed: Claimed) -> float:
+    span = 0.0
+    for value in range(layout.starts[part], layout.starts[part + 1]):
+        span = max(span, 1 - scores[value])
+    wanted = claimed.wanted[part]
+    if wanted >= 0 and 1 - scores[wanted] > NEAR_BEST * span:
+        return 0.0
+    holds = claimed.stakes[part, 0] <= weight * span <= claimed.stakes[part, 1]
+    return claimed.log_odds[part] if holds else 0.0
+
+
 def move(
     population: Population,
     layout: Layout,
+    claimed: Claimed,
     cells: Ints,
     seen: Observed,
     steps: int,
@@ -75,13 +100,14 @@ def move(
     """`cells` has the place on the axis of values of each deal seen, indexed [part, deal]."""
     by_value, by_part = np.empty((2, layout.starts[-1])), np.empty((3, len(cells)))
     by_deal = np.empty((2, cells.shape[1]))
-    _move(population, layout, cells, seen, steps, rng, by_value, by_part, by_deal)
+    _move(population, layout, claimed, cells, seen, steps, rng, by_value, by_part, by_deal)
 
 
 @compiled(allocates=False, fastmath=True)
 def _move(
     population: Population,
     layout: Layout,
+    claimed: Claimed,
     cells: Ints,
     seen: Observed,
     steps: int,
@@ -137,6 +163,9 @@ def _move(
                 odds += _log_prior(latents, part, correlation, layout)
             part_mean, part_variance = score_part(latents[first:end], trial_scores[first:end])
             old, new = weights[part], math.exp(log_weight)
+            if claimed.log_odds[part]:
+                odds += _log_claim(trial_scores, new, part, layout, claimed)
+                odds -= _log_claim(scores, old, part, layout, claimed)
             trial_total = total - old + new
             trial_mean = mean - old * means[part] + new * part_mean
             trial_variance = max(variance - old**2 * variances[part] + new**2 * part_variance, 0.0)
