@@ -8,6 +8,8 @@ from .api.analysis import isomorphic as isomorphic
 from .api.arguments import interpret as interpret
 from .api.asking import Answer as Answer
 from .api.asking import ask as ask
+from .api.briefings import briefing as briefing
+from .api.briefings import with_briefing as with_briefing
 from .api.conversion import to_gdl as to_gdl
 from .api.games import play as play
 from .api.games import play_queue_stack as play_queue_stack
@@ -44,6 +46,7 @@ from .core.capabilities import Listed as Listed
 from .core.capabilities import ListedByParts as ListedByParts
 from .core.capabilities import Part as Part
 from .core.capabilities import Searchable as Searchable
+from .core.capabilities import Share as Share
 from .core.capabilities import Solvable as Solvable
 from .core.capabilities import Transparent as Transparent
 from .core.claims import Claim as Claim

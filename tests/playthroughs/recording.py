@@ -38,8 +38,8 @@ class Spy(accord.Negotiator):
             f"cost {context.offer_cost:g}, reservation value {view.reservation:.6g}, discount "
             f"{view.discount:g} and seed {context.seed}"
         )
-        if hasattr(view, "briefing"):
-            self.lines.append(f"  is told: {view.briefing()}")
+        told = filter(None, accord.briefing(view).splitlines())
+        self.lines += [f"  is told: {line}" for line in told]
         self._inner.start(view, context)
 
     def observe(self, seat, act):

@@ -6,7 +6,7 @@ Each one's first docstring line completes the sentence "it needs ..." in a refus
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal, Protocol, TypeGuard, runtime_checkable
+from typing import Any, Literal, NamedTuple, Protocol, TypeGuard, runtime_checkable
 
 import numpy as np
 
@@ -37,7 +37,8 @@ class Described(Protocol):
 class Briefed(Protocol):
     """What is being negotiated, in words."""
 
-    def briefing(self) -> str: ...
+    def briefing(self) -> str:
+        """The seat's role, what is at stake and its own points, but not its reservation value."""
 
     def deal_format(self) -> str:
         """How to write a deal as JSON."""
@@ -115,6 +116,17 @@ class HasGoals(Protocol):
     def goals(self) -> Sequence[str]: ...
 
 
+class Share(NamedTuple):
+    """That a part's value is how much of a total one of two seats gets. The other has the rest."""
+
+    seat: int
+    total: float
+
+    def of(self, seat: int, value: Any) -> Any:
+        """How much the seat gets under that value, and so also the value that gives it so much."""
+        return value if seat == self.seat else self.total - value
+
+
 @dataclass(frozen=True)
 class Part:
     """One thing that every deal settles, such as an issue's value or a colour's count."""
@@ -124,6 +136,13 @@ class Part:
     """A value's code is its position here."""
     ordered: bool
     """Whether neighbouring values are alike, as numbers are."""
+    share: Share | None = None
+    called: tuple[str, ...] = ()
+    """What people call it, if not by its name. The usual word is first."""
+
+    @property
+    def label(self) -> str:
+        return self.called[0] if self.called else self.name.strip()
 
 
 @runtime_checkable

@@ -1,7 +1,7 @@
 """What all domains share whose deals split a pool of chips between two seats with private goals."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
@@ -9,11 +9,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from accord.core.arrays import Floats, Ints, frozen
-from accord.core.capabilities import Hypotheses, Part
+from accord.core.capabilities import Hypotheses, Part, Share
 from accord.core.domain import Domain, View, check_seat
 from accord.core.errors import TooLargeError, magnitude
 from accord.core.splits import ChipDeal, Splits
 from accord.domains.chip_presentation import ChipPresentation, exchange_in_words
+from accord.domains.wording import NO_WORDS, Wording
 
 MAX_DEALS = 200_000
 MAX_SCORES = 2_500_000
@@ -45,6 +46,8 @@ class ChipView(View[ChipDeal]):
     no_repeat: bool
     """Whether it is the game's custom that no seat makes the same offer twice."""
     colour_names: tuple[str, ...]
+    _wording: Wording
+    _stakes: Callable[[], str]
 
     @property
     def deals(self) -> Splits:
@@ -55,9 +58,7 @@ class ChipView(View[ChipDeal]):
 
     @cached_property
     def parts(self) -> tuple[Part, ...]:
-        """How many chips of each colour seat 0 gets."""
-        sizes = enumerate(self.splits.sizes)
-        return tuple(Part(f"colour {colour}", range(size), True) for colour, size in sizes)
+        return self._wording.applied_to(chip_parts(self.splits, self.colour_names))
 
     def encode(self, deal: ChipDeal) -> tuple[int, ...]:
         return self.splits.parse(deal)[0]
@@ -72,13 +73,17 @@ class ChipView(View[ChipDeal]):
         return exchange_in_words(self.splits, self.colour_names, deal)
 
     def briefing(self) -> str:
-        held = (
-            ", ".join(
-                f"{count} {name}" for count, name in zip(hand, self.colour_names, strict=True)
-            )
-            for hand in self.splits.start
+        # A period's name may be a time, which would run into the count.
+        names = ["for " * part.label[0].isdigit() + part.label for part in self.parts]
+        own, other = (
+            ", ".join(f"{n} {name}" for n, name in zip(hand, names, strict=True) if n) or "none"
+            for hand in (self.splits.start[self.seat], self.splits.start[1 - self.seat])
         )
-        return "The seats trade chips. Seat 0 holds {}. Seat 1 holds {}.".format(*held)
+        held = (
+            f"The two seats trade chips. You hold {own}. They hold {other}. A deal shares out "
+            "all of these anew, and without one both keep their own."
+        )
+        return self._wording.briefing(self.seat, held, self._stakes())
 
     def deal_format(self) -> str:
         return (
@@ -94,6 +99,7 @@ class ChipDomain(Domain[ChipDeal]):
     splits: Splits
     colour_names: tuple[str, ...]
     no_repeat = False
+    wording = NO_WORDS
     presentation: ClassVar[type[ChipPresentation[Any]]] = ChipPresentation
 
     @abstractmethod
@@ -102,6 +108,10 @@ class ChipDomain(Domain[ChipDeal]):
 
     @abstractmethod
     def _hypotheses(self) -> Hypotheses: ...
+
+    @abstractmethod
+    def _stakes(self, seat: int) -> Callable[[], str]:
+        """What words the seat's goal when it is asked for. It holds no other seat's."""
 
     def _shared_scores(self, seat: int, *, informed: bool) -> Floats | float:
         """What it earns through its partner: truly, or on average over that partner's goals."""
@@ -148,6 +158,8 @@ class ChipDomain(Domain[ChipDeal]):
             hypotheses=hypotheses,
             no_repeat=self.no_repeat,
             colour_names=self.colour_names,
+            _wording=self.wording.seen_by(seat),
+            _stakes=self._stakes(seat),
         )
 
     def _total(self, seat: int, *, informed: bool) -> Floats:
@@ -155,6 +167,14 @@ class ChipDomain(Domain[ChipDeal]):
 
     def _gains(self, scores: Floats) -> Floats:
         return frozen(scores - scores[..., self._start, None])
+
+
+def chip_parts(splits: Splits, colour_names: Sequence[str]) -> tuple[Part, ...]:
+    """How many chips of each colour seat 0 gets."""
+    return tuple(
+        Part(f"colour {colour}", range(pool + 1), True, Share(0, pool), (name,))
+        for colour, (name, pool) in enumerate(zip(colour_names, splits.pool, strict=True))
+    )
 
 
 def by_deal(scores: Floats, seat: int) -> Floats:

@@ -8,9 +8,11 @@ from functools import cache
 from itertools import permutations
 from typing import Any
 
+from accord.core.capabilities import Share
 from accord.domains.issues.domain import IssueDomain, Possible, assemble
 from accord.domains.issues.space import Space
 from accord.domains.issues.written import issue_domain
+from accord.domains.wording import Wording
 
 CAMPERS = ("first camper", "second camper")
 ITEMS = ("Food", "Water", "Firewood")
@@ -19,6 +21,14 @@ _PACKAGES = 3
 _POINTS = (5, 4, 3)
 """For one package, from the item needed most to the one needed least."""
 _WALKING_AWAY = 5
+_WORDING = Wording(
+    story=(
+        "Two campers with neighbouring pitches share out some extra packages of food, water and "
+        "firewood. Each knows only its own needs."
+    ),
+    roles={seat: f"the {camper}" for seat, camper in enumerate(CAMPERS)},
+    shares=dict.fromkeys(ITEMS, Share(0, _PACKAGES)),
+)
 
 Order = Sequence[str]
 """The items, the most needed first."""
@@ -28,7 +38,7 @@ def campsite(first: Order, second: Order) -> IssueDomain:
     """It is named by the spec that loads it, so that a result tells which scenario was played."""
     space, possible = _common_knowledge()
     seated = [possible[seat][order_name(order)] for seat, order in enumerate((first, second))]
-    return assemble(spec(first, second), space, seated, possible)
+    return assemble(spec(first, second), space, seated, possible, _WORDING)
 
 
 @cache

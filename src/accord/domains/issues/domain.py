@@ -3,23 +3,27 @@
 import copy
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from accord.core.arrays import Floats, Ints, frozen
+from accord.core.briefing import parts_in_words
 from accord.core.capabilities import Census, Frontier, Part
 from accord.core.conjectures import additive_conjectures
 from accord.core.domain import Domain, View, check_seat
 from accord.core.errors import InputError, TooLargeError
 from accord.domains.issues import optimum, search
+from accord.domains.issues.briefing import forbidden_in_words, points_in_words
 from accord.domains.issues.presentation import IssuePresentation
 from accord.domains.issues.ranking import Ranking, as_seen
 from accord.domains.issues.solving import counting
 from accord.domains.issues.solving.listing import MAX_LISTED, listed_utilities
 from accord.domains.issues.space import DealList, IssueDeal, Space, contains
 from accord.domains.issues.utility import Profile
+from accord.domains.wording import NO_WORDS, Wording, WrittenWording
 
 MAX_SEATS = 64
 
@@ -34,16 +38,24 @@ class IssueView(View[IssueDeal]):
     ranking: Ranking | None = None
     """What a seat with an uncertain profile is shown. Its `utility` is then an estimate."""
 
-    def __init__(self, seat: int, space: Space, profile: Profile, possible: Possible = ()) -> None:
+    def __init__(
+        self,
+        seat: int,
+        space: Space,
+        profile: Profile,
+        possible: Possible = (),
+        wording: Wording = NO_WORDS,
+    ) -> None:
         self.seat, self.space, self.profile, self._possible = seat, space, profile, possible
+        self._wording = wording.seen_by(seat)
         self.reservation, self.discount = profile.reservation, profile.discount
 
     def utility(self, deal: Any) -> float:
         return self.profile.utility(self.space.parse(deal))
 
-    @property
+    @cached_property
     def parts(self) -> tuple[Part, ...]:
-        return self.space.parts
+        return self._wording.applied_to(self.space.parts)
 
     def encode(self, deal: Any) -> tuple[int, ...]:
         return self.space.parse(deal).codes
@@ -55,11 +67,12 @@ class IssueView(View[IssueDeal]):
         return self.space.describe(deal)
 
     def briefing(self) -> str:
-        issues = f"A deal settles these issues: {', '.join(map(str.strip, self.space.names))}."
-        if self.ranking is None:
-            return issues
-        count = len(self.ranking.deals)
-        return f"{issues} Your utilities are estimates, made from your ranking of {count} deals."
+        estimated = ""
+        if self.ranking is not None:
+            count = len(self.ranking.deals)
+            estimated = f"Your points are estimates, made from your ranking of {count} deals."
+        stakes = parts_in_words(self.parts, self.seat), forbidden_in_words(self)
+        return self._wording.briefing(self.seat, *stakes, points_in_words(self), estimated)
 
     def deal_format(self) -> str:
         values = {
@@ -109,11 +122,16 @@ class IssueDomain(Domain[IssueDeal]):
     _view_type = IssueView
 
     def __init__(
-        self, name: str, space: Space, profiles: Sequence[Profile], possible: Possible = ()
+        self,
+        name: str,
+        space: Space,
+        profiles: Sequence[Profile],
+        possible: Possible = (),
+        wording: Wording = NO_WORDS,
     ) -> None:
         self.name, self.space, self.profiles = name, space, tuple(profiles)
         self.seats, self.possible = len(self.profiles), possible
-        self._seed = 0
+        self.wording, self._seed = wording, 0
         self._views: dict[int, IssueView] = {}
 
     def utility(self, seat: int, deal: Any) -> float:
@@ -128,10 +146,22 @@ class IssueDomain(Domain[IssueDeal]):
     def view(self, seat: int) -> IssueView:
         if (seat := check_seat(self, seat)) not in self._views:
             profile, ranking = as_seen(self.space, self.profiles[seat], self._seed)
-            view = self._view_type(seat, self.space, profile, self.possible)
+            wording = replace(self.wording, roles={**self._named_roles(), **self.wording.roles})
+            view = self._view_type(seat, self.space, profile, self.possible, wording)
             view.ranking = ranking
             self._views[seat] = view
         return self._views[seat]
+
+    def _named_roles(self) -> dict[int, str]:
+        """The profiles' names, but for those that only number the seats."""
+        names = enumerate(profile.name for profile in self.profiles)
+        return {seat: name for seat, name in names if not name.startswith("seat-")}
+
+    def worded(self, written: WrittenWording) -> Self:
+        """The same domain, whose briefings have these words."""
+        worded, seats = copy.copy(self), [profile.name for profile in self.profiles]
+        worded.wording, worded._views = self.wording.amended(written, seats, self.space.parts), {}
+        return worded
 
     def with_seed(self, seed: int) -> Self:
         """The same domain, in which the rankings that are not fixed are drawn from this seed."""
@@ -192,7 +222,11 @@ class ListedIssueDomain(IssueDomain):
 
 
 def assemble(
-    name: str, space: Space, profiles: Sequence[Profile], possible: Possible = ()
+    name: str,
+    space: Space,
+    profiles: Sequence[Profile],
+    possible: Possible = (),
+    wording: Wording = NO_WORDS,
 ) -> IssueDomain:
     """Errors start in lower case, so that a caller can put the file's name before them."""
     if not profiles:
@@ -200,8 +234,8 @@ def assemble(
     if len(profiles) > MAX_SEATS:
         raise TooLargeError(f"there are {len(profiles)} profiles, and the limit is {MAX_SEATS}.")
     if space.combinations > MAX_LISTED:
-        return IssueDomain(name, space, profiles, possible)
-    domain = ListedIssueDomain(name, space, profiles, possible)
+        return IssueDomain(name, space, profiles, possible, wording)
+    domain = ListedIssueDomain(name, space, profiles, possible, wording)
     if not len(domain.deals):
         raise InputError("the hard constraints forbid every deal.")
     return domain

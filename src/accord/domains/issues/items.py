@@ -14,16 +14,22 @@ from typing import Annotated
 
 from pydantic import Field
 
+from accord.core.capabilities import Share
 from accord.core.errors import InputError, quote
 from accord.core.seeds import generator
 from accord.domains.issues.domain import IssueDomain, assemble
 from accord.domains.issues.space import Issue, Space
 from accord.domains.issues.utility import Linear, Profile, Table
+from accord.domains.wording import Wording
 
 KINDS = ("books", "hats", "balls")
 SEATS = ("first", "second")
 MAX_COUNT = 99
 
+_STORY = (
+    "Two players share out books, hats and balls. Each knows only what they are worth to itself."
+)
+_ROLES = {seat: f"the {name} player" for seat, name in enumerate(SEATS)}
 _TOTAL = 10
 _USUAL_COUNTS = [each for each in product(range(1, 5), repeat=len(KINDS)) if 5 <= sum(each) <= 7]
 
@@ -88,6 +94,9 @@ def _domain(counts: Numbers, first: Numbers, second: Numbers) -> IssueDomain:
         space,
         [_profile(0, counts, first), _profile(1, counts, second)],
         possible if first in usual and second in usual else (),
+        Wording(
+            _STORY, _ROLES, shares={k: Share(0, n) for k, n in zip(KINDS, counts, strict=True)}
+        ),
     )
 
 

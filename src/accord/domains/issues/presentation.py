@@ -15,7 +15,11 @@ if TYPE_CHECKING:
 
 class IssuePresentation(Presentation["IssueDomain"]):
     def roles(self) -> Sequence[str]:
-        return [profile.name for profile in self.subject.profiles]
+        profiles, roles = enumerate(self.subject.profiles), self.subject.wording.roles
+        return [roles.get(seat, profile.name) for seat, profile in profiles]
+
+    def rules(self) -> str:
+        return self.subject.wording.story
 
     def fields(self, view: "IssueView", choice: Choice) -> Sequence[Field]:
         """With what each value is worth to the seat, if its utility is a sum."""

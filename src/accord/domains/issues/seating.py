@@ -44,4 +44,5 @@ def reseat(domain: Domain[Any], choices: Choices) -> IssueDomain:
     if not isinstance(domain, IssueDomain):
         raise InputError(f"{domain.name}: only an issue domain has profiles to choose from.")
     chosen = choose(choices, [(profile.name,) for profile in domain.profiles], domain.name)
-    return assemble(domain.name, domain.space, [domain.profiles[seat] for seat in chosen])
+    profiles = [domain.profiles[seat] for seat in chosen]
+    return assemble(domain.name, domain.space, profiles, wording=domain.wording.reseated(chosen))

@@ -35,6 +35,7 @@ from accord.domains.issues.utility import (
     Table,
     Triangle,
 )
+from accord.domains.wording import WrittenWording
 
 _Number = Annotated[float, Field(strict=True, ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)]
 _Whole = Annotated[int, Field(ge=-int(MAX_MAGNITUDE), le=int(MAX_MAGNITUDE))]
@@ -62,6 +63,7 @@ class Scenario(Settings):
     issues: _Fields
     profiles: Annotated[dict[str, _Fields], BeforeValidator(_by_name)]
     forbidden: list[_Fields] = Field(default=[])
+    briefing: WrittenWording | None = None
 
 
 class _Numeric(Settings):
@@ -140,7 +142,8 @@ def build(scenario: Scenario) -> IssueDomain:
         build_profile(name, fields, space, f"profiles.{name}")
         for name, fields in scenario.profiles.items()
     ]
-    return assemble(scenario.name, space, profiles)
+    domain = assemble(scenario.name, space, profiles)
+    return domain.worded(scenario.briefing) if scenario.briefing else domain
 
 
 @contextmanager

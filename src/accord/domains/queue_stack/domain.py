@@ -11,13 +11,14 @@ from pydantic import Field
 
 from accord.arguments.vocabulary import Term
 from accord.core.arrays import Floats, Ints, frozen
+from accord.core.briefing import paragraphs
 from accord.core.capabilities import Part
 from accord.core.domain import Domain, View, check_seat
 from accord.core.errors import InputError, TooLargeError, magnitude
 from accord.core.seeds import generator
 from accord.domains.queue_stack.bundles import Bundles, Exchange, bundles_of, giving
 from accord.domains.queue_stack.conjectures import Prospects
-from accord.domains.queue_stack.presentation import QueueStackPresentation
+from accord.domains.queue_stack.presentation import QueueStackPresentation, rules_in_words
 from accord.domains.queue_stack.rules import Holdings, Parameters
 from accord.domains.queue_stack.valuation import Valuation, Weights, worth_by_exchange
 
@@ -64,8 +65,17 @@ class QueueStackView(View[Exchange]):
         return f"seat 0 gives {first}; seat 1 gives {second}"
 
     def briefing(self) -> str:
-        queue = ", ".join(self._bundles.type_names[each] for each in self.queue) or "nothing"
-        return f"The seats exchange resources from their queues. Yours holds {queue}."
+        names = self._bundles.type_names
+        stack, queue = (
+            ", ".join(names[each] for each in held) or "nothing"
+            for held in (self.stack, self.queue)
+        )
+        return paragraphs(
+            f"You are seat {self.seat}, one of two producers that exchange resources.",
+            rules_in_words(self._prospects.rules),
+            f"Your stack holds {stack}. Your queue holds {queue}, from its head. You cannot see "
+            "theirs, and each can give only what its queue holds.",
+        )
 
     def deal_format(self) -> str:
         return (

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from accord.core.presentation import Field, Moment, Panel, Presentation
 from accord.core.rules import Choice
+from accord.domains.queue_stack.rules import Parameters
 
 if TYPE_CHECKING:
     from accord.domains.queue_stack.domain import (
@@ -13,17 +14,20 @@ if TYPE_CHECKING:
     )
 
 
+def rules_in_words(rules: Parameters) -> str:
+    return (
+        f"A stack of {rules.capacity} resources of one type is sold, and another type spoils "
+        f"it. In each round you get {rules.get} resources, and push {rules.push} from the head "
+        f"of your queue. Then you may trade up to {rules.transfer} out of your queue, and you "
+        "push what you receive. A deal's worth is an estimate of the sales that it leads to."
+    )
+
+
 class QueueStackPresentation(Presentation["QueueStack"]):
     title = "A round of Queue-Stack"
 
     def rules(self) -> str:
-        rules = self.subject.rules
-        return (
-            f"A stack of {rules.capacity} resources of one type is sold, and another type spoils "
-            f"it. In each round you get {rules.get} resources, and push {rules.push} from the head "
-            f"of your queue. Then you may trade up to {rules.transfer} out of your queue, and you "
-            "push what you receive. A deal's worth is an estimate of the sales that it leads to."
-        )
+        return rules_in_words(self.subject.rules)
 
     def summary(self, view: "QueueStackView") -> str:
         return f"stack [{self._named(view.stack)}], queue [{self._named(view.queue)}]"

@@ -8,15 +8,17 @@ from accord.core.presentation import Moment, Panel, Presentation
 if TYPE_CHECKING:
     from accord.domains.strategic.domain import StrategicDomain  # noqa: F401 - named in a string
 
+RULES = (
+    "A deal fixes the moves that each role will make, and binds them all. "
+    "Without one, each role plays for itself."
+)
+
 
 class StrategicPresentation(Presentation["StrategicDomain"]):
     sample_name = "outcomes that search found"
 
     def rules(self) -> str:
-        return (
-            "A deal fixes the moves that each role will make, and binds them all. "
-            "Without one, each role plays for itself."
-        )
+        return RULES
 
     def roles(self) -> Sequence[str]:
         return self.subject.game.roles

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from accord.core.arrays import Floats, Ints
+from accord.core.briefing import examples_in_words, paragraphs
 from accord.core.capabilities import Part
 from accord.core.conjectures import additive_conjectures
 from accord.core.domain import View
 from accord.core.errors import InputError, quote
 from accord.domains.strategic.agreements import Agreement, Stakes
 from accord.domains.strategic.catalogue import Catalogue
+from accord.domains.strategic.presentation import RULES
 from accord.gdl.search import DealTree
 
 
@@ -35,9 +37,10 @@ class StrategicView(View[Agreement]):
 
     def briefing(self) -> str:
         roles = self._stakes.game.roles
-        return (
-            f"A deal fixes how a game is played by the roles {', '.join(map(str, roles))}. "
-            f"Your role is {roles[self.seat]}."
+        return paragraphs(
+            f"You play {roles[self.seat]}, in a game whose roles are {', '.join(map(str, roles))}. "
+            f"{RULES} Your points are your goal value when the game ends.",
+            examples_in_words(self),
         )
 
     def deal_format(self) -> str:

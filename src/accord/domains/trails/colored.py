@@ -4,7 +4,8 @@ After de Weerd, Verbrugge and Verheij, "Negotiating with other minds". A walk sc
 chip left and for ending on the goal, less a sum for each step that it falls short by.
 """
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -21,8 +22,10 @@ from accord.core.validation import AnyCase, Settings, format_version
 from accord.domains.chips import by_deal, check_size
 from accord.domains.trails import fields
 from accord.domains.trails.board import Board, Tile, Trail, neighbours, random_board, tile_colours
+from accord.domains.trails.briefing import colored_rules, colored_stakes
 from accord.domains.trails.game import TrailsGame
 from accord.domains.trails.presentation import ColoredTrailsPresentation
+from accord.domains.wording import WrittenWording
 
 _COLOURS = ("red", "blue", "green", "yellow", "purple", "orange", "cyan", "pink", "brown", "grey")
 _MOST_DRAWS = 1000
@@ -41,6 +44,7 @@ class Scenario(Settings):
     hands: fields.Hands
     goals: tuple[tuple[fields.Whole, fields.Whole], tuple[fields.Whole, fields.Whole]]
     scores: Scores = Scores()
+    briefing: WrittenWording | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -67,6 +71,7 @@ class ColoredTrails(TrailsGame):
     name = "colored-trails"
     board_names = ("board",)
     presentation = ColoredTrailsPresentation
+    _scenario: Scenario
 
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
@@ -76,9 +81,14 @@ class ColoredTrails(TrailsGame):
         self.boards = (scenario.board,)
         self.colour_names = _COLOURS[: len(self.splits.pool)]
         self.goals = (_goal_name(scenario.goals[0]), _goal_name(scenario.goals[1]))
+        self._read_wording()
 
-    def to_dict(self) -> dict[str, Any]:
-        return self._scenario.model_dump(mode="json")
+    def rules_in_words(self) -> str:
+        return colored_rules(self._scenario.scores)
+
+    def _stakes(self, seat: int) -> Callable[[], str]:
+        scores, board, goal = self._scenario.scores, self.boards[0], self._scenario.goals[seat]
+        return partial(colored_stakes, scores, board, self.colour_names, goal)
 
     def wanted(self, seat: int) -> dict[str, Any]:
         return {"tile": list(self._scenario.goals[seat])}

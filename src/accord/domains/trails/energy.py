@@ -5,7 +5,7 @@ text, this follows the text. docs/reference/trails.md has the rules.
 """
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 import numpy as np
@@ -22,6 +22,7 @@ from accord.domains.chips import by_deal, check_size
 from accord.domains.trails import fields
 from accord.domains.trails.allocation import Allocator, Scores
 from accord.domains.trails.board import Board, Trail, random_board
+from accord.domains.trails.briefing import energy_rules, energy_stakes
 from accord.domains.trails.game import TrailsGame
 from accord.domains.trails.presentation import EnergyTrailsPresentation
 from accord.domains.trails.profiles import (
@@ -31,6 +32,7 @@ from accord.domains.trails.profiles import (
     read_catalogue,
     thesis_catalogue,
 )
+from accord.domains.wording import WrittenWording
 
 MAX_BOARDS = 64
 
@@ -48,6 +50,7 @@ class Scenario(Settings):
     scoring: _Scoring = "competitive"
     scores: Scores = Scores()
     catalogue: Catalogue | None = None
+    briefing: WrittenWording | None = None
 
     @cached_property
     def possible(self) -> dict[str, Profile]:
@@ -85,6 +88,7 @@ class EnergyTrails(TrailsGame):
     default_rounds = 25
     no_repeat = True
     presentation = EnergyTrailsPresentation
+    _scenario: Scenario
 
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
@@ -101,9 +105,14 @@ class EnergyTrails(TrailsGame):
         self._allocator = Allocator(self.boards, self.splits, scenario.scores)
         tables = [self._allocator.scores(*self._profile(name)) for name in self._names]
         self._own, self._shared = (np.array(table) for table in zip(*tables, strict=True))
+        self._read_wording()
 
-    def to_dict(self) -> dict[str, Any]:
-        return self._scenario.model_dump(mode="json", exclude_none=True)
+    def rules_in_words(self) -> str:
+        return energy_rules(self._scenario.scores, self._cooperative)
+
+    def _stakes(self, seat: int) -> Callable[[], str]:
+        public = self.rules_in_words(), self.board_names, self.colour_names
+        return partial(energy_stakes, *public, *self._profile(self.goals[seat]))
 
     def wanted(self, seat: int) -> dict[str, Any]:
         compositions, main = self._profile(self.goals[seat])

@@ -13,18 +13,12 @@ if TYPE_CHECKING:
 
 
 class _TrailsPresentation(ChipPresentation["TrailsGame"]):
-    scoring: str
-    """With a place for each of the scenario's scores."""
-
     def rules(self) -> str:
-        scenario = self.subject.to_dict()
-        is_cooperative = scenario.get("scoring") == "cooperative"
-        return (
-            "You walk from the centre, and each step spends a chip of that tile's colour. "
-            f"{self.scoring.format(**scenario['scores'])} Your best trails are found for you."
-            + " You also earn from your partner's goals."
-            * is_cooperative
-        )
+        return f"{self.subject.wording.story} {self.subject.rules_in_words()}".strip()
+
+    def roles(self) -> Sequence[str]:
+        roles = self.subject.wording.roles
+        return [roles.get(seat, f"seat {seat}") for seat in (0, 1)] if roles else ()
 
     def summary(self, view: "ChipView") -> str:
         return f"goal {self.subject.goals[view.seat]}, chips {list(view.splits.start[view.seat])}"
@@ -42,15 +36,7 @@ class _TrailsPresentation(ChipPresentation["TrailsGame"]):
 
 class ColoredTrailsPresentation(_TrailsPresentation):
     title = "Colored Trails"
-    scoring = (
-        "Reaching the star earns {goal}, each step short of it costs {step}, and a chip left over "
-        "earns {chip}."
-    )
 
 
 class EnergyTrailsPresentation(_TrailsPresentation):
     title = "Energy Trails"
-    scoring = (
-        "Each board wants some colours. A wanted step earns {step}, all of them {goal} more "
-        "({main} on your main board), and a chip left over {chip}."
-    )

@@ -1,12 +1,15 @@
 """Two buildings at a table, as a domain that any chip negotiator can play."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from accord.core.arrays import Bools, Floats
 from accord.core.capabilities import Hypotheses
 from accord.core.splits import ChipDeal
 from accord.domains.chips import ChipDomain
-from accord.energy.chips.presentation import MeetingPresentation
+from accord.energy.chips.presentation import MeetingPresentation, meeting_stakes
 from accord.energy.chips.table import Table
 from accord.energy.chips.valuation import InKwh, InPoints, Losses
 from accord.energy.service import TOLERANCE_KWH, Demand
@@ -38,6 +41,13 @@ class SharedConnection(ChipDomain):
 
     def _own_scores(self, seat: int) -> Floats:
         return self._appraisals[seat][0]
+
+    def _stakes(self, seat: int) -> Callable[[], str]:
+        table = self.table
+        unmet = float(self.demands[seat].unmet(table.after(None)[seat]).sum())
+        return partial(
+            meeting_stakes, self.colour_names, table.chip_kwh, unmet, self._valuation.rule
+        )
 
     def _hypotheses(self) -> Hypotheses:
         """A type has one amount for each colour, and no peaks within it."""

@@ -33,6 +33,11 @@ class Losses(NamedTuple):
 class InKwh:
     """Minus the unmet kWh, with the main use counting double, plus the credit."""
 
+    rule = (
+        "You lose a point for each kWh of your demand that goes unmet, and two for your main use. "
+        "Any credit for chips is counted too."
+    )
+
     def __init__(self, table: Table) -> None:
         self.point = float(table.chip_kwh.mean()) / _POINTS_IN_A_CHIP
         paid_by_first = table.credit * (table.received(0) @ table.chip_kwh)
@@ -47,6 +52,7 @@ class InPoints:
     """Energy Trails on random boards, one for each use, with demand as the compositions."""
 
     point = 1.0
+    rule = "You earn points for each use of energy whose demand your chips cover."
 
     def __init__(self, table: Table, seed: int) -> None:
         splits = table.splits

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from accord.core.arrays import Floats, Ints, frozen
+from accord.core.briefing import bulleted
 from accord.core.capabilities import Hypotheses, Part
 from accord.core.domain import Domain, View, check_seat
 from accord.core.errors import InputError, quote
@@ -114,6 +115,12 @@ class _Deals:
         )
 
 
+_SIDES = {
+    SELLER: ("seller", "cost", "what you are paid, less what the lot costs you"),
+    BUYER: ("buyer", "save", "what the lot saves you, less what you pay"),
+}
+
+
 class LotsView(View[Deal]):
     reservation = 0.0
 
@@ -152,13 +159,19 @@ class LotsView(View[Deal]):
         return f"{self.catalogue.lot_in_words(deal.lot)}, at {price}"
 
     def briefing(self) -> str:
-        role, verb = ("sell", "cost") if self.seat == SELLER else ("buy", "save")
-        lots = (
-            f"Lot {lot} is {self.catalogue.lot_in_words(lot)}, and would {verb} you "
-            f"{words.money(worth, self.catalogue.currency)}."
+        role, verb, gain = _SIDES[self.seat]
+        catalogue, currency = self.catalogue, self.catalogue.currency
+        lots = [
+            f"Lot {lot} is {catalogue.lot_in_words(lot)}, and would {verb} you "
+            f"{words.money(worth, currency)}."
             for lot, worth in enumerate(self.worth.tolist(), 1)
+        ]
+        low, high = (words.price(catalogue.prices[end], currency) for end in (0, -1))
+        heading = (
+            f"You are the {role} of some of a grid connection's capacity. A deal is one lot and a "
+            f"price from {low} to {high}. You gain {gain}."
         )
-        return " ".join([f"You may {role} one lot of a grid connection's capacity.", *lots])
+        return bulleted(heading, lots)
 
     def deal_format(self) -> str:
         return self._deals.format()
