@@ -105,4 +105,4 @@ def test_an_edited_file_is_read_again_and_never_mixed_with_old_results(file):
 
 def test_the_command_line_plays_it(run):
     status, out, _ = run("negotiate", SPEC, "--agents", "linear", "conceder")
-    assert (status, "as second camper" in out, "Agreement" in out) == (0, True, True)
+    assert (status, "as the second camper" in out, "Agreement" in out) == (0, True, True)
