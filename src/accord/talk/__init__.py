@@ -1,0 +1,1 @@
+"""Plain English in a negotiation: what a message states, and the words for an act."""

@@ -1,0 +1,145 @@
+"""A domain's own names, indexed so that a text's words can be looked up among them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cache
+from numbers import Real
+
+from accord.core.capabilities import Part
+from accord.talk.words import Word, english, other_numbers, words_of
+
+Phrase = tuple[Word, ...]
+
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_ENDING = re.compile(r"(?<=\w{3})(?:ment|ing|ed|y|e)s?$")
+_GRAMMAR = ("a", "the", "to", "and", "or", "modal", "stop", "currency", "i", "you")
+_LONGEST_FRAGMENT = 6
+_SHORTEST_MISSPELT = 5
+_SHORTEST_COMPOUND = 4
+
+
+@dataclass
+class Meanings:
+    """What one phrase may stand for."""
+
+    parts: set[int] = field(default_factory=set)
+    is_whole_name: bool = False
+    values: dict[tuple[int, int], float] = field(default_factory=dict)
+    """By part and code, how much of the value's name the phrase covers: 1 for all of it."""
+    seat: int | None = None
+
+
+@cache
+def phrases() -> dict[Phrase, frozenset[str]]:
+    """The tags of each English phrase."""
+    tags: dict[Phrase, set[str]] = defaultdict(set)
+    for tag, listed in english()["tags"].items():
+        for phrase in listed.split(","):
+            tags[tuple(words_of(phrase))].add(tag)
+    return {(",",): frozenset({"comma"})} | {key: frozenset(each) for key, each in tags.items()}
+
+
+def is_numeric(part: Part) -> bool:
+    ends = part.values[0], part.values[-1]
+    return all(isinstance(end, Real) and not isinstance(end, bool) for end in ends)
+
+
+class Names:
+    """The phrases that name a part, a value or a seat, whole or in fragments."""
+
+    def __init__(self, parts: Sequence[Part], roles: Sequence[str]) -> None:
+        self.parts = parts
+        self.meanings: dict[Phrase, Meanings] = defaultdict(Meanings)
+        self._forms: dict[str, str] = {}
+        self._goods: list[str] = []
+        """The words for things that are shared out."""
+        for index, part in enumerate(parts):
+            self._add_part(index, part)
+        for seat in range(max(len(roles), 2)):
+            for role in (f"seat {seat}", *roles[seat : seat + 1]):
+                if (phrase := tuple(words_of(role))) not in phrases():
+                    self.meanings[self._learnt(phrase)].seat = seat
+        self.meanings = {phrase: each for phrase, each in self.meanings.items() if phrase}
+        self.lengths = sorted({*map(len, self.meanings), *map(len, phrases())}, reverse=True)
+        self._roots = {_ENDING.sub("", w): w for w in self._forms.values() if w not in self._goods}
+
+    def spelt(self, word: Word) -> Word:
+        """The domain's own form of a word that is inflected, compounded or slightly misspelt."""
+        if isinstance(word, float) or word in self._forms:
+            return self._forms.get(str(word), word)
+        if (root := _ENDING.sub("", word)) in self._roots:
+            return self._roots[root]
+        if (word,) in phrases() or len(word) < _SHORTEST_COMPOUND:
+            return word
+        for form in (word, *sorted(other_numbers(word))):
+            for good in self._goods:  # "wood" for "firewood", and "basketballs" for "balls".
+                shorter, longer = sorted((form, good), key=len)
+                if _SHORTEST_COMPOUND <= len(shorter) <= len(longer) - 3 and longer.endswith(
+                    shorter
+                ):
+                    return good
+        if len(word) < _SHORTEST_MISSPELT:
+            return word
+        alike = [form for form in self._forms if form[0] == word[0]]
+        close = get_close_matches(word, alike, 1, 0.85)
+        return self._forms[close[0]] if close else word
+
+    def _add_part(self, index: int, part: Part) -> None:
+        for name in (part.name, *part.called):
+            for phrase, cover in self._fragments(name):
+                if cover == 1 or all(isinstance(word, str) for word in phrase):
+                    if part.share and cover < 1 and (phrase in phrases() or name != part.label):
+                        continue
+                    meanings = self.meanings[phrase]
+                    if cover == 1 and not meanings.is_whole_name:
+                        meanings.parts, meanings.is_whole_name = set(), True
+                    if cover == 1 or not meanings.is_whole_name:
+                        meanings.parts.add(index)
+                    if part.share and len(phrase) == 1:
+                        self._goods.append(str(phrase[0]))
+        for code, value in enumerate(() if is_numeric(part) else part.values):
+            for phrase, cover in self._fragments(str(value)):
+                values = self.meanings[phrase].values
+                values[index, code] = max(cover, values.get((index, code), 0))
+
+    def _fragments(self, name: str) -> Iterator[tuple[Phrase, float]]:
+        """The name, and each run of its words, with the share of the name that it covers."""
+        for written in dict.fromkeys((name, _CAMEL.sub(" ", name))):
+            whole = self._learnt(tuple(without_currency(words_of(written))))
+            yield whole, 1.0
+            telling = [place for place, word in enumerate(whole) if _is_telling(word)]
+            for first, start in enumerate(telling):
+                for count, end in enumerate(telling[first : first + _LONGEST_FRAGMENT], 1):
+                    yield whole[start : end + 1], min(count / len(telling), 0.99)
+
+    def _learnt(self, phrase: Phrase) -> Phrase:
+        """With each word in the form that the domain first used for it."""
+        for word in phrase:
+            if isinstance(word, str) and word not in self._forms:
+                self._forms[word] = word
+                for form in other_numbers(word) if _is_telling(word) else ():
+                    self._forms.setdefault(form, word)
+        return tuple(self._forms[word] if isinstance(word, str) else word for word in phrase)
+
+
+def is_currency(word: Word) -> bool:
+    return "currency" in phrases().get((word,), ())
+
+
+def without_currency(words: Sequence[Word]) -> list[Word]:
+    """So that "$5", "5 $" and "5 dollars" are alike."""
+    return [word for place, word in enumerate(words) if not prices(words, place)]
+
+
+def prices(words: Sequence[Word], place: int) -> bool:
+    """Whether the word here is the currency of a number beside it."""
+    beside = words[max(place - 1, 0) : place + 2]
+    return is_currency(words[place]) and any(isinstance(word, float) for word in beside)
+
+
+def _is_telling(word: Word) -> bool:
+    tags = phrases().get((word,), frozenset())
+    return tags.isdisjoint(_GRAMMAR) and word not in (",", "/", "of", "on", "in", "at", "by")

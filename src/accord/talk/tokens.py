@@ -1,0 +1,88 @@
+"""A text as tagged phrases: English ones, numbers, and a domain's own names."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from accord.talk.names import Meanings, Names, Phrase, is_currency, phrases, prices
+from accord.talk.words import Word, words_of
+
+
+@dataclass(frozen=True)
+class Token:
+    """One phrase. `"take" in token` asks about a tag.
+
+    Beside those of english.toml there are `comma`, `number`, `priced`, `good` for a thing that is
+    shared out, `name` for any other part, `value`, and `word` for what is unknown.
+    """
+
+    words: Phrase = ()
+    tags: frozenset[str] = frozenset()
+    parts: frozenset[int] = frozenset()
+    """Those that it may name."""
+    values: Mapping[tuple[int, int], float] = field(default_factory=dict)
+    """As `Meanings.values`."""
+
+    def __contains__(self, tag: str) -> bool:
+        return tag in self.tags
+
+    def any(self, *tags: str) -> bool:
+        return not self.tags.isdisjoint(tags)
+
+    @property
+    def number(self) -> float:
+        return next(word for word in self.words if isinstance(word, float))
+
+
+BLANK = Token()
+"""What lies before the first token and after the last."""
+
+
+def at(tokens: Sequence[Token], place: int) -> Token:
+    return tokens[place] if 0 <= place < len(tokens) else BLANK
+
+
+def tokens_of(text: str, names: Names, speaker: int) -> list[Token]:
+    """A role's name becomes "I" or "you"."""
+    written = words_of(text)
+    kept = [place for place in range(len(written)) if not prices(written, place)]
+    words = [written[place] for place in kept]
+    tokens = []
+    for start, token in _longest_phrases(words, names, speaker):
+        beside = written[max(kept[start] - 1, 0) : kept[start] + 2]
+        is_priced = "number" in token and any(map(is_currency, beside))
+        tokens.append(replace(token, tags=token.tags | {"priced"}) if is_priced else token)
+    return tokens
+
+
+def _longest_phrases(words: list[Word], names: Names, speaker: int) -> Iterator[tuple[int, Token]]:
+    spelt, start = list(map(names.spelt, words)), 0
+    while start < len(words):
+        for length in names.lengths:
+            if start + length > len(words):
+                continue
+            phrase, own = tuple(words[start : start + length]), spelt[start : start + length]
+            meanings = names.meanings.get(tuple(own))
+            if meanings is None and length > 1 and own[0] in ("a", "an"):
+                meanings = names.meanings.get((1.0, *own[1:]))
+            if meanings or phrase in phrases() or length == 1:
+                yield start, _token(phrase, meanings or Meanings(), names, speaker)
+                start += length
+                break
+
+
+def _token(phrase: Phrase, meanings: Meanings, names: Names, speaker: int) -> Token:
+    tags = set(phrases().get(phrase, ()))
+    if meanings.parts and all(names.parts[part].share for part in meanings.parts):
+        tags = {"good"} if len(meanings.parts) == 1 else {"filler"}
+        return Token(phrase, frozenset(tags), frozenset(meanings.parts))
+    if meanings.seat is not None and not meanings.is_whole_name:
+        tags |= {"role", "i", "me"} if meanings.seat == speaker else {"role", "you"}
+    if isinstance(phrase[0], float) and len(phrase) == 1:
+        tags.add("number")
+    if not tags:
+        tags.add("word")
+    if meanings.parts:
+        tags |= {"name", "whole_name"} if meanings.is_whole_name else {"name"}
+    if meanings.values:
+        tags.add("value")
+    return Token(phrase, frozenset(tags), frozenset(meanings.parts), meanings.values)
