@@ -22,6 +22,7 @@ from .api.names import negotiator as negotiator
 from .api.playing import negotiate as negotiate
 from .api.playing import start as start
 from .api.understanding import understand as understand
+from .api.voices import voiced as voiced
 from .conformance.domains import check_domain as check_domain
 from .conformance.negotiators import check_negotiator as check_negotiator
 from .conformance.rules import check_rules as check_rules

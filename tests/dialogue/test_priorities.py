@@ -9,6 +9,7 @@ import typer
 from typer.testing import CliRunner
 
 import accord
+from accord.api import voices
 from accord.cli import priorities as command
 from accord.dialogue.dialogues import Dialogue
 from accord.dialogue.perspectives import ORDERS
@@ -145,3 +146,20 @@ def test_the_command_ends_with_a_negotiation_that_starts_from_its_belief(priorit
 def test_the_command_refuses_a_dialogue_that_is_not_there(priorities, options, message):
     with pytest.raises(accord.InputError, match=message):
         priorities(*options)
+
+
+def test_a_ranker_listens_for_a_voice_during_the_game(monkeypatch, tmp_path):
+    monkeypatch.setattr(voices, "trained_ranker", lambda place: Listener())
+    agent = f"frequency:voice=guarded,voice_trust=1,voice_ranker={tmp_path}"
+    episode = accord.start("casino", [agent, None])
+    for words in ("so cold, no firewood", "  ", "the firewood got wet"):
+        episode.submit(1, accord.Propose({"Food": 0, "Water": 0, "Firewood": 0}, text=words))
+    heard = [event.payload for event in episode.events if event.kind == "heard"]
+    firsts = [each for each in heard if each["claims"][0]["importance"] == "high"]
+    assert [each["claims"][0]["part"] for each in firsts] == ["Firewood"] * 2
+    # Odds of 3 and then 9 to 1 against each other thing, rescaled so that a third is no trust.
+    assert [each["trust"] for each in firsts] == pytest.approx([0.4, 8 / 11])
+    weights = [event.payload["weights"] for event in episode.events if event.kind == "beliefs"][-1]
+    assert max(weights, key=weights.get) == "Firewood"
+    with pytest.raises(accord.InputError, match="three things, and this domain has 5 parts"):
+        accord.start("linear:issues=5", [agent, None])

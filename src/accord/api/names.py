@@ -4,7 +4,7 @@ import inspect
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from accord.core.files import StrPath
 from accord.core.finite import check_domain_numbers
 from accord.core.negotiator import Negotiator
 from accord.core.origins import is_built_in
-from accord.core.registry import Family, Registry, check_complete
+from accord.core.registry import Family, Registry, Wrapper, check_complete
 from accord.core.rules import Rules
 from accord.core.seating import Agent
 from accord.core.seeds import SeededGlobals, derive_seed
@@ -93,6 +93,7 @@ NEGOTIATORS.families["negmas"] = Family(
     ],
 )
 NEGOTIATORS.adapt = adapted
+NEGOTIATORS.wrapper = Wrapper("voice", "accord.api.voices:wrapped")
 
 GAMES: Registry[Rules[Any]] = Registry(
     "game",
@@ -109,9 +110,31 @@ GAMES: Registry[Rules[Any]] = Registry(
 
 
 def uses_model(spec: str) -> bool:
-    """Whether this negotiator calls a language model. It imports a class that the spec names."""
+    """Whether this negotiator or its voice calls a language model. It imports a user's class."""
     name = name_of(spec) if name_of(spec) in NEGOTIATORS.built_in else parse_spec(spec).name
-    return bool(getattr(NEGOTIATORS.factory(name), "uses_model", False))
+    return bool(getattr(NEGOTIATORS.factory(name), "uses_model", False) or voice_models(spec))
+
+
+def is_model(spec: str) -> bool:
+    """Whether a built-in language model itself decides. It imports no user's class."""
+    return name_of(spec) in NEGOTIATORS.built_in and uses_model(name_of(spec))
+
+
+def voice_models(spec: str) -> list[str]:
+    """The language models that a spec gives to its voice."""
+    with suppress(InputError):  # Building it says what is wrong.
+        given = parse_spec(spec).parameters
+        return [given[key] for key in ("voice_model", "voice_listener") if key in given]
+    return []
+
+
+def with_voice(spec: str, voice: str = "candid", model: str | None = None) -> str:
+    """The spec with a voice, unless it has one or a model speaks for it already."""
+    parameters = parse_spec(spec).parameters
+    if "voice" in parameters or uses_model(spec):
+        return spec
+    models = f",voice_model={model},voice_listener={model}" if model else ""
+    return f"{spec.rstrip(' :,')}{',' if parameters else ':'}voice={voice}{models}"
 
 
 def load(

@@ -38,6 +38,7 @@ def list_names(
             typer.secho(entry["name"], bold=True)
             print(*_described(entry, width), "", sep="\n")
     print("Write name:key=value,... or, for your own class, package.module:Class.")
+    print("Add voice=candid, guarded or lying to any negotiator, and it listens and speaks.")
 
 
 def _described(entry: dict[str, Any], width: int) -> Iterator[str]:

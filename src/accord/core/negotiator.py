@@ -53,6 +53,8 @@ class Context:
     """Raises IllegalActError, with the protocol's reason, if this seat may not offer the deal."""
     clock: Clock | None = None
     """If the game has a deadline in seconds."""
+    answer: Callable[[str], object] = lambda text: None
+    """While `observe` is handed another seat's `Say`: say this back at once, out of turn."""
 
     @cached_property
     def rng(self) -> np.random.Generator:

@@ -48,6 +48,18 @@ class Family:
     """Those that every member takes, each with a name, a default and a description."""
 
 
+@dataclass(frozen=True)
+class Wrapper:
+    """The parameters `name` and `name_...`, by which any spec has its product wrapped."""
+
+    name: str
+    target: str
+    """`package.module:function`, from the product, those parameters and the spec."""
+
+    def takes(self, key: str) -> bool:
+        return key.partition("_")[0] == self.name
+
+
 class Registry(Generic[_Thing]):
     """Builds one kind of thing from spec strings.
 
@@ -59,6 +71,7 @@ class Registry(Generic[_Thing]):
     def __init__(self, noun: str, product: type[Any] | str, built_in: Mapping[str, str]) -> None:
         self.noun, self._base, self.built_in = noun, product, built_in
         self.families: dict[str, Family] = {}
+        self.wrapper: Wrapper | None = None
         self.adapt: Callable[[Any], Any] = lambda thing: thing
         """Makes a factory of another library's class, and a product of its instance."""
 
@@ -116,9 +129,13 @@ class Registry(Generic[_Thing]):
         check_complete(text, factory)
         model = _parameter_model(factory)
         given: dict[str, Any] = {"seed": seed} if "seed" in model.model_fields else {}
+        wrapper, outer = self.wrapper, {}
         for key, value in spec.parameters.items():
             field = model.model_fields.get(key)
-            given[key] = _literal(value) if field is None or field.annotation is Any else value
+            if field is None and wrapper and wrapper.takes(key):
+                outer[key] = value
+            else:
+                given[key] = _literal(value) if field is None or field.annotation is Any else value
         checked = validate(model, given, text)
         try:
             thing: _Thing = factory(**{key: value for key, value in checked if key in given})
@@ -128,6 +145,8 @@ class Registry(Generic[_Thing]):
             thing := self.adapt(thing), self._product
         ):
             raise self._wrong_kind(text)
+        if wrapper and outer:
+            thing = _import(wrapper.target)(thing, outer, text)
         return thing
 
     def takes_seed(self, text: str) -> bool:

@@ -1,17 +1,21 @@
-"""What a ranker believes of its partner's priorities, turn by turn, and as a prior for `bayes`."""
+"""What a ranker believes of its partner's priorities, turn by turn: as a prior, or as claims."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from accord.agents.bayes.prior import write_prior
+from accord.core.claims import IMPORTANCES, Claim
 from accord.core.errors import IncompatibleError, InputError, quote, suggest
 from accord.core.files import StrPath
-from accord.dialogue.dialogues import Dialogue, DialogueTurn
+from accord.dialogue.data.casino import PLACE, SETTING
+from accord.dialogue.dialogues import MAX_TURNS, Dialogue, DialogueTurn
 from accord.dialogue.perspectives import ORDERS, Perspective
 from accord.dialogue.predictions import Predicts
 from accord.dialogue.progress import Show, silent
-from accord.dialogue.scene import Character, Scene
+from accord.dialogue.scene import MAX_TEXT, Character, Scene, Thing
 from accord.domains.issues import campsite
 
 
@@ -79,6 +83,38 @@ class Priorities:
         return [each.name for each in self.scene.characters].index(name)
 
 
+class PriorityReader:
+    """A ranker as a voice's listener, for one game. It reads only what each partner says."""
+
+    def __init__(self, ranker: Predicts, view: Any) -> None:
+        _check_models_needs(ranker)
+        self._ranker, self._said = ranker, dict[int, list[DialogueTurn]]()
+        self._parts = {part.label: part.name for part in getattr(view, "parts", ())}
+        if len(self._parts) != len(IMPORTANCES):
+            raise IncompatibleError(
+                f"A ranker believes in priorities among three things, and this domain has "
+                f"{len(self._parts)} parts. Leave voice_ranker out."
+            )
+        own, partner = campsite.CAMPERS
+        characters = Character(name=own), Character(name=partner, priorities=tuple(self._parts))
+        things = tuple(Thing(name=label) for label in self._parts)
+        self._scene = Scene(name=PLACE, description=SETTING, characters=characters, things=things)
+
+    def __call__(self, seat: int, text: str) -> dict[Claim, float]:
+        """The likeliest order after this message. A claim that is a blind guess has chance 0."""
+        if not (text := text.strip()[-MAX_TEXT:]):
+            return {}
+        said = self._said.setdefault(seat, [])
+        said.append(DialogueTurn(speaker=self._scene.characters[1].name, text=text))
+        dialogue = Dialogue(scene=self._scene, turns=tuple(said[-MAX_TURNS:]))
+        found = infer_priorities(self._ranker, dialogue, words_alone=True)
+        chances, orders = np.array(found.beliefs[-1]), np.array(found.orders)
+        likeliest, blind = orders[chances.argmax()], 1 / len(IMPORTANCES)
+        margins = (chances @ (orders == likeliest) - blind).clip(min=0) / (1 - blind)
+        ranks = zip(likeliest.tolist(), IMPORTANCES, margins.tolist(), strict=True)
+        return {Claim(self._parts[label], rank): margin for label, rank, margin in ranks}
+
+
 def infer_priorities(
     ranker: Predicts, dialogue: Dialogue, seat: str | None = None, *, words_alone: bool = False
 ) -> Priorities:
@@ -97,11 +133,7 @@ def infer_all(
     show: Show = silent,
 ) -> list[Priorities]:
     """As `infer_priorities`, in batches."""
-    if not ranker.models_needs:
-        raise IncompatibleError(
-            f"This {ranker.name} ranker holds no belief about priorities. Train a hybrid or "
-            "continuous one on dialogues that have them, such as CaSiNo's."
-        )
+    _check_models_needs(ranker)
     whole = [_perspective(dialogue, seat) for dialogue, seat in seated]
     read = list(map(_words_alone, whole)) if words_alone else whole
     beliefs = ranker.predict(read, [], show).orders
@@ -116,6 +148,14 @@ def infer_all(
         )
         for perspective, shown in zip(whole, read, strict=True)
     ]
+
+
+def _check_models_needs(ranker: Predicts) -> None:
+    if not ranker.models_needs:
+        raise IncompatibleError(
+            f"This {ranker.name} ranker holds no belief about priorities. Train a hybrid or "
+            "continuous one on dialogues that have them, such as CaSiNo's."
+        )
 
 
 def _perspective(dialogue: Dialogue, seat: str | None) -> Perspective:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from accord.core.acts import Act
+from accord.core.acts import Act, Say
 from accord.core.clock import Clock
 from accord.core.domain import View
 from accord.core.errors import InputError
@@ -17,7 +17,7 @@ from accord.core.origins import is_built_in
 from accord.core.rules import Announcement, GameResult, Move, Rules
 from accord.core.seating import Agent, check_protocol, view_for
 from accord.core.seeds import derive_seed
-from accord.games.protocol import Protocol
+from accord.games.protocol import Protocol, checked_message, message_of
 
 _RESERVED_KINDS = frozenset(
     ("start", "propose", "accept", "reject", "inform", "say", "withdraw", "failure", "end")
@@ -46,6 +46,8 @@ class Sitting:
         """Those that act, by their seats in the game."""
         self._listeners: list[tuple[int, Callable[[int, Act], None]]] = []
         self._held: list[tuple[int, str, Any]] | None = None
+        self._answers: dict[int, str] | None = None
+        """By seat, while a message is being heard."""
 
     def seat_negotiators(self, state: Any) -> None:
         """Makes every check that can precede the first move."""
@@ -63,6 +65,8 @@ class Sitting:
             if isinstance(view, View) and not is_built_in(view):
                 check_view_numbers(view, seat, game)
             listens = getattr(negotiator.observe, "__func__", None) is not Negotiator.observe
+            if listens and isinstance(rules, Protocol):
+                context = replace(context, answer=partial(self._answer, seat))
             if not is_built_in(negotiator):
                 negotiator = Isolated(negotiator)
             try:
@@ -83,7 +87,9 @@ class Sitting:
     def record_move(self, move: Move) -> None:
         actor, act, audience = move
         self._latest = self.log.record_act(act, actor, self._latest, audience)
-        if self._listeners:
+        if type(act) is Say:
+            self._tell_message(actor, act, audience)
+        elif self._listeners:
             self._tell(actor, act, audience)
 
     def announce(self, event: Announcement) -> None:
@@ -130,6 +136,21 @@ class Sitting:
         except Exception as error:
             self.record_failure(seat, error)
             raise
+
+    def _tell_message(self, actor: int, act: Say, audience: tuple[int, ...] | None) -> None:
+        """Answers follow once all have heard it. They take no turn, and get no answer."""
+        self._answers = answers = dict[int, str]()
+        self._tell(actor, act, audience)
+        self._answers, asked = None, self._latest
+        for seat, text in answers.items():
+            if seat != actor:
+                _, answer, hearers = message_of(seat, Say(text, actor if audience else None))
+                self._latest = self.log.record_act(answer, seat, asked, hearers)
+                self._tell(seat, answer, hearers)
+
+    def _answer(self, seat: int, text: str) -> None:
+        if self._answers is not None:
+            self._answers[seat] = checked_message(Say(text), seat, self.rules.seats).text
 
     def _retell(self, seat: int, negotiator: Negotiator, actor: int, act: Act) -> None:
         negotiator.observe(*self.rules.heard(seat, Move(actor, act))[:2])

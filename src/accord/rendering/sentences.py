@@ -37,13 +37,15 @@ _TEMPLATES = {
         "plans its offers, and expects {expected:.3g}",
     ),
     "retry": ("asks its model again: {reason}",),
+    "unsent": ("keeps to its own words, and not its model's: {reason}",),
+    "veto": ("is kept from a deal that is worse than none",),
     "unusable": ("gets no usable reply: {reason}",),
 }
 """Of a kind's templates, the first whose fields the event has."""
 
 REASONING = frozenset(
     ("beliefs", "values", "plan", "worlds", "distrust", "reply", "tally", "retry", "trimmed")
-)
+) | {"heard", "unsent", "veto"}
 """The kinds in which Accord's own negotiators think aloud."""
 
 # Users' negotiators may emit any kind with any payload.
@@ -106,6 +108,9 @@ def _usual(event: Event, deal: Callable[[Any], str]) -> str:
     if kind == "beliefs":
         guess = guess_in_words(goal_beliefs(event))
         return f"guesses at its partner: {guess}" if guess else "updates its beliefs"
+    if kind == "heard":
+        claims = (f"{each['part']} {each['importance']}" for each in fields["claims"])
+        return f"hears claims of importance: {', '.join(claims)}"
     if kind == "values":
         best = fields["best"]
         return f"rates best: {deal(best[0]['deal'])}" if best else "sees no gain"

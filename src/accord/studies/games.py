@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from accord.agents.tracking import Readings, TrackedResult, Tracker
-from accord.api.names import GAMES, NEGOTIATORS, as_agent, globals_seed
+from accord.api.names import GAMES, NEGOTIATORS, as_agent, globals_seed, uses_model
 from accord.api.playing import negotiate, set_up
 from accord.core.errors import InputError
 from accord.core.metric import FunctionMetric, columns_of, values_of
@@ -161,7 +161,7 @@ class GameTrial(Trial):
 
     @property
     def _uses_models(self) -> bool:
-        return any(getattr(kind, "uses_model", False) for kind in self._kinds)
+        return any(map(uses_model, self.negotiators))
 
     def _seated(self) -> list[Agent]:
         return list(map(as_agent, self.agents))

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from accord.api.names import voice_models
 from accord.core.digests import file_digest
 from accord.core.errors import InputError
 from accord.core.registry import Registry
@@ -48,6 +49,7 @@ class Sources:
             for _, spec in specs
             if getattr(self.factories[spec.name], "uses_model", False)
         ]
+        given += [model for _, text in named for model in voice_models(text)]
         # A user's class can ask a model too.
         texts = [*self._values, *self.code.strings] if modules else []
         given += [name for text in texts for name in _MODEL_NAME.findall(text)]

@@ -22,6 +22,7 @@ from accord.agents.classic.frequency import ByFrequency
 from accord.agents.menu import NEEDS_DEALS, NEEDS_PARTS, menu_for
 from accord.core.acts import Accept, Act, Propose, Withdraw
 from accord.core.arrays import Floats
+from accord.core.claims import Claim
 from accord.core.domain import View
 from accord.core.negotiator import Context, Negotiator, Turn
 from accord.core.validation import AnyCase
@@ -88,6 +89,10 @@ class Classic(Negotiator):
             self._bidding.hear(seat, self._standing, self._worth(self._standing))
             if self._model:
                 self._model.hear(seat, self._standing)
+
+    def hear(self, seat: int, claims: Sequence[Claim], trust: float) -> None:
+        if self._model:
+            self._model.believe(seat, claims, trust)
 
     def act(self, turn: Turn) -> Act:
         bidding, model = self._bidding, self._model

@@ -14,9 +14,14 @@ import numpy as np
 from accord.agents.menu import Menu, SearchedMenu, codes_of
 from accord.core.arrays import Floats, Ints
 from accord.core.capabilities import Part
+from accord.core.claims import Claim, coded
 from accord.core.negotiator import Context
 
 _LEARNING_RATE = 0.2
+_CLAIMED_WEIGHTS = (2.0, 1.0, 0.5)
+"""What a wholly trusted claim multiplies a part's weight by, from high importance to low."""
+_CLAIMED_OFFERS = 2.0
+"""A value that such a claim wants counts as offered this often."""
 _CANDIDATES = 2_000
 _SEARCHES = 8
 
@@ -31,6 +36,7 @@ class FrequencyModel:
         self._part = np.repeat(np.arange(len(parts)), sizes)
         self._counts, self._most = np.ones(sum(sizes)), np.ones(len(parts))
         self._previous: tuple[int, ...] | None = None
+        self._factors, self._wanted = np.ones(len(parts)), set[int]()
 
     def hear(self, codes: tuple[int, ...]) -> None:
         # A memoryview is several times quicker than an array for one value.
@@ -47,6 +53,17 @@ class FrequencyModel:
         if previous:
             self.weights /= np.add.reduce(self.weights)
         self._previous = codes
+
+    def believe(self, part: int, importance: int, code: int, trust: float) -> None:
+        """A claim, which replaces any earlier one on that part. Later offers wear it down."""
+        factor = _CLAIMED_WEIGHTS[importance] ** trust
+        self.weights[part] *= factor / self._factors[part]
+        self.weights /= self.weights.sum()
+        self._factors[part] = factor
+        if code >= 0 and (place := self.starts[part] + code) not in self._wanted:
+            self._wanted.add(place)
+            self._counts[place] += trust * _CLAIMED_OFFERS
+            self._most[part] = max(self._most[part], self._counts[place])
 
     def values(self) -> Floats:
         """What each value of each part is thought to add to the partner's utility."""
@@ -70,9 +87,11 @@ class ByFrequency:
         self._places: Ints = np.empty((0, 0), np.int64)
 
     def hear(self, seat: int, deal: Any) -> None:
-        if seat not in self._models:
-            self._models[seat] = FrequencyModel(self._view.parts)
-        self._models[seat].hear(self._view.encode(deal))
+        self._model_of(seat).hear(self._view.encode(deal))
+
+    def believe(self, seat: int, claims: Sequence[Claim], trust: float) -> None:
+        for claim in claims:
+            self._model_of(seat).believe(*coded(claim, self._view.parts), trust)
 
     def improve(self, menu: Menu, time: float) -> Menu:
         """Search anew, a few times a game, as the models sharpen."""
@@ -104,6 +123,11 @@ class ByFrequency:
         for seat, model in self._models.items():
             weights = dict(zip(self._names, model.weights.tolist(), strict=True))
             self._context.emit("beliefs", {"partner": seat, "weights": weights})
+
+    def _model_of(self, seat: int) -> FrequencyModel:
+        if seat not in self._models:
+            self._models[seat] = FrequencyModel(self._view.parts)
+        return self._models[seat]
 
     def _guide(self) -> Floats:
         return reduce(np.add, [model.values() for model in self._models.values()])

@@ -23,7 +23,8 @@ _Worker = Literal["mturk_agent_1", "mturk_agent_2"]
 _Item = Annotated[Literal["food", "water", "firewood"], AnyCase]
 _CAMPER_OF = dict(zip(get_args(_Worker), CAMPERS, strict=True))
 _BUTTONS = ("Submit-Deal", "Accept-Deal", "Reject-Deal", "Walk-Away")
-_SETTING = "Two neighbours at a campsite share out three packages each of food, water and firewood."
+PLACE = "campsite"
+SETTING = "Two neighbours at a campsite share out three packages each of food, water and firewood."
 
 
 class _Issues(BaseModel):
@@ -114,8 +115,8 @@ def read_casino_folder(folder: Path) -> Splits:
 
 def _dialogue(record: _Record, place: str) -> Dialogue:
     scene = {
-        "name": "campsite",
-        "description": _SETTING,
+        "name": PLACE,
+        "description": SETTING,
         "characters": [_camper(_CAMPER_OF[id_], info) for id_, info in record.participant_info],
         "things": [{"name": item} for item in ITEMS],
     }

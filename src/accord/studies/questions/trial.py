@@ -5,11 +5,11 @@ from functools import cached_property, partial
 from typing import Any
 
 from accord.api.asking import events_of
-from accord.api.names import NEGOTIATORS, uses_model
+from accord.api.names import NEGOTIATORS, is_model
 from accord.core.errors import InputError, quote
 from accord.core.registry import Registry
 from accord.core.seeds import derive_seed, generator
-from accord.core.specs import name_of, parse_spec
+from accord.core.specs import parse_spec
 from accord.core.trial import ColumnType, Record, Trial
 from accord.core.validation import validate
 from accord.language.errors import UnusableReplyError
@@ -62,7 +62,7 @@ class QuestionTrial(Trial):
     @property
     def _agent(self) -> str:
         text: str = self.config["agent"]
-        if not (name_of(text) in NEGOTIATORS.built_in and uses_model(text)):
+        if not is_model(text):
             raise InputError(f"{quote(text)} cannot answer questions. Write llm:model=...")
         return text
 

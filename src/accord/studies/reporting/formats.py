@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from statistics import median_high
 
 from accord.analysis.estimates import Estimate
-from accord.api.names import NEGOTIATORS, uses_model
+from accord.api.names import is_model
 from accord.core.specs import name_of, parse_spec
 
 MISSING = "\u2013"
@@ -65,7 +65,7 @@ def versus(agents: list[str]) -> str:
 def short_names(specs: Iterable[str]) -> dict[str, str]:
     """Without the parameters that all of those that call a model share."""
     names = {spec: spec for spec in specs}
-    models = {spec: parse_spec(spec).parameters for spec in names if _is_model(spec)}
+    models = {spec: parse_spec(spec).parameters for spec in names if is_model(spec)}
     for spec, own in models.items():
         differing = (
             value if key == "structure" else f"{key}={value}"
@@ -74,8 +74,3 @@ def short_names(specs: Iterable[str]) -> dict[str, str]:
         )
         names[spec] = ",".join(differing) or own.get("structure", name_of(spec))
     return names if len(set(names.values())) == len(names) else {spec: spec for spec in names}
-
-
-def _is_model(spec: str) -> bool:
-    """A report imports no user's class, so it can ask only a built-in."""
-    return name_of(spec) in NEGOTIATORS.built_in and uses_model(spec)

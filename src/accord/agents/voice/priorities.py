@@ -1,0 +1,81 @@
+"""What a seat cares for, as claims. No other module of a voice turns its utility into words."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from accord.core.arrays import Floats
+from accord.core.capabilities import ListedByParts, Searchable, has_capability
+from accord.core.claims import IMPORTANCES, Claim, effects, ranked
+from accord.core.errors import InputError
+
+Candour = Literal["candid", "guarded", "lying"]
+
+_SAMPLE = 20_000
+_VALUES_TRIED = 12
+
+
+def claims_to_tell(view: Any, candour: Candour, rng: np.random.Generator) -> list[Claim]:
+    """From the part that it calls most important to the one that it calls least.
+
+    A liar feigns a need for the part that it values least, so that giving it up looks like a
+    sacrifice. To keep the story whole, it calls the part before that its least.
+    """
+    tables = [] if candour == "guarded" else _own_tables(view, rng)
+    if not tables:
+        return []
+    stakes = stakes_of(tables)
+    order = np.argsort(-stakes, kind="stable").tolist()
+    claims = [
+        Claim(part.name, IMPORTANCES[place], None if part.share else part.values[best])
+        for part, place, best in zip(
+            view.parts, ranked(stakes), map(int, map(np.nanargmax, tables)), strict=True
+        )
+    ]
+    claims = [claims[n] for n in order if len(view.parts[n].values) > 1]
+    if candour == "lying" and len(claims) > 1:
+        *rest, last = claims
+        claims = [replace(last, importance="high"), *rest[:-1], replace(rest[-1], importance="low")]
+    return [claim if claim.importance == "high" else replace(claim, value=None) for claim in claims]
+
+
+def tables_near(
+    view: Any, deal: Any, worth: Callable[[Sequence[Any]], ArrayLike | None]
+) -> list[Floats]:
+    """The deal's worth with each value of each part in turn, or NaN. Empty if `worth` has none."""
+    codes, changed = view.encode(deal), {}
+    for place, part in enumerate(view.parts):
+        size = len(part.values)
+        for code in np.linspace(0, size - 1, min(size, _VALUES_TRIED), dtype=int).tolist():
+            try:
+                changed[place, code] = view.decode([*codes[:place], code, *codes[place + 1 :]])
+            except InputError:  # Not every combination of parts is a deal.
+                continue
+    if not changed or (utilities := worth(list(changed.values()))) is None:
+        return []
+    tables = [np.full(len(part.values), np.nan) for part in view.parts]
+    for (place, code), utility in zip(changed, np.asarray(utilities, dtype=float), strict=True):
+        tables[place][code] = utility
+    return tables if all(np.isfinite(table).any() for table in tables) else []
+
+
+def stakes_of(tables: Sequence[Floats]) -> Floats:
+    """How much each part's value can change a deal's worth."""
+    return np.array([np.nanmax(table) - np.nanmin(table) for table in tables])
+
+
+def _own_tables(view: Any, rng: np.random.Generator) -> list[Floats]:
+    if has_capability(view, ListedByParts):
+        count = len(view.deals)
+        indices = np.arange(count) if count <= _SAMPLE else rng.integers(count, size=_SAMPLE)
+        utilities = np.asarray(view.utilities, dtype=float)[None, indices]
+        columns = zip(view.parts, view.listed_codes(indices).T, strict=True)
+        return [effects(utilities, codes, len(part.values))[0] for part, codes in columns]
+    if not has_capability(view, Searchable):
+        return []
+    codes, utilities = view.search(rng)
+    best = view.decode(codes[utilities.argmax()].tolist())
+    return tables_near(view, best, lambda deals: list(map(view.utility, deals)))
