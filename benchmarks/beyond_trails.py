@@ -1,16 +1,20 @@
-"""How `tom` does where there are no chips, beside `boulware`.
+"""How `tom` does where there are no chips, beside the classic negotiators.
 
-Run it from the repository root: python -m benchmarks.beyond_trails
+Run it from the repository root: python -m benchmarks.beyond_trails [--anac]
+`--anac` needs ACCORD_CORPUS. `tom`'s constants were chosen on ANAC 2010 and 2011, and on instances
+from seed 1,000 on.
 """
 
 import argparse
-from itertools import count, islice
+from itertools import count, islice, product
 from typing import Any
 
 import numpy as np
 
 import accord
 from accord.analysis.estimates import Estimate, mean_of
+from benchmarks.corpus import corpus_folder
+from benchmarks.tournament import unseen_folders
 
 DOMAINS = (
     "linear:issues=4,values=5,reservation=0.4",
@@ -21,6 +25,9 @@ DOMAINS = (
 AGENTS = ("tom:order=0", "tom:order=1", "tom:order=2", "boulware")
 RIVAL = "linear"
 ROUNDS = 40
+FIELD = ("boulware", "linear", "conceder", "hardliner", "tit-for-tat", "micro", "frequency")
+ENTRANTS = ("tom:order=1", "random", "boulware")
+DEADLINES = (10, 100, 1000)
 
 
 def instances(spec: str, games: int, first_seed: int) -> list[tuple[int, Any]]:
@@ -47,25 +54,74 @@ def measure(agent: str, games: list[tuple[int, Any]]) -> list[str]:
     return [shares[0], f"{sum(agreed)}", f"{np.mean(offers):.1f}", shares[1]]
 
 
-def shown(estimate: Estimate) -> str:
-    return f"{estimate.mean:.2f} [{estimate.low:.2f}, {estimate.high:.2f}]"
+def shown(estimate: Estimate, style: str = ".2f") -> str:
+    return f"{estimate.mean:{style}} [{estimate.low:{style}}, {estimate.high:{style}}]"
+
+
+def generated(specs: list[str], agents: list[str], games: int, first_seed: int) -> None:
+    print("| Domain | Agent | Joint gain | Agreements | Offers | Own gain against `linear` |")
+    print("|---|---|---|---|---|---|")
+    for spec in specs:
+        drawn = instances(spec, games, first_seed)
+        for number, agent in enumerate(agents):
+            cells = ["" if number else f"`{spec.partition(':')[0]}`", f"`{agent}`"]
+            print(f"| {' | '.join(cells + measure(agent, drawn))} |", flush=True)
+
+
+def anac_variants() -> dict[bool, list[Any]]:
+    """Each unseen domain's first variant with a discount, and its first without."""
+    found: dict[bool, dict[str, Any]] = {False: {}, True: {}}
+    for folder in unseen_folders(corpus_folder("anac")):
+        domain = accord.load(folder)
+        found[min(map(domain.discount, (0, 1))) < 1].setdefault(folder.name[:-1], domain)
+    return {is_discounted: list(each.values()) for is_discounted, each in found.items()}
+
+
+def utilities(agent: str, domain: Any, number: int, rounds: int) -> list[float]:
+    """Against each of the field: Boulware from both seats, and the others from alternate ones."""
+    means = []
+    for place, partner in enumerate(FIELD):
+        earned = []
+        for seat in (0, 1) if partner == "boulware" else ((number + place) % 2,):
+            result = accord.negotiate(
+                domain, [agent, partner][:: -1 if seat else 1], number, rounds
+            )
+            earned.append(result.utilities[seat])
+        means.append(float(np.mean(earned)))
+    return means
+
+
+def anac() -> None:
+    names = [f"`{agent}`" for agent in ENTRANTS]
+    leads = [f"Lead over {name}" for name in names[1:]]
+    print(f"| {' | '.join(['Discount', 'Offers', 'Against', names[0], *leads])} |")
+    print("|---" * (4 + len(leads)) + "|")
+    for (is_discounted, domains), rounds in product(anac_variants().items(), DEADLINES):
+        earned = np.array(
+            [
+                [utilities(agent, domain, number, rounds) for number, domain in enumerate(domains)]
+                for agent in ENTRANTS
+            ]
+        )
+        against = {"`boulware`": earned[..., 0], "The field": earned.mean(axis=2)}
+        for partners, (own, *others) in against.items():
+            cells = ["Yes" if is_discounted else "No", f"{rounds:,}", partners, f"{own.mean():.3f}"]
+            cells += [shown(mean_of(own - other), "+.3f") for other in others]
+            print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--anac", action="store_true", help="play ANAC 2012 instead")
+    parser.add_argument("--games", type=int, default=30)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--agents", nargs="+", default=AGENTS)
     parser.add_argument("--domains", nargs="+", default=DOMAINS)
     options = parser.parse_args()
-
-    print("| Domain | Agent | Joint gain | Agreements | Offers | Own gain against `linear` |")
-    print("|---|---|---|---|---|---|")
-    for spec in options.domains:
-        games = instances(spec, options.games, options.first_seed)
-        for number, agent in enumerate(options.agents):
-            cells = ["" if number else f"`{spec.partition(':')[0]}`", f"`{agent}`"]
-            print(f"| {' | '.join(cells + measure(agent, games))} |", flush=True)
+    if options.anac:
+        anac()
+    else:
+        generated(options.domains, options.agents, options.games, options.first_seed)
 
 
 if __name__ == "__main__":

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -33,14 +35,15 @@ small_games = generated(
 )
 
 
-def assert_same_games(domains, orders, oracle=plain.PlainTom, **rules):
+def assert_same_games(domains, orders, oracle=plain.PlainTom, terms=(8, None), **rules):
     """The same agents play every domain in turn, so what they learn is compared too."""
-    options = "".join(f",{key}={value}" for key, value in rules.items())
+    options = "".join(f",{key}={value}" for key, value in rules.items() if value is not None)
     fast_agents = [accord.negotiator(f"tom:order={order}{options}") for order in orders]
     plain_agents = [oracle(order, **rules) for order in orders]
+    rounds, cost = terms
     for domain in domains:
-        fast = accord.negotiate(domain, fast_agents, rounds=8)
-        slow = accord.negotiate(domain, plain_agents, rounds=8)
+        fast = accord.negotiate(domain, fast_agents, rounds=rounds, offer_cost=cost)
+        slow = accord.negotiate(domain, plain_agents, rounds=rounds, offer_cost=cost)
         assert (fast.outcome, fast.offers) == (slow.outcome, slow.offers)
         turns = zip(
             payloads(fast, "beliefs"),
@@ -99,14 +102,19 @@ def few_issues(draw):
     """Each seat has one of three profiles, as both know."""
     spec = draw(st.sampled_from(["linear:values=2-3", "hypercube:values=3"]))
     drawn = accord.load(f"{spec},issues=2,seats=6,reservation=0.3", draw(seeds))
-    possible = [{each.name: each for each in drawn.profiles[seat::2]} for seat in (0, 1)]
-    return assemble("few", drawn.space, drawn.profiles[:2], possible)
+    profiles = [replace(p, discount=draw(st.sampled_from([1.0, 0.4]))) for p in drawn.profiles]
+    possible = [{each.name: each for each in profiles[seat::2]} for seat in (0, 1)]
+    return assemble("few", drawn.space, profiles[:2], possible)
 
 
-@given(few_issues(), orders_up_to(2), speeds, st.booleans(), st.booleans())
-def test_games_without_chips(domain, orders, speed, no_repeat, shortcut):
+rounds_and_costs = st.tuples(st.sampled_from([1, 2, 5, 8, 21]), st.sampled_from([0, 0.01, 0.1]))
+customs = st.none() | st.booleans()
+
+
+@given(few_issues(), orders_up_to(2), rounds_and_costs, speeds, customs, st.booleans())
+def test_games_without_chips(domain, orders, terms, speed, no_repeat, shortcut):
     rules = {"learning_speed": speed, "no_repeat": no_repeat, "shortcut": shortcut}
-    assert_same_games([domain], orders, plain.PlainTableTom, **rules)
+    assert_same_games([domain], orders, plain.PlainTableTom, terms, **rules)
 
 
 @pytest.mark.parametrize(

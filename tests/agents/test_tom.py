@@ -5,6 +5,7 @@ import pytest
 
 import accord
 from accord.conformance.kinds import KINDS
+from accord.studies.negotiations import NegotiationTrial
 from tests.scripted import Script, TableDomain, UnlistedDomain
 
 
@@ -172,11 +173,58 @@ def test_it_takes_an_offer_between_the_steps_of_a_real_issue_at_its_worth():
 
 
 def test_a_long_game_outlasts_its_memory():
-    agents = ["tom:order=0,learning_speed=0", "hardliner"]
+    agents = ["tom:order=0,learning_speed=0,no_repeat=true", "hardliner"]
     result = accord.negotiate("linear:issues=4,values=4,opposition=1", agents, rounds=50)
     own = result.offers[::2]
     assert len(own) == 25
     assert len(set(own[:17])) == 17
+
+
+def pie(discount=1.0, reservation=0.0):
+    """Seat 0 gets the share, and seat 1 the rest."""
+    terms = {"discount": discount, "reservation": reservation}
+    profiles = [{"points": {"share": {"ends": ends}}, **terms} for ends in ([0.2, 1], [1, 0.2])]
+    return accord.issue_domain({"share": {"real": [0, 1], "steps": 21}}, profiles)
+
+
+@pytest.mark.parametrize("order", range(3))
+@pytest.mark.parametrize("rounds", [10, 1000])
+def test_it_waits_for_a_partner_that_concedes_with_time(order, rounds):
+    result = accord.negotiate(pie(), [f"tom:order={order}", "linear"], rounds=rounds)
+    assert result.outcome == "agreement"
+    assert result.utilities[0] > 0.6
+
+
+@pytest.mark.parametrize("seat", range(2))
+@pytest.mark.parametrize("rounds", [10, 11, 200])
+def test_it_takes_a_hardliners_offer_only_at_the_deadline(seat, rounds):
+    result = accord.negotiate(pie(), ["tom", "hardliner"][:: -1 if seat else 1], rounds=rounds)
+    assert len(result.offers) >= rounds - 3
+    assert result.outcome == "agreement"
+
+
+@pytest.mark.parametrize(("discount", "cost"), [(0.01, 0), (1, 0.01)])
+@pytest.mark.parametrize(("reservation", "outcome"), [(0, "agreement"), (0.3, "withdrawal")])
+def test_it_stops_early_where_waiting_costs(discount, cost, reservation, outcome):
+    domain = pie(discount, reservation)
+    result = accord.negotiate(domain, ["tom", "hardliner"], rounds=200, offer_cost=cost)
+    assert result.outcome == outcome
+    assert 2 <= len(result.offers) < 60
+
+
+def test_it_does_not_withdraw_while_waiting_is_free():
+    result = accord.negotiate(pie(reservation=0.3), ["tom", "hardliner"], rounds=30)
+    assert len(result.offers) >= 29
+    waiting = [event.payload["waiting"] for event in result.events if event.kind == "values"]
+    assert waiting[0] > waiting[-2] > waiting[-1] == 0
+
+
+@pytest.mark.parametrize(
+    ("domain", "version"), [("colored-trails", "1"), ("energy-trails", "1"), ("linear", "2")]
+)
+def test_only_its_stored_games_without_chips_are_outdated(domain, version):
+    trial = NegotiationTrial({"domain": domain, "agents": ["tom:order=0", "hardliner"]})
+    assert trial.version()["tom"] == version
 
 
 def test_what_has_no_meaning_or_no_end_without_chips_is_refused(tmp_path):

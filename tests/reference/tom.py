@@ -15,6 +15,7 @@ import accord
 from accord.core.seeds import generator
 
 E = 1e-9
+ENDINGS = {"accept": accord.Accept(), "withdraw": accord.Withdraw()}
 
 
 @dataclass
@@ -43,6 +44,8 @@ class Table:
 
 
 class Model:
+    waiting, is_ultimatum = None, False
+
     def decide(self, gains, offered, values=None):
         """Returns "accept", "withdraw" or the code of a counter-offer."""
         values = self.values(gains) if values is None else values
@@ -77,6 +80,9 @@ class OrderZero(Model):
 
     def zero_models(self):
         return [self]
+
+    def face(self, waiting):
+        self.b = self.b / (max(self.b) or 1)
 
     def receive(self, code, real):
         self.b = self.b * (1 - self.table.speed) ** self.table.doubts(self.seat, code, sent=False)
@@ -113,6 +119,17 @@ class OrderK(Model):
     def zero_models(self):
         return self.partner.zero_models() + (self.lower.zero_models() if self.lower else [])
 
+    def face(self, waiting):
+        if self.lower:
+            self.lower.face(waiting)
+        if waiting:
+            self.waiting = waiting[0]
+            self.partner.face(waiting[1:])
+        self.is_ultimatum = not waiting
+
+    def imagined_gains(self, goal):
+        return self.partner_gains[goal] - (self.waiting[goal] if self.waiting else 0)
+
     def receive(self, code, real):
         kept, q = self.table.rest(code), []
         for p, gains in zip(self.p, self.partner_gains, strict=True):
@@ -138,7 +155,7 @@ class OrderK(Model):
         lower = self.lower.values(gains) if self.lower else [0] * len(gains)
         stale = None
         if self.table.shortcut and self.partner.order > 0:
-            stale = [self.partner.values(goal) for goal in self.partner_gains]
+            stale = [self.partner.values(self.imagined_gains(g)) for g in range(len(self.p))]
         values = []
         for code, gain in enumerate(gains):
             if code in self.made:
@@ -152,6 +169,12 @@ class OrderK(Model):
         return values
 
     def predict(self, gains, code, stale):
+        if self.is_ultimatum:
+            chance = sum(
+                p * max(theirs[self.table.rest(code)], 0) / max(*theirs, E)
+                for p, theirs in zip(self.p, self.partner_gains, strict=True)
+            )
+            return chance * (gains[code] + 1) - 1
         partner = self.partner.clone()
         if not stale:
             partner.receive(self.table.rest(code), real=False)
@@ -160,7 +183,7 @@ class OrderK(Model):
             if p == 0:
                 continue
             values = stale[goal] if stale else None
-            reply = partner.decide(self.partner_gains[goal], self.table.rest(code), values)
+            reply = partner.decide(self.imagined_gains(goal), self.table.rest(code), values)
             if reply == "accept":
                 worth += p * (gains[code] + self.shared(code) - 1)
             elif reply != "withdraw":
@@ -230,9 +253,11 @@ class PlainTom(accord.Negotiator):
         if turn.offer is not None:
             offered = self.code(turn.offer[self.view.seat])
             self.model.receive(offered, real=True)
-        reply = reply_of(self, offered)
-        if isinstance(reply, accord.Accept | accord.Withdraw):
-            return reply
+        values = self.model.values(self.gains)
+        self.context.emit("thought", thought_of(self.model, max(0, *values) * self.point))
+        reply = self.model.decide(self.gains, offered, values)
+        if reply in ENDINGS:
+            return ENDINGS[reply]
         hands = [self.table.hands[reply], self.table.hands[self.table.rest(reply)]]
         return accord.Propose(hands[::-1] if self.view.seat else hands)
 
@@ -258,11 +283,11 @@ class DealTable(Table):
 
 
 class PlainTableTom(accord.Negotiator):
-    """For a domain whose deals all fit on one table. It keeps one mind for the whole game."""
+    """For a domain whose deals all fit on one table, in a game of under 32 offers."""
 
-    def __init__(self, order, learning_speed=0.8, no_repeat=True, shortcut=False):
-        self.model = model(order, locked=False)
-        self.rules = (learning_speed, no_repeat, shortcut)
+    def __init__(self, order, learning_speed=0.8, no_repeat=None, shortcut=False):
+        self.order, self.speed = order, learning_speed
+        self.no_repeat, self.shortcut = no_repeat, shortcut
 
     def start(self, view, context):
         super().start(view, context)
@@ -280,34 +305,89 @@ class PlainTableTom(accord.Negotiator):
             rows = [np.round(row, 9) for row in rows.values()]
             return [row * best / self.point / (max(*row, 0) or 1) for row in rows]
 
-        gains = [imagined(view.seat, self.deals), imagined(1 - view.seat, self.deals[::-1])]
-        table = DealTable(list(map(view.encode, self.deals)), None, gains, None, *self.rules)
-        table.parts = view.parts
-        self.model.begin(table, 0)
+        self.goals = [imagined(view.seat, self.deals), imagined(1 - view.seat, self.deals[::-1])]
+        self.best, self.offers, self.thought = best / self.point, [], None
+        self.hopes = [max(self.gains)]
+        if self.order:
+            self.hopes = [max(self.gains * (goal[::-1] > 0)) for goal in self.goals[1]]
+        self.p = [1 / len(self.hopes)] * len(self.hopes)
 
     def observe(self, seat, act):
         if isinstance(act, accord.Propose):
-            update = self.model.send if seat == self.view.seat else self.model.receive
-            update(self.deals.index(act.deal), real=True)
+            offer = (seat == self.view.seat, self.deals.index(act.deal))
+            self.offers = [*(each for each in self.offers if each != offer), offer]
+
+    def waiting(self, made, hope, offers):
+        in_hand, rounds = max(offers, default=0), self.context.rounds
+        hope, kept = max(hope, in_hand, 0), self.view.discount ** (2 / rounds)
+        low = max(min(in_hand, 0), -hope)
+        cost = 2 * self.context.offer_cost + (1 - kept) * self.view.reservation
+        value = 0
+        for turn in reversed(range(made + 2, rounds, 2)):
+            chance = 2 / (2 + min(turn // 2 - 1, (rounds - 1 - turn) // 2))
+            sure = max(value, 0, in_hand if turn < rounds - 1 else 0)
+            if sure < hope:
+                sure += chance * (hope - sure) ** 3 / (3 * (hope - low) ** 2)
+            value = kept * sure - cost / self.point
+        return min(value, 0.99 * hope)
+
+    def mind(self, made, left):
+        speed = 1 - (1 - self.speed) ** min(1, 6 / max(len(self.offers), 1))
+        no_repeat = left > 2 if self.no_repeat is None else self.no_repeat
+        codes = list(map(self.view.encode, self.deals))
+        table = DealTable(codes, None, self.goals, None, speed, no_repeat, self.shortcut)
+        table.parts = self.view.parts
+        mind = model(self.order, locked=False)
+        mind.begin(table, 0)
+        for is_own, code in self.offers:
+            (mind.send if is_own else mind.receive)(code, real=True)
+        got = [
+            [code for is_own, code in self.offers if not is_own],
+            [table.rest(code) for is_own, code in self.offers if is_own],
+        ]
+        mind.face(
+            [
+                [
+                    max(0, self.waiting(made + ahead, self.best, goal[got[ahead % 2]]))
+                    for goal in self.goals[ahead % 2]
+                ]
+                for ahead in range(1, left)
+            ]
+        )
+        return mind
 
     def act(self, turn):
+        made, left = turn.offers_made, turn.rounds - turn.offers_made - 1
         offered = None if turn.offer is None else self.deals.index(turn.offer)
-        reply = reply_of(self, offered)
-        if isinstance(reply, accord.Accept | accord.Withdraw):
-            return reply
-        return accord.Propose(self.deals[reply])
+        gain = 0 if offered is None else self.gains[offered]
+        got = [self.gains[code] for is_own, code in self.offers if not is_own]
+        sent = [code for is_own, code in self.offers if is_own]
+        waiting = np.dot(self.p, [self.waiting(made, hope, got) for hope in self.hopes])
+        may_stand = self.thought and not self.no_repeat and left > 2 and waiting >= max(gain, 0)
+        if may_stand and abs(waiting - self.floor) < 0.03 * self.best:
+            self.context.emit("thought", self.thought)
+            return accord.Propose(self.deals[sent[-1]])
+        mind, self.floor = self.mind(made, left), max(waiting, 0)
+        self.p = getattr(mind, "p", self.p)
+        thinker = mind
+        while thinker.order > max(left, 1):
+            thinker = thinker.lower
+        values = thinker.values(self.gains - self.floor)
+        reply = mind.decide(self.gains - self.floor, offered, values)
+        leave = "accept" if gain > 0 else "withdraw"
+        if not left or (sent and left > 2 and waiting < max(gain, 0)):
+            reply = leave
+        elif reply == "withdraw" and (waiting > 0 or not self.context.offer_cost):
+            codes = [code for code in range(len(values)) if not (self.no_repeat and code in sent)]
+            if above := [code for code in codes if self.gains[code] > self.floor]:
+                codes = [code for code in above if values[code] >= max(np.take(values, above)) - E]
+            reply = codes[0] if codes and self.gains[codes[0]] > max(gain, 0) else leave
+        best = max(values) if isinstance(reply, str) else values[reply]
+        is_shown = best > E or not isinstance(reply, str)
+        self.thought = thought_of(mind, (best + self.floor) * self.point * is_shown)
+        self.context.emit("thought", self.thought)
+        return ENDINGS[reply] if reply in ENDINGS else accord.Propose(self.deals[reply])
 
 
-def reply_of(agent, offered):
-    """An act that ends the game, or the code of a counter-offer."""
-    values = agent.model.values(agent.gains)
-    agent.context.emit(
-        "thought",
-        {
-            "best": max(0, *values) * agent.point,
-            "goals": getattr(agent.model, "p", None),
-            "confidence": getattr(agent.model, "c", None),
-        },
-    )
-    reply = agent.model.decide(agent.gains, offered, values)
-    return {"accept": accord.Accept(), "withdraw": accord.Withdraw()}.get(reply, reply)
+def thought_of(mind, best):
+    return {"best": best, "goals": getattr(mind, "p", None), "confidence": getattr(mind, "c", None)}

@@ -27,7 +27,7 @@ from accord.studies.plan import game_seed
 from accord.studies.sources import Sources, digest
 
 VERSION = 1
-"""Raise it with any change to a built-in agent or to a metric, but not for a speed-up."""
+"""Raise it with any change to the rules or to a metric. A changed agent raises its `version`."""
 SOCIETY_VERSION = 1
 """Raise it with any change to the societies' rules, a scripted player or Accord's own prompts."""
 
@@ -72,7 +72,7 @@ class GameTrial(Trial):
         factories = self._sources.factories
         return {
             "Accord's rules": VERSION,
-            **{name: str(getattr(each, "version", 1)) for name, each in factories.items()},
+            **{name: str(self._version_of(each)) for name, each in factories.items()},
             **self._game_version(),
             **self._sources.version(),
         }
@@ -129,6 +129,9 @@ class GameTrial(Trial):
             tracker = Tracker()
             episode = self._set_up(seated, game_seed(seed, number), tracker).play()
             yield episode.result, tracker.readings()
+
+    def _version_of(self, factory: Any) -> object:
+        return getattr(factory, "version", 1)
 
     def _game_specs(self) -> list[tuple[Registry[Any], str]]:
         return [(GAMES, self.game)]

@@ -10,7 +10,7 @@ from accord.agents.tracking import Readings, TrackedResult, Tracker
 from accord.api.names import DOMAINS, globals_seed, is_game, is_path, load
 from accord.api.playing import set_up
 from accord.core.acts import Accept, Act, Inform, Pass, Propose, Reject, Say, Withdraw
-from accord.core.domain import Domain
+from accord.core.domain import Domain, View
 from accord.core.events import Event, EventLog
 from accord.core.metric import FunctionMetric, columns_of, values_of
 from accord.core.registry import Registry
@@ -115,6 +115,21 @@ class NegotiationTrial(GameTrial):
         replay = TrackedReplay(again, globals_seed(self.game, result.seed))
         readings = LazyReadings(result, 0, replay, agents)
         return Record(record.metrics, record.events, TrackedResult.of(result, readings))
+
+    def _version_of(self, factory: Any) -> object:
+        """A built-in may have changed on only some domains. A user's is not built to ask."""
+        if hasattr(factory, "version_on") and not self._is_users_domain:
+            return factory.version_on(self._some_view)
+        return super()._version_of(factory)
+
+    @cached_property
+    def _is_users_domain(self) -> bool:
+        return not self._is_file and bool(DOMAINS.module_of(parse_spec(self.game).name))
+
+    @cached_property
+    def _some_view(self) -> View[Any]:
+        with self._naming_the_cell():
+            return self._instance(0).view(0)
 
     def _game_specs(self) -> list[tuple[Registry[Any], str]]:
         return [] if self._is_file else [(DOMAINS, self.game)]

@@ -1,8 +1,8 @@
 """The theory-of-mind negotiator.
 
 After de Weerd, Verbrugge and Verheij, "Negotiating with other minds", with the no-repeat rule,
-shared scores and shortcut of Tilleman's thesis. docs/reference/theory-of-mind.md lists the
-departures.
+shared scores and shortcut of Tilleman's thesis. Without chips it also reasons about the deadline.
+docs/reference/theory-of-mind.md lists the departures.
 """
 
 from collections.abc import Sequence
@@ -16,7 +16,6 @@ from accord.agents.tom import kernels
 from accord.agents.tom.chip_framing import ChipFraming
 from accord.agents.tom.experience import Experience, read_prior, write_prior
 from accord.agents.tom.framing import Framing, Parameters, Position
-from accord.agents.tom.mixture import Deliberation
 from accord.agents.tom.table_framing import TableFraming
 from accord.core.acts import Accept, Act, Propose, Withdraw
 from accord.core.arrays import Floats
@@ -36,7 +35,12 @@ class TheoryOfMind(Negotiator):
 
     needs = ((HypothesisedSplits, Conjectured), *NEEDS_DEALS)
     most_seats = 2
-    warm_up_games = (("colored-trails", "tom:order=2"), ("energy-trails:boards=1", "tom:order=2"))
+    warm_up_games = (
+        ("colored-trails", "tom:order=2"),
+        ("energy-trails:boards=1", "tom:order=2"),
+        ("linear:issues=1,values=2", "tom"),
+    )
+    version = 2
 
     def __init__(
         self,
@@ -61,6 +65,11 @@ class TheoryOfMind(Negotiator):
         self._prior = read_prior(prior) if prior else None
         self._forget()
 
+    @classmethod
+    def version_on(cls, view: View[Any]) -> int:
+        """Over chips it plays as it always has, so stored games of those stay current."""
+        return 1 if isinstance(view, HypothesisedSplits) else cls.version
+
     def save_prior(self, path: StrPath) -> None:
         """Store what it has learned across games, for `prior=FILE`."""
         write_prior(path, self._own, self._partner)
@@ -68,7 +77,9 @@ class TheoryOfMind(Negotiator):
     def start(self, view: View[Any], context: Context) -> None:
         super().start(view, context)
         no_repeat = getattr(view, "no_repeat", True) if self._no_repeat is None else self._no_repeat
-        parameters = Parameters(self._order, self._learning_speed, no_repeat, self._shortcut)
+        parameters = Parameters(
+            self._order, self._learning_speed, no_repeat, self._shortcut, not self._no_repeat
+        )
         self._beliefs: Floats | None = None
         self._framing: Framing
         if isinstance(view, HypothesisedSplits):
@@ -88,11 +99,11 @@ class TheoryOfMind(Negotiator):
         self._framing.observe(seat, act)
 
     def act(self, turn: Turn) -> Act:
-        position = self._framing.position(turn.offer)
-        thought = position.mind.deliberate(position.offered)
+        position = self._framing.position(turn)
+        thought = position.thought
         self._beliefs = position.mind.beliefs
         self._emit_beliefs(position)
-        self._emit_values(position, thought)
+        self._emit_values(position)
         if thought.reply == kernels.ACCEPT:
             return Accept()
         if thought.reply == kernels.WITHDRAW:
@@ -116,7 +127,8 @@ class TheoryOfMind(Negotiator):
             "beliefs", {"order": self._order, "goals": goals, "confidence": confidence}
         )
 
-    def _emit_values(self, position: Position, thought: Deliberation) -> None:
+    def _emit_values(self, position: Position) -> None:
+        thought = position.thought
         worthwhile = np.flatnonzero(thought.values > kernels.EPSILON)
         if len(worthwhile) > _OFFERS_SHOWN:
             cut = np.partition(thought.values[worthwhile], -_OFFERS_SHOWN)[-_OFFERS_SHOWN]
@@ -124,15 +136,16 @@ class TheoryOfMind(Negotiator):
         ranked = worthwhile[np.argsort(-thought.values[worthwhile], kind="stable")].tolist()
         # Among offers that differ only by rounding, the one chosen comes first.
         codes = dict.fromkeys([thought.reply, *ranked] if thought.reply >= 0 else ranked)
-        gains, point, offered = position.gains, position.point, position.offered
+        gains, point, waiting = position.gains, position.point, position.waiting
         best = [
             {
                 "deal": position.deal(code),
-                "value": thought.values[code] * point,
+                "value": (thought.values[code] + (waiting or 0)) * point,
                 "gain": gains[code] * point,
                 "acceptance": min(1.0, thought.acceptance[code]),
             }
             for code in list(codes)[:_OFFERS_SHOWN]
         ]
-        gain = None if offered is None else gains[offered] * point
-        self.context.emit("values", {"offer_gain": gain, "best": best})
+        gain = None if position.offer_gain is None else position.offer_gain * point
+        extra = {} if waiting is None else {"waiting": waiting * point}
+        self.context.emit("values", {"offer_gain": gain, "best": best, **extra})

@@ -15,6 +15,7 @@ from accord.agents.tom.mixture import OrderMixture, Side
 from accord.core.acts import Accept, Act, Propose
 from accord.core.arrays import Floats
 from accord.core.errors import TooLargeError
+from accord.core.negotiator import Turn
 from accord.core.splits import ChipDeal
 
 MAX_BELIEFS = 3 * 10**7
@@ -57,15 +58,17 @@ class ChipFraming(Framing):
             deal = self._offers[-1][1] if act.deal is None else act.deal
             self._count(1 - seat, deal, accepted=1, total=0)
 
-    def position(self, offer: Any) -> Position:
+    def position(self, turn: Turn) -> Position:
         # Left until its own turn, because a move that ends the game changes no belief.
         for seat, deal in self._offers[self._offers_digested :]:
             update = self._mind.send if seat == self._seat else self._mind.receive
             update(self._code(deal))
         self._offers_digested = len(self._offers)
+        offered = None if turn.offer is None else self._code(turn.offer)
         return Position(
             self._mind,
-            None if offer is None else self._code(offer),
+            self._mind.deliberate(offered),
+            None if offered is None else self._gains[offered],
             partial(self._splits.deal, self._seat),
             self._gains,
             self._point,

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from accord.agents.tom.mixture import OrderMixture
+from accord.agents.tom.mixture import Deliberation, OrderMixture
 from accord.core.acts import Act
 from accord.core.arrays import Floats
+from accord.core.negotiator import Turn
 
 MAX_WORK = 2 * 10**10
 """About what exact reasoning may cost for one move."""
@@ -21,18 +22,23 @@ class Parameters:
     learning_speed: float
     no_repeat: bool
     shortcut: bool
+    repeats_to_wait: bool
+    """Despite `no_repeat`, where the deadline counts."""
 
 
 @dataclass(frozen=True, eq=False)
 class Position:
-    """A mind that has digested every offer so far, and what its codes stand for."""
+    """A mind that has digested the offers, what it would do, and what its codes stand for."""
 
     mind: OrderMixture
-    offered: int | None
+    thought: Deliberation
+    offer_gain: float | None
     deal: Callable[[int], Any]
     gains: Floats
     point: float
     goals: Sequence[str]
+    waiting: float | None = None
+    """The value of waiting, where the deadline counts. The thought's values are over it."""
 
 
 class Framing(ABC):
@@ -42,7 +48,7 @@ class Framing(ABC):
     def observe(self, seat: int, act: Act) -> None: ...
 
     @abstractmethod
-    def position(self, offer: Any) -> Position: ...
+    def position(self, turn: Turn) -> Position: ...
 
     @abstractmethod
     def partner_gains(self, deals: Sequence[Any]) -> Floats:

@@ -10,6 +10,7 @@ import numpy as np
 
 from accord.agents.tom import kernels
 from accord.core.arrays import Floats, Ints
+from accord.core.compiling import compiled
 from accord.core.splits import Splits
 
 
@@ -86,17 +87,23 @@ class TableLearning(Learning):
         return np.asarray(self.keep ** (1 - self.distances[code]) if sent else self._kept[code])
 
     def order0_replies(self, weights: Floats, gains: Floats) -> Ints:
-        replies = np.empty(weights.shape, dtype=np.int64)
-        offered = np.arange(self.size)
-        for goal, (weight, gain) in enumerate(zip(weights, gains, strict=True)):
-            after = self._kept * weight
-            heaviest = after.max(axis=1)
-            first = (after >= heaviest[:, None] - kernels.EPSILON).argmax(axis=1)
-            reply = np.where(heaviest - 1 > kernels.EPSILON, first, kernels.WITHDRAW)
-            accepts = (gain > 0) & (gain >= heaviest - 1 - kernels.EPSILON) | (reply == offered)
-            replies[goal] = np.where(accepts, kernels.ACCEPT, reply)
-        return replies
+        heaviest, first = np.zeros_like(weights), np.zeros(weights.shape, dtype=np.int64)
+        _heaviest(np.ascontiguousarray(weights), self._kept, heaviest, first)
+        replies = np.where(heaviest - 1 > kernels.EPSILON, first, kernels.WITHDRAW)
+        is_enough = (gains > 0) & (gains >= heaviest - 1 - kernels.EPSILON)
+        return np.where(is_enough | (replies == np.arange(self.size)), kernels.ACCEPT, replies)
 
     @cached_property
     def _kept(self) -> Floats:
-        return np.asarray(self.keep**self.distances)
+        return np.ascontiguousarray(self.keep**self.distances)
+
+
+@compiled(allocates=False)
+def _heaviest(weights: Floats, kept: Floats, heaviest: Floats, first: Ints) -> None:
+    """Fill in the heaviest counter-offer to each offer and its weight, indexed [goal, offer]."""
+    for goal in range(len(weights)):
+        for code in range(len(kept)):
+            for offered in range(len(kept) if weights[goal, code] > 0 else 0):
+                weight = weights[goal, code] * kept[code, offered]
+                if weight > heaviest[goal, offered] + kernels.EPSILON:
+                    heaviest[goal, offered], first[goal, offered] = weight, code

@@ -1,5 +1,6 @@
 """The playing mind of one game: a model of each order up to its own, mixed by confidence."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,6 +41,8 @@ class OrderMixture:
         self._levels = [_model(level, learning, own, partner) for level in range(order + 1)]
         self.confidence = [1.0] * order
         """In orders 1 and up."""
+        self._depth = order
+        """The highest order that has a say in its next move."""
 
     @property
     def beliefs(self) -> Floats | None:
@@ -57,9 +60,17 @@ class OrderMixture:
     def send(self, code: int) -> None:
         self._levels = [level.sent(code, real=True) for level in self._levels]
 
+    def face(self, waiting: float, later: Sequence[Floats]) -> None:
+        """Count gains over the value of waiting: its own, and that of each later mover by goal."""
+        self._gains = self._gains - waiting
+        self._levels = [level.facing(later) for level in self._levels]
+        # What the partner thinks of this seat matters only to an offer that it can still make.
+        self._depth = min(self._depth, len(later) + 1)
+
     def deliberate(self, offered: int | None) -> Deliberation:
         values = acceptance = np.zeros_like(self._gains)
-        for level, confidence in zip(self._levels, [1.0, *self.confidence], strict=True):
+        levels = list(zip(self._levels, [1.0, *self.confidence], strict=True))
+        for level, confidence in levels[: self._depth + 1]:
             outlook, chances = level.outlook(self._gains)
             values = confidence * outlook + (1 - confidence) * values
             acceptance = confidence * chances + (1 - confidence) * acceptance

@@ -6,6 +6,7 @@ No model's beliefs depend on its own goal, so each takes the goals to reason for
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -32,6 +33,10 @@ class OrderZero:
         return OrderZero(
             self.learning, acceptance, self.learning.history(self.made, code, real=real)
         )
+
+    def facing(self, waiting: Sequence[Floats]) -> OrderZero:
+        """With a deadline. Refusals so far then only rank the offers, and the likeliest is sure."""
+        return replace(self, acceptance=self.acceptance / (self.acceptance.max() or 1.0))
 
     def weights(self, gains: Floats) -> Floats:
         """Each offer's value plus 1, or 0 if it will not be proposed."""
@@ -63,6 +68,10 @@ class HigherOrder:
     made: tuple[int, ...] = ()
     accuracy: float = 1.0
     """How well the beliefs predicted the last offer received."""
+    partner_waiting: Floats | None = None
+    """What waiting is worth to the partner under each goal, where the deadline counts."""
+    is_ultimatum: bool = False
+    """Whether no counter-offer to its next offer could be answered."""
 
     def received(self, code: int, *, real: bool) -> HigherOrder:
         kept = self.learning.other(code)
@@ -76,19 +85,33 @@ class HigherOrder:
             self, partner=partner, made=self.learning.history(self.made, code, real=real)
         )
 
+    def facing(self, waiting: Sequence[Floats]) -> HigherOrder:
+        """With a deadline. `waiting` is by goal, for the mover of each later answerable offer."""
+        if not waiting:
+            return replace(self, is_ultimatum=True)
+        return replace(self, partner=self.partner.facing(waiting[1:]), partner_waiting=waiting[0])
+
     def values(self, gains: Floats) -> Floats:
         return self._forecast(gains)[0]
 
     def outlook(self, gains: Floats) -> tuple[Floats, Floats]:
-        values, replies = self._forecast(gains[None])
-        accepted = replies[:, ::-1] == kernels.ACCEPT
+        values, accepted = self._forecast(gains[None])
         return values[0], np.einsum("g,gn->n", self.beliefs[self.beliefs > 0], accepted)
 
-    def _forecast(self, gains: Floats) -> tuple[Floats, Ints]:
-        """The values, and the partner's replies under each goal that is still possible."""
+    def _forecast(self, gains: Floats) -> tuple[Floats, Floats | Bools]:
+        """The values, and each offer's chance of acceptance under each goal still possible."""
+        values, accepted = (self._ultimatum if self.is_ultimatum else self._exchange)(gains)
+        values[gains <= 0] = -1.0
+        values[:, self.made] = 0.0
+        return values, accepted
+
+    def _exchange(self, gains: Floats) -> tuple[Floats, Floats | Bools]:
         wanted = np.logical_or.reduce(_allowed(gains, self.made))
         offers, possible = np.flatnonzero(wanted), self.beliefs > 0
-        replies = self.partner.replies(self.partner_gains[possible], wanted[::-1].copy())
+        theirs = self.partner_gains[possible]
+        if self.partner_waiting is not None:
+            theirs = theirs - self.partner_waiting[possible, None]
+        replies = self.partner.replies(theirs, wanted[::-1].copy())
         bonus = np.zeros(len(wanted))
         if self.shared is not None:
             bonus = np.einsum("g,gn->n", self.beliefs, self.shared)
@@ -96,9 +119,14 @@ class HigherOrder:
         values[:, offers] = kernels.expected_worth(
             offers, replies, self.beliefs[possible], np.ascontiguousarray(gains.T), bonus
         ).T
-        values[gains <= 0] = -1.0
-        values[:, self.made] = 0.0
-        return values, replies
+        return values, replies[:, ::-1] == kernels.ACCEPT
+
+    def _ultimatum(self, gains: Floats) -> tuple[Floats, Floats | Bools]:
+        """No goal is known so well that a crumb is safe: the chance grows with the gain offered."""
+        possible = self.beliefs > 0
+        theirs = self.partner_gains[possible, ::-1].clip(min=0)
+        chances = theirs / theirs.max(axis=1, keepdims=True).clip(min=kernels.EPSILON)
+        return self.beliefs[possible] @ chances * (gains + 1) - 1, chances
 
     def replies(self, gains: Floats, asked: Bools) -> Ints:
         """Its reply to each offer asked about, indexed [goal, own code]. Others mean nothing."""
