@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
 
 from accord.talk.tokens import Token, at
 
@@ -17,8 +19,16 @@ class Clause:
     """Whether its sentence ends in a question mark."""
     sentence: int
 
+    @cached_property
+    def _tags(self) -> frozenset[str]:
+        return frozenset(tag for token in self.tokens for tag in token.tags)
+
     def has(self, *tags: str) -> bool:
-        return any(token.any(*tags) for token in self.tokens)
+        return not self._tags.isdisjoint(tags)
+
+    @property
+    def unknown_words(self) -> int:
+        return sum("word" in token and not token.any("name", "value") for token in self.tokens)
 
     @property
     def is_negated(self) -> bool:
@@ -27,19 +37,22 @@ class Clause:
     @property
     def is_inquiry(self) -> bool:
         """As "why do you need the hats?", and unlike "can I have the hats?"."""
-        tokens = self.tokens
-        return any(
-            "ask" in token
-            and at(tokens, n + 1).any("modal", "filler", "good", "name")
-            and n < 2
-            and not (at(tokens, n + 2).any("word") and self.has("if"))
-            for n, token in enumerate(tokens)
-        )
+        if self.has("suggest", "feel"):
+            return False
+        opens_question = self.is_question and "whether" in self.tokens[0] and self.has("want")
+        opening = takewhile(lambda token: "is" not in token, self.tokens[:4])
+        return opens_question or any("ask" in token for token in opening)
 
     @property
     def puts_forward(self) -> bool:
         """Whether its terms are meant, and not denied, asked about, recalled or a reason."""
         return not (self.is_negated or self.is_inquiry or self.has("because", "past", "worth"))
+
+    @property
+    def offers(self) -> bool:
+        """As "I would like Apple" does, and "Apple matters most" does not."""
+        is_asked_for = self.has("want", "take", "give", "suggest", "would")
+        return self.puts_forward and (is_asked_for or not self.has("high", "low", "like"))
 
 
 def clauses_of(tokens: Sequence[Token]) -> list[Clause]:
@@ -75,7 +88,7 @@ def _opens_clause(tokens: Sequence[Token], place: int, has_mention: bool) -> boo
         return False
     if token.any("joint", "because", "suggest", "instead_of"):
         return True
-    if "comma" in before and not has_mention:
+    if "comma" in before and ("only" in token or not has_mention):
         return True
     if "not" in token:  # As in "Samsung, not Apple".
         return has_mention and not before.any("modal") and after.any(*_MENTIONS, "the", "a")
@@ -84,7 +97,7 @@ def _opens_clause(tokens: Sequence[Token], place: int, has_mention: bool) -> boo
     if "modal" in token and after.any(*_SUBJECTS):
         return has_mention and not before.any(*_SUBJECTS)
     if token.any(*_SUBJECTS) and after.any(*_VERBS, "filler", "not", "each"):
-        if "you" in token and before.any("give", "to"):
-            return "to" in before and before.words == ("to",) and not has_mention
+        if before.any("give", "to"):
+            return has_mention and after.any("modal")
         return not before.any("modal", "think", "not") or "agree" in before
     return token.any("give", "take") and "comma" in before

@@ -1,7 +1,7 @@
 """Follows a conversation from one seat's view, and says what act each message states."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from accord.core.acts import Accept, Act, Propose, Reject, Say, Withdraw
@@ -9,16 +9,18 @@ from accord.core.capabilities import Factored
 from accord.core.claims import Claim
 from accord.core.parts import completed
 from accord.talk.clauses import Clause, clauses_of
+from accord.talk.consulting import Consultant
 from accord.talk.division import divide
 from accord.talk.names import Names
 from accord.talk.priorities import claims_of
 from accord.talk.shares import portions_of
-from accord.talk.stance import Stance, is_reserved, stance_of
-from accord.talk.terms import Deals, Terms
-from accord.talk.tokens import tokens_of
+from accord.talk.stance import Stance, is_wholehearted, stance_of
+from accord.talk.terms import Deals, Terms, applied
+from accord.talk.tokens import goods_in, tokens_of
 from accord.talk.values import values_of
 
-MOST_CHARACTERS = 4_000
+MOST_CHARACTERS = 10_000
+"""A longer message is only said."""
 
 
 @dataclass(frozen=True)
@@ -33,65 +35,93 @@ class Heard:
     """What to ask the speaker, where terms were stated that make no deal."""
 
 
+@dataclass(frozen=True)
+class _Memory:
+    """What later words can refer to."""
+
+    offer: Terms = field(default_factory=dict)
+    proposer: int | None = None
+    draft: Terms = field(default_factory=dict)
+    """What has been said since that offer, and makes no deal yet."""
+    spoken: frozenset[int] = frozenset()
+    """The parts whose terms were stated, and not merely implied."""
+    topic: int | None = None
+    """The good that was named last."""
+
+    @property
+    def terms(self) -> Terms:
+        return self.offer | self.draft
+
+
 class Listener:
     """It uses only the view's public names, so every seat's listener hears the same."""
 
     def __init__(self, view: Any, roles: Sequence[str] = (), model: str | None = None) -> None:
         self._deals = Deals(completed(view, [Factored]))
         self._names = Names(self._deals.parts, roles)
-        self._terms: Terms = {}
-        """Those on the table: a whole offer, or what has been said towards one."""
-        self._proposer: int | None = None
-        """Of the standing offer."""
+        self._consultant = None if model is None else Consultant(model, self._deals.parts)
+        self._memory = _Memory()
 
     def observe(self, seat: int, act: Act) -> None:
         """Learn of an act that was really made, so that later words can refer to it."""
         if isinstance(act, Propose):
-            self._terms, self._proposer = self._deals.terms_of(act.deal), seat
+            terms = self._deals.terms_of(act.deal)
+            self._memory = _Memory(terms, seat, spoken=frozenset(terms))
 
     def hear(self, seat: int, text: str) -> Heard:
         """As `read`, and the message becomes part of the conversation."""
-        heard, terms = self._read(seat, text)
-        if isinstance(heard.act, Propose):
-            self.observe(seat, heard.act)
-        elif self._proposer is None:
-            self._terms = {part: value for part, value in terms.items() if value is not None}
+        heard, self._memory = self._read(seat, text)
         return heard
 
     def read(self, seat: int, text: str) -> Heard:
         """What the text would state if the seat sent it now."""
         return self._read(seat, text)[0]
 
-    def _read(self, seat: int, text: str) -> tuple[Heard, Terms]:
-        clauses = clauses_of(tokens_of(text[-MOST_CHARACTERS:], self._names, seat))
+    def _read(self, seat: int, text: str) -> tuple[Heard, _Memory]:
+        memory = self._memory
+        if len(text) > MOST_CHARACTERS:
+            return Heard(Say(text)), memory
+        tokens = tokens_of(text, self._names, seat)
+        clauses = clauses_of(tokens)
         claims, stance = claims_of(clauses, self._deals.parts), stance_of(clauses)
+        named, implied = self._stated(seat, clauses, stance)
+        can_answer = memory.proposer not in (None, seat)
+        if stance == "agrees" and not (named or is_wholehearted(clauses)):
+            stance = None
+        elif self._consultant and not (stance or claims):
+            named |= self._consultant.terms(seat, text, clauses, named)
+            if can_answer and not named:
+                stance = self._consultant.stance(text, clauses)
+        memory = replace(memory, topic=[memory.topic, *goods_in(tokens)][-1])
+        repeats = named.items() <= memory.offer.items() and implied.items() <= memory.offer.items()
+        answer: Act | None = None
         if stance == "leaves":
-            return Heard(Withdraw(text=text), claims), {}
-        stated = self._stated(seat, clauses, stance)
-        terms = {**self._terms, **stated}
-        can_answer = self._proposer not in (None, seat)
-        agrees = stance == "agrees" and bool(stated or not is_reserved(clauses))
-        if can_answer and terms == self._terms and agrees:
-            return Heard(Accept(text=text), claims), terms
-        if not stated:
-            refuses = stance == "refuses"
-            act: Act = Reject(text=text) if refuses and can_answer else Say(text)
-            return Heard(act, claims), {} if refuses else terms
+            answer = Withdraw(text=text)
+        elif can_answer and stance == "agrees" and repeats:
+            answer = Accept(text=text)
+        elif can_answer and stance == "refuses" and not named:
+            answer = Reject(text=text)
+        if answer:
+            return Heard(answer, claims), replace(memory, draft={})
+        if not named:
+            return Heard(Say(text), claims), memory
+        terms = memory.terms | implied | named
         deal, missing, question = self._deals.settle(terms)
-        act = Say(text) if question else Propose(deal, text=text)
-        return Heard(act, claims, missing, question), terms
+        memory = replace(memory, spoken=memory.spoken.difference(implied).union(named))
+        if question:
+            memory = replace(memory, draft=self._deals.valid(terms))
+            return Heard(Say(text), claims, missing, question), memory
+        memory = replace(memory, offer=terms, proposer=seat, draft={})
+        return Heard(Propose(deal, text=text), claims), memory
 
-    def _stated(self, seat: int, clauses: Sequence[Clause], stance: Stance | None) -> Terms:
-        meant = [clause for clause in clauses if clause.puts_forward]
-        offered = [
-            c
-            for c in meant
-            if not c.has("high", "low", "like") or c.has("want", "take", "give", "suggest")
-        ]
-        terms = values_of(offered, self._deals.parts)
-        table = self._deals.table(seat, self._terms)
-        if table.totals:
-            amends = any(clause.has("also") for clause in meant)
-            counts = divide(portions_of(clauses), table, amends, stance == "agrees")
-            terms |= self._deals.from_counts(seat, counts)
-        return terms
+    def _stated(
+        self, seat: int, clauses: Sequence[Clause], stance: Stance | None
+    ) -> tuple[Terms, Terms]:
+        """The terms that the message names, and those that it implies."""
+        deals, memory = self._deals, self._memory
+        values = values_of([clause for clause in clauses if clause.offers], deals.parts)
+        table = deals.table(seat, memory.terms, memory.spoken)
+        portions = portions_of(clauses, memory.topic)
+        named, implied = divide(portions, clauses, table, stance == "agrees")
+        values = applied(values, memory.terms)
+        return values | deals.from_counts(seat, named), deals.from_counts(seat, implied)

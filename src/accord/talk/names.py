@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cache
+from itertools import chain, permutations, product
 from numbers import Real
 
 from accord.core.capabilities import Part
@@ -15,8 +16,24 @@ Phrase = tuple[Word, ...]
 
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ENDING = re.compile(r"(?<=\w{3})(?:ment|ing|ed|y|e)s?$")
-_GRAMMAR = ("a", "the", "to", "and", "or", "modal", "stop", "currency", "i", "you")
+_GRAMMAR = (
+    "a",
+    "the",
+    "to",
+    "and",
+    "or",
+    "modal",
+    "stop",
+    "currency",
+    "i",
+    "you",
+    "comma",
+    "per",
+    "preposition",
+)
 _LONGEST_FRAGMENT = 6
+_MODALS = ((), ("will",), ("can",), ("would",), ("could",))
+_MOST_REORDERED = 3
 _SHORTEST_MISSPELT = 5
 _SHORTEST_COMPOUND = 4
 
@@ -30,6 +47,8 @@ class Meanings:
     values: dict[tuple[int, int], float] = field(default_factory=dict)
     """By part and code, how much of the value's name the phrase covers: 1 for all of it."""
     seat: int | None = None
+    personal: dict[int, int] = field(default_factory=dict)
+    """For a phrase that starts with "I" or "you": the parts that it may name, with their seats."""
 
 
 @cache
@@ -39,7 +58,8 @@ def phrases() -> dict[Phrase, frozenset[str]]:
     for tag, listed in english()["tags"].items():
         for phrase in listed.split(","):
             tags[tuple(words_of(phrase))].add(tag)
-    return {(",",): frozenset({"comma"})} | {key: frozenset(each) for key, each in tags.items()}
+    tags[(",",)].add("comma")
+    return {phrase: frozenset(each) for phrase, each in tags.items()}
 
 
 def is_numeric(part: Part) -> bool:
@@ -60,8 +80,7 @@ class Names:
             self._add_part(index, part)
         for seat in range(max(len(roles), 2)):
             for role in (f"seat {seat}", *roles[seat : seat + 1]):
-                if (phrase := tuple(words_of(role))) not in phrases():
-                    self.meanings[self._learnt(phrase)].seat = seat
+                self._add_role(seat, tuple(words_of(role)))
         self.meanings = {phrase: each for phrase, each in self.meanings.items() if phrase}
         self.lengths = sorted({*map(len, self.meanings), *map(len, phrases())}, reverse=True)
         self._roots = {_ENDING.sub("", w): w for w in self._forms.values() if w not in self._goods}
@@ -101,9 +120,21 @@ class Names:
                     if part.share and len(phrase) == 1:
                         self._goods.append(str(phrase[0]))
         for code, value in enumerate(() if is_numeric(part) else part.values):
-            for phrase, cover in self._fragments(str(value)):
+            for phrase, cover in chain(*map(self._fragments, _reorderings(str(value)))):
                 values = self.meanings[phrase].values
                 values[index, code] = max(cover, values.get((index, code), 0))
+
+    def _add_role(self, seat: int, words: Phrase) -> None:
+        """A part such as "seat 0 gives" is also "I give" to that seat, and "you give" to others."""
+        role = self._learnt(words)
+        if not role or self.meanings.get(role[:1], Meanings()).is_whole_name:
+            return  # With an issue "seats", "seats: 2" names no seat.
+        self.meanings[role].seat = seat
+        for index, part in enumerate(self.parts):
+            name = self._learnt(tuple(words_of(part.name)))
+            if name[: len(role)] == role and (tail := name[len(role) :]):
+                for pronoun, modal in product(("i", "you"), _MODALS):
+                    self.meanings[self._learnt((pronoun, *modal, *tail))].personal[index] = seat
 
     def _fragments(self, name: str) -> Iterator[tuple[Phrase, float]]:
         """The name, and each run of its words, with the share of the name that it covers."""
@@ -125,6 +156,12 @@ class Names:
         return tuple(self._forms[word] if isinstance(word, str) else word for word in phrase)
 
 
+def _reorderings(name: str) -> list[str]:
+    """A value such as "2 white + 1 black" may be said in any order."""
+    items = name.split(" + ")
+    return list(map(" + ".join, permutations(items))) if len(items) <= _MOST_REORDERED else [name]
+
+
 def is_currency(word: Word) -> bool:
     return "currency" in phrases().get((word,), ())
 
@@ -141,5 +178,4 @@ def prices(words: Sequence[Word], place: int) -> bool:
 
 
 def _is_telling(word: Word) -> bool:
-    tags = phrases().get((word,), frozenset())
-    return tags.isdisjoint(_GRAMMAR) and word not in (",", "/", "of", "on", "in", "at", "by")
+    return phrases().get((word,), frozenset()).isdisjoint(_GRAMMAR)

@@ -1,128 +1,124 @@
 """What a message claims about the speaker's priorities."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
 from accord.core.capabilities import Part
 from accord.core.claims import Claim, Importance
 from accord.talk.clauses import Clause
+from accord.talk.terms import code_of
 from accord.talk.tokens import Token
 from accord.talk.values import values_of
+
+_RANKS = ("high", "middle", "low", "worth")
 
 
 def claims_of(clauses: Sequence[Clause], parts: Sequence[Part]) -> tuple[Claim, ...]:
     """At most one for each part: the first that the message makes."""
     claims: dict[int, Claim] = {}
-    for clause in clauses:
-        if not _is_about_speaker(clause):
-            continue
-        wanted = {} if clause.is_negated else values_of([clause], parts)
-        has_top = any(claim.importance == "high" for claim in claims.values())
-        for part, importance in _ranked(clause, list(wanted), has_top):
-            value = wanted.get(part) if importance != "low" else None
-            value = (
-                next((v for v in parts[part].values if v == value), None)
-                if value is not None
-                else None
-            )
-            claims.setdefault(part, Claim(parts[part].name, importance, value))
-    return tuple(claims.values())
+    for clause in filter(_is_about_speaker, clauses):
+        for stretch in _stretches(clause):
+            wanted = values_of([stretch], parts) if stretch.puts_forward else {}
+            has_top = any(claim.importance == "high" for claim in claims.values())
+            for part, importance in _ranked(stretch, list(wanted), has_top):
+                value = _listed(wanted.get(part), parts[part])
+                claims.setdefault(part, Claim(parts[part].name, importance, value))
+    ranks = {claim.importance for claim in claims.values()}
+    is_empty = len(claims) == len(parts) > 1 and len(ranks) == 1  # "I need it all" ranks nothing.
+    return () if is_empty else tuple(claims.values())
+
+
+def _listed(value: Any, part: Part) -> Any:
+    """The value as the part lists it, or None."""
+    return None if (code := code_of(part, value)) is None else part.values[code]
 
 
 def _is_about_speaker(clause: Clause) -> bool:
-    if clause.is_inquiry or clause.has("if", "suggest"):
+    if clause.is_inquiry or clause.has("if", "suggest", "someone"):
         return False
-    first = next(
-        (token for token in clause.tokens if token.any("i", "we", "my", "me", "you", "your")), None
-    )
-    if first is None:
-        return not clause.is_question
-    return not first.any("you", "your")
+    is_speaker = None
+    for token in clause.tokens:  # The last person named before the verb, or else the first after.
+        if token.any("i", "we", "me", "my", "you", "your"):
+            is_speaker = not token.any("you", "your")
+        elif is_speaker is not None and token.any(*_RANKS, "want", "like", "have"):
+            break
+    return not clause.is_question if is_speaker is None else is_speaker
+
+
+def _stretches(clause: Clause) -> Iterator[Clause]:
+    """Cut where both sides of "and" or a comma rank something: "food first and water last"."""
+    tokens, start = clause.tokens, 0
+    for place, token in enumerate(tokens if clause.has(*_RANKS, "want") else ()):
+        if token.any("comma", "and") or token.words == ("followed", "by"):
+            sides = [replace(clause, tokens=side) for side in (tokens[start:place], tokens[place:])]
+            if all(side.has(*_RANKS, "want") and _named(side.tokens) for side in sides):
+                yield sides[0]
+                start = place
+    yield replace(clause, tokens=tokens[start:])
 
 
 def _named(tokens: Sequence[Token]) -> list[int]:
-    named = [
-        token
-        for token in tokens
-        if token.any("good", "whole_name") or ("name" in token and "word" in token)
-    ]
-    return list(dict.fromkeys(min(token.parts) for token in named if len(token.parts) == 1))
+    """The first list of parts, which leaves out the food in "I need wood to cook my food"."""
+    named: list[int] = []
+    for token in tokens:
+        if token.any("good", "word") and len(token.parts) == 1:
+            named += token.parts.difference(named)
+        elif named and "word" in token and "value" not in token:
+            break
+    return named
 
 
 def _ranked(clause: Clause, valued: list[int], has_top: bool) -> Iterator[tuple[int, Importance]]:
-    tokens = clause.tokens
+    tokens, named = clause.tokens, _named(clause.tokens)
     for place, token in enumerate(tokens):
         if (
             "than" in token
-            and (first := _named(tokens[:place]))
-            and (second := _named(tokens[place:]))
+            and (more := _named(tokens[:place]))
+            and (less := _named(tokens[place:]))
         ):
-            if clause.has("fewer") != clause.is_negated:
-                first, second = second, first
-            yield from ((part, "high") for part in first)
-            yield from ((part, "low") for part in second)
+            if clause.has("fewer", "low") != clause.is_negated:
+                more, less = less, more
+            yield from ((part, "high") for part in more)
+            yield from ((part, "low") for part in less)
             return
-    stretches = _stretches(tokens)
-    for stretch in stretches:
-        part_of = Clause(stretch, clause.is_question, clause.sentence)
-        named = _named(stretch) or (
-            valued if len(stretches) == 1 and clause.has("high", "low", "like") else []
-        )
-        importance = _importance(part_of)
-        if importance == "high" and len(named) > 1 and any(t.words == ("then",) for t in stretch):
-            yield from zip(
-                named, ["high", *["middle"] * max(len(named) - 2, 1), "low"], strict=False
-            )
-        elif importance:
-            if (
-                importance == "high"
-                and not part_of.has("top")
-                and (has_top or part_of.has("also"))
-                and has_top
-            ):
-                importance = "middle"
-            yield from ((part, importance) for part in named)
-
-
-def _stretches(tokens: Sequence[Token]) -> list[Sequence[Token]]:
-    """Cut where each side of "and" or a comma ranks something: "food first and water last"."""
-    stretches, start = [], 0
-    for place, token in enumerate(tokens):
-        if token.any("comma", "and", "middle"):
-            sides = tokens[start:place], tokens[place:]
-            if all(
-                _named(side) and any(t.any("high", "middle", "low", "worth") for t in side)
-                for side in sides
-            ):
-                stretches.append(sides[0])
-                start = place
-    return [*stretches, tokens[start:]]
+    if valued and not clause.has(*_RANKS, "like", "need"):
+        return  # "I want Apple" is only an offer.
+    importance = _importance(clause)
+    if importance == "high" and len(named) > 1 and clause.has("then", "order"):
+        ranks: list[Importance] = ["high", "middle", "low"]
+        ranks[1:2] *= max(len(named) - 2, 1)
+        yield from zip(named, ranks, strict=False)
+    elif importance:
+        if importance == "high" and has_top and not clause.has("top"):
+            importance = "middle"
+        yield from ((part, importance) for part in named or valued)
 
 
 def _importance(clause: Clause) -> Importance | None:
-    tokens = clause.tokens
+    is_counted = clause.has("number", "a") and clause.has("good") and not clause.has(*_RANKS)
+    if is_counted or (clause.has("give") and not clause.has("not", *_RANKS)):
+        return None
     if clause.has("worth") and clause.has("number"):
-        is_nothing = next(token.number for token in tokens if "number" in token) == 0
-        return "low" if is_nothing else None
+        return "low" if any(token.words == (0.0,) for token in clause.tokens) else None
     if clause.has("not"):
-        if clause.has("give", "low") or any(token.words == ("without",) for token in tokens):
-            return None if clause.has("number") else "high"
-        if clause.has("have") and not clause.has("want", "high"):
-            return "high" if clause.has("some") else None
-        return (
-            "low"
-            if clause.has("want", "high", "like", "worth") and not clause.has("number", "all")
-            else None
-        )
+        return _when_negated(clause)
     if clause.has("middle"):
         return "middle"
-    if (clause.has("low") and not clause.has("want")) or (
-        clause.has("low") and any(t.words[-1] in ("least", "lowest") for t in tokens)
-    ):
+    if clause.has("low"):
         return "low"
     if clause.has("high"):
-        return "low" if clause.has("fewer") else "high"
-    if clause.has("have") and clause.has("plenty") and not clause.has("want", "modal"):
-        return "low"
-    if clause.has("want", "like", "worth") and not clause.has("number", "a", "give"):
-        return "low" if clause.has("fewer", "no") else "high"
-    return None
+        return "low" if clause.has("fewer", "nothing", "no") else "high"
+    if clause.has("want", "like", "worth"):
+        return "low" if clause.has("fewer", "no", "nothing") else "high"
+    is_stocked = clause.has("have", "past") and clause.has("plenty") and not clause.has("modal")
+    return "low" if is_stocked else None
+
+
+def _when_negated(clause: Clause) -> Importance | None:
+    """What one cannot give up or lacks matters, and what one does not need does not."""
+    if clause.has("give", "low", "no", "yield"):
+        return "high"
+    if clause.has("want", "high", "like", "worth"):
+        return None if clause.has("all", "top") else "low"
+    return "high" if clause.has("have", "past") and clause.has("some") else None

@@ -1,42 +1,40 @@
-"""Who is to get how many of what, as a message says it."""
+"""Whose each quantity in a message is to be."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from accord.talk.amounts import DETERMINERS, Amount, Good, Quantity, quantity_at
 from accord.talk.clauses import Clause
-from accord.talk.tokens import Token, at
+from accord.talk.tokens import at
 
-Amount = float | Literal["all", "half", "other", "bare", "some"]
-"""`other` is what the other side leaves, `bare` is a noun alone, and `some` is any vague amount."""
+Verb = Literal["take", "want", "keep", "give", "both", "except"]
 
-_DETERMINERS = ("number", "a", "the", "all", "half", "no", "other", "more", "fewer", "some")
-_WITHIN_PHRASE = (*_DETERMINERS, "filler", "my", "your")
+_ORDERS = ("take", "keep", "have")
+"""With no subject, these tell the listener to do it."""
 
 
 @dataclass(frozen=True)
 class Portion:
-    """One phrase such as "two of the hats", with whose it is."""
+    """A quantity with its owner."""
 
-    good: int | Literal["rest", "each"]
+    good: Good
     amount: Amount
-    is_mine: bool = True
+    step: int
+    is_mine: bool
     """Whether it is the speaker's."""
-    verb: str = ""
-    """The tag of what gave it its owner. Empty if nothing did, so that the owner is a guess."""
-    step: int = 0
-    """1 for "more" and -1 for "fewer"."""
-    is_alternative: bool = False
-    sentence: int = 0
+    verb: Verb | None
+    """What gave it its owner. None if nothing did, so that the owner is a guess."""
+    is_alternative: bool
+    sentence: int
 
 
-def portions_of(clauses: Sequence[Clause]) -> list[Portion]:
+def portions_of(clauses: Sequence[Clause], topic: int | None) -> list[Portion]:
+    """Those that the message puts forward, in its order. `topic` is the last good named."""
     portions: list[Portion] = []
-    topic = None
     for clause in clauses:
         reader = _ClauseReader(clause, topic)
-        found = reader.read()
-        topic = reader.topic
+        found, topic = reader.read(), reader.topic
         if clause.puts_forward:
             portions += found
     return portions
@@ -47,198 +45,142 @@ class _ClauseReader:
 
     def __init__(self, clause: Clause, topic: int | None) -> None:
         self.topic = topic
-        """The good that was named last, which a number alone counts."""
         self._clause, self._tokens = clause, clause.tokens
         self._portions: list[Portion] = []
-        self._subject: bool | None = None
-        self._is_mine, self._verb, self._is_for_both = True, "", False
+        self._is_my_verb: bool | None = None
+        """Whether the subject is the speaker. None while there is no subject."""
+        self._is_mine = True
+        self._verb: Verb | None = None
         self._run = 0
         """The first portion whose owner may still follow, as in "hats and balls for me"."""
-        self._end = -1
+        self._end = 0
         """The place after the last portion."""
+        self._is_listing = True
+        """Whether nothing unknown stands since the last verb, or since the clause began."""
 
     def read(self) -> list[Portion]:
         place = 0
         while place < len(self._tokens):
-            place = self._phrase(place) or self._owner_after(place) or self._owner_before(place)
+            place = self._owner_after(place) or self._portion(place) or self._owner_before(place)
         return self._portions
 
-    def _phrase(self, start: int) -> int | None:
-        """Reads a portion that starts here, and gives the place after it."""
-        tokens, end = self._tokens, start
-        if at(tokens, start).any("give", "take"):
+    def _portion(self, start: int) -> int | None:
+        """Reads a quantity that starts here, and gives the place after it."""
+        if (quantity := quantity_at(self._tokens, start, self.topic)) is None:
             return None
-        while at(tokens, end).any(*_WITHIN_PHRASE) or at(tokens, end).words == ("/",):
-            if "number" in tokens[end] and at(tokens, end + 1).words == ("out",):
-                end += 1
-            end += 1
-        head, before = at(tokens, end), tokens[start:end]
-        amount = _amount(before)
-        step = any("more" in t for t in before) - any("fewer" in t for t in before)
-        good: int | Literal["rest", "each"]
-        if "good" in head:
-            good = self.topic = min(head.parts)
-            following, beyond = at(tokens, end + 1), at(tokens, end + 2)
-            if not before and "number" in following and not beyond.any("good", "filler"):
-                amount, end = following.number, end + 1  # As in "hats: 2".
-        elif "rest" in head and (named := self._good_after(end)):
-            good, amount, end = min(tokens[named].parts), "other", named
-        elif head.any("rest", "everything"):
-            good, amount = "rest", "all"
-        elif "nothing" in head and self._verb:
-            good, amount = "rest", 0.0
-        elif head.any("of_each") and amount != "bare":
-            good = "each"
-            end += "good" in at(tokens, end + 1)
-        elif self.topic is not None and self._counts_topic(before, head):
-            good, end = self.topic, end - ("them" not in head)
-            amount = "all" if amount == "bare" else amount
-        else:
-            return None
-        if step and not isinstance(amount, float):
-            amount = "some"
-        self._add(Portion(good, amount, step=step), start, end + 1)
-        return end + 1
+        phrase = self._tokens[start : quantity.end]
+        is_named = any(token.any("good", "rest", "everything", "of_each") for token in phrase)
+        if is_named and isinstance(quantity.good, int):
+            self.topic = quantity.good
+        if self._is_meant(quantity, is_named):
+            self._add(quantity, start)
+        return quantity.end
 
-    def _good_after(self, place: int) -> int | None:
-        """As in "the rest of the hats"."""
-        place += 1
-        while at(self._tokens, place).any("filler", "the"):
-            place += 1
-        return place if "good" in at(self._tokens, place) else None
-
-    def _counts_topic(self, before: Sequence[Token], head: Token) -> bool:
-        """As in "two hats for me and one for you", or "you can have them"."""
-        if head.words == ("them",):
-            return self._verb in ("take", "give", "keep")
-        is_count = any(token.any("number", "all", "half") for token in before)
-        is_owned = bool(self._verb) or head.any("to", "each")
-        return (
-            is_count and is_owned and not head.any("word", "time", "worth", "or", "name", "value")
+    def _is_meant(self, quantity: Quantity, is_named: bool) -> bool:
+        """Whether it is put in someone's share, and is not just spoken of."""
+        tokens, end = self._tokens, quantity.end
+        after = at(tokens, end)
+        if quantity.amount == "some":
+            return False
+        if self._owner_phrase(end) or "each" in after:
+            return is_named or not quantity.is_loose or self._clause.has("mine", "yours")
+        if not is_named:
+            return self._is_listing and self._verb is not None and not after.any("word", "to")
+        if not quantity.is_loose and (quantity.amount != "all" or self._verb):
+            return quantity.good != "rest" or self._is_listing
+        if self._verb is None:
+            is_talk = self._clause.has("word", "is", "like", "high", "low", "middle", "think")
+            return not is_talk or self._clause.has("mine", "yours")
+        is_qualified = after.any("high", "top", "low", "is") or (
+            quantity.amount == "bare" and after.any("word", "to") and not self._is_traded(end)
         )
+        return self._is_listing and not is_qualified
 
-    def _add(self, portion: Portion, start: int, end: int) -> None:
-        before = at(self._tokens, start - 1)
+    def _add(self, quantity: Quantity, start: int) -> None:
+        before, after = at(self._tokens, start - 1), at(self._tokens, quantity.end)
         if self._portions and before.any("except", "but"):
-            self._portions.append(
-                replace(portion, is_mine=not self._portions[-1].is_mine, verb="except")
-            )
-            self._is_mine, self._verb, self._end = self._portions[-1].is_mine, "except", end
-            return
-        if not self._verb and not self._is_listed(start, end) and portion.amount in ("bare", "all"):
-            portion = replace(portion, amount="some")
-        portion = replace(
-            portion,
-            is_mine=self._is_mine,
-            verb=self._verb,
-            is_alternative="or" in before and bool(self._portions),
-            sentence=self._clause.sentence,
+            self._is_mine, self._verb = not self._portions[-1].is_mine, "except"
+        is_alternative = "or" in before and bool(self._portions)
+        portion = Portion(
+            *quantity[:3], self._is_mine, self._verb, is_alternative, self._clause.sentence
         )
-        if self._is_for_both or "each" in at(self._tokens, end):
-            if not isinstance(portion.amount, float) or self._verb == "split":
-                portion = replace(portion, amount="half")
-            portion = replace(portion, verb="both")
-            self._portions.append(replace(portion, is_mine=not portion.is_mine))
+        if self._verb == "want" and quantity.amount == "bare" and not self._clause.has("need"):
+            # "I'd like hats" asks for them all, where "I'd like water" names no amount.
+            is_plural = str(self._tokens[quantity.end - 1].words[-1]).endswith("s")
+            portion = replace(portion, amount="the" if is_plural else "bare")
+        if self._verb == "both" or "each" in after:
+            is_halved = self._clause.has("split") and "each" not in after
+            amount = "half" if is_halved or quantity.is_loose else quantity.amount
+            portion = replace(portion, amount=amount, verb="both")
         self._portions.append(portion)
-        self._end = end
+        self._end = quantity.end
 
-    def _is_listed(self, start: int, end: int) -> bool:
-        """Whether a phrase with no verb is an item of a list, and not a subject of talk."""
-        before, after = at(self._tokens, start - 1), at(self._tokens, end)
-        is_owned = at(self._tokens, end + 1).any("mine", "yours")
-        return not before.any("word", "like", "high", "low") and (
-            is_owned or not after.any("word", "modal", "high", "low")
-        )
+    def _owner_phrase(self, place: int) -> tuple[bool, int] | None:
+        """For "to me" or "are yours": whether it is the speaker, and the place after it."""
+        while at(self._tokens, place).any("modal", "filler", "all"):
+            place += 1
+        token, after = at(self._tokens, place), at(self._tokens, place + 1)
+        if token.any("mine", "yours"):
+            return "mine" in token, place + 1
+        if "to" in token and after.any("me", "you"):
+            return "me" in after, place + 2
+        return None
+
+    def _is_traded(self, place: int) -> bool:
+        following = quantity_at(self._tokens, place + 1, None)
+        return "exchange" in at(self._tokens, place) and following is not None
 
     def _owner_after(self, place: int) -> int | None:
-        """Reads "for me" or "are yours" after a portion, and gives the place after it."""
-        tokens, end = self._tokens, place
-        if not self._portions or not all("filler" in token for token in tokens[self._end : place]):
+        """Reads what follows a portion to give it an owner, and gives the place after that."""
+        if len(self._portions) == self._run:
             return None
-        while at(tokens, end).any("modal", "filler", "all"):
-            end += 1
-        token, after = at(tokens, end), at(tokens, end + 1)
-        if token.any("mine", "yours"):
-            is_mine = "mine" in token
-        elif "to" in token and after.any("me", "you"):
-            is_mine, end = "me" in after, end + 1
-        elif "exchange" in token and after.any(*_WITHIN_PHRASE, "good", "rest"):
-            if not self._verb:  # "A hat for a ball" offers the hat.
-                self._reassign(self._run, False, "give")
+        if not all("filler" in token for token in self._tokens[self._end : place]):
+            return None
+        if owner := self._owner_phrase(place):
+            # In "I take the hat and the rest goes to you", the hat keeps its owner.
+            is_owned = self._verb in ("take", "want", "keep")
+            self._reassign(len(self._portions) - 1 if is_owned else self._run, owner[0])
+            self._own(owner[0], None)
+            return owner[1]
+        if self._is_traded(place):
+            if self._verb is None:  # "A hat for a ball" offers the hat.
+                self._reassign(self._run, False)
             self._own(not self._portions[-1].is_mine, "take")
-            return end + 1
-        else:
-            return None
-        # In "I take the hat and the rest goes to you", the hat keeps its owner.
-        first = len(self._portions) - 1 if self._verb in ("take", "want", "keep") else self._run
-        self._reassign(first, is_mine, "take")
-        self._own(not is_mine, "")
-        return end + 1
+            return place + 1
+        return None
 
-    def _reassign(self, first: int, is_mine: bool, verb: str) -> None:
+    def _reassign(self, first: int, is_mine: bool) -> None:
         for n, portion in enumerate(self._portions[first:], first):
             owner = is_mine != (portion.verb == "except")
-            self._portions[n] = replace(portion, is_mine=owner, verb=verb)
+            self._portions[n] = replace(portion, is_mine=owner, verb="take")
 
     def _owner_before(self, place: int) -> int:
-        """Reads a pronoun or verb, which says whose the things after it are."""
-        tokens = self._tokens
-        before, token, after = (at(tokens, place + step) for step in (-1, 0, 1))
+        """Reads a pronoun or a verb, which says whose the things after it are."""
+        before, token, after = (at(self._tokens, place + step) for step in (-1, 0, 1))
         if token.any("i", "me", "you"):
             is_me = "you" not in token
-            self._own(is_me, "give" if before.any("give") else "take" * self._lists(place + 1))
-            if not before.any("give", "to"):
-                self._subject = is_me
-        elif "each" in token and not before.any("good", "number"):
-            self._is_for_both = True
-        elif "split" in token:
-            self._own(True, "split")
-            self._is_for_both = not self._clause.has("me", "you") or "we" in before
+            lists = after.any(*DETERMINERS, "good", "rest", "everything", "comma", "and")
+            if before.any("give", "to") or lists:
+                self._own(is_me, "give" if "give" in before else "take")
+            if not before.any("give", "to") or after.any("take", "give", "to"):
+                self._is_my_verb = is_me
+        elif token.any("each", "split") and not before.any("good", "number"):
+            self._own(True, "both")
+        elif self._verb == "both" and "take" in token:
+            self._is_listing = True
         elif "give" in token:
-            # With no subject it is an order: "throw in a hat".
-            self._own(not self._subject if "leave" not in token else False, "give")
-        elif token.any("take", "want"):
-            if self._subject is None and "want" not in token:
-                is_order = place == 0 or before.any("filler", "comma", "agree", "joint", "and")
-                is_mine = not is_order or token.words[0] not in ("take", "keep", "have")
-            else:
-                is_mine = self._subject is not False
-            verb = next(tag for tag in ("want", "keep", "take") if tag in token)
-            owns_already = "have" in token and before.any("i", "we", "filler", "someone")
-            self._own(
-                is_mine,
-                "have"
-                if owns_already and not self._clause.has("if", "suggest") and not self._is_asked()
-                else verb,
-            )
-        elif "word" in token and not after.any("and", "comma") and self._end == place - 1:
-            pass
+            self._own(not self._is_my_verb and "leave" not in token, "give")
+        elif token.any("take", "want") or ("like" in token and self._clause.has("would")):
+            is_order = token.words[0] in _ORDERS and not before.any("modal", "we", "to", "word")
+            is_mine = not is_order if self._is_my_verb is None else self._is_my_verb
+            verb: Verb = "keep" if "keep" in token else "take" if "take" in token else "want"
+            self._own(is_mine, "want" if "want" in token else verb)
+            owns_already = "have" in token and before.any("i", "we") and place < 3
+            self._is_listing = not owns_already or self._clause.has("modal", "if", "suggest")
+        elif token.any("word", "think", "high", "low", "like", "ask"):
+            self._is_listing = False
         return place + 1
 
-    def _is_asked(self) -> bool:
-        return any("modal" in token for token in self._tokens[:2])
-
-    def _lists(self, place: int) -> bool:
-        """Whether things follow a pronoun at once, as in "me: two hats"."""
-        return at(self._tokens, place).any(*_DETERMINERS, "good", "rest", "everything")
-
-    def _own(self, is_mine: bool, verb: str) -> None:
-        self._is_mine, self._verb, self._run = is_mine, verb, len(self._portions)
-
-
-def _amount(determiners: Sequence[Token]) -> Amount:
-    for token in determiners:
-        if "number" in token:
-            return token.number
-    tags = {tag for token in determiners for tag in token.tags}
-    if "no" in tags:
-        return 0.0
-    kinds: tuple[Amount, ...] = ("half", "some", "other", "all")
-    for kind in kinds:
-        if kind in tags:
-            return kind
-    if "a" in tags:
-        return 1.0
-    if tags & {"more", "fewer"} or any(t.words[0] in ("extra", "additional") for t in determiners):
-        return "some"
-    return "all" if tags & {"the", "my", "your"} else "bare"
+    def _own(self, is_mine: bool, verb: Verb | None) -> None:
+        self._is_mine, self._verb, self._is_listing = is_mine, verb, True
+        self._run = len(self._portions)

@@ -8,56 +8,60 @@ from accord.talk.tokens import at
 
 Stance = Literal["agrees", "refuses", "leaves"]
 
+_MOST_UNKNOWN_WORDS = 2
+
 
 def stance_of(clauses: Sequence[Clause]) -> Stance | None:
     """Of several, the last one that is stated."""
-    stances = [_stance(clause, clauses) for clause in clauses]
-    if "leaves" in stances:
+    if any(clause.has("quit") and _leaves(clause, clauses) for clause in clauses):
         return "leaves"
-    return next(filter(None, reversed(stances)), None)
+    for clause in reversed(clauses):
+        is_asked = clause.is_question and (clause is clauses[-1] or clause.has("modal", "ask"))
+        if is_asked or clause.has("if", "because", "quit"):
+            continue
+        if _refuses(clause):
+            return "refuses"
+        if _agrees(clause):
+            return "agrees"
+    return None
 
 
-def is_reserved(clauses: Sequence[Clause]) -> bool:
-    """Whether a "yes" in the message is hedged, as by "but" or "if", or is lost in other talk."""
-    if any(clause.has("if", "but") for clause in clauses):
+def is_wholehearted(clauses: Sequence[Clause]) -> bool:
+    """Whether a "yes" is neither hedged, as by "but" or "if", nor lost in other talk."""
+    if any(clause.has("if", "but") or _refuses(clause) for clause in clauses):
+        return False
+    if any(clause.has("firm") and _agrees(clause) for clause in clauses):
         return True
-    is_firm = any(clause.has("firm") and _stance(clause, clauses) for clause in clauses)
-    return not is_firm and any(
+    has_more = any(
         clause.is_question
-        or (clause.has("want", "not", "greeting", "think") and not clause.has("agree"))
+        or "whether" in clause.tokens[0]
+        or clause.has("want", "not", "greeting", "some")
         for clause in clauses
     )
+    return not has_more and sum(clause.unknown_words for clause in clauses) <= _MOST_UNKNOWN_WORDS
 
 
-def _stance(clause: Clause, message: Sequence[Clause]) -> Stance | None:
-    tokens = clause.tokens
-    if clause.has("quit"):
-        sentence = [each for each in message if each.sentence == clause.sentence]
-        is_threat = any(
-            each.has("if", "or") or each.tokens[0].words == ("otherwise",) for each in sentence
-        )
-        is_meant = not (clause.is_negated or clause.is_question or clause.has("you"))
-        return "leaves" if is_meant and not is_threat else None
-    if clause.is_question and (clause is message[-1] or clause.has("modal", "ask")):
-        return None
-    if clause.has("if", "because"):
-        return None
+def _leaves(clause: Clause, message: Sequence[Clause]) -> bool:
+    """A threat, a question, or a word about the other side's leaving does not."""
+    sentence = [each for each in message if each.sentence == clause.sentence]
+    if any(each.has("if", "or", "maybe") for each in sentence):
+        return False
+    return not (clause.is_question or clause.has("not", "you", "instead_of", "someone"))
+
+
+def _refuses(clause: Clause) -> bool:
     if clause.has("not"):
-        is_doubt = any(token.words == ("sure",) for token in tokens)
-        return (
-            "refuses"
-            if clause.has("agree", "suit", "take", "give", "value", "number") and not is_doubt
-            else None
-        )
-    for place, token in enumerate(tokens):
-        is_amount = "no" in token and at(tokens, place + 1).any("good", "name", "word")
-        if token.any("refuse", "excess") and not is_amount:
-            return "refuses"
-    if not clause.has("agree"):
-        return None
-    # "Good" agrees on its own, but not in "good weather is coming".
-    is_brief = sum("word" in token for token in tokens) <= clause.has("firm") * 2
-    is_hope = clause.has("want", "greeting") or any(
-        t.words[0] in ("make", "hope", "reach") for t in tokens
+        is_praise = clause.has("excess", "refuse", "bad") or clause.has("maybe")
+        return not is_praise and clause.has("agree", "suit", "take", "give", "value", "number")
+    return any(
+        token.any("refuse", "excess")
+        and not ("no" in token and at(clause.tokens, place + 1).any("good", "name", "word"))
+        for place, token in enumerate(clause.tokens)
     )
-    return "agrees" if is_brief and not is_hope else None
+
+
+def _agrees(clause: Clause) -> bool:
+    """As "good" does alone, and does not in "good weather is coming"."""
+    is_brief = clause.unknown_words <= _MOST_UNKNOWN_WORDS * clause.has("firm")
+    is_wish = clause.has("want", "greeting", "not", "hope", "maybe", "past")
+    return clause.has("agree") and is_brief and not is_wish

@@ -7,6 +7,7 @@ from accord.core.capabilities import Factored, Part, has_capability
 from accord.core.errors import InputError
 from accord.core.presentation import in_words
 from accord.talk.division import Counts, Table
+from accord.talk.measures import Change
 from accord.talk.names import is_numeric
 
 Terms = dict[int, Any]
@@ -31,14 +32,13 @@ class Deals:
             return {n: deal[part.name] for n, part in enumerate(self.parts)}
         return {n: self.parts[n].values[code] for n, code in enumerate(codes)}
 
-    def table(self, seat: int, terms: Terms) -> Table:
+    def table(self, seat: int, terms: Terms, spoken: frozenset[int]) -> Table:
         shares = self._shares
         held = self._view.splits.start[seat] if hasattr(self._view, "splits") and shares else ()
         return Table(
             {n: share.total for n, share in shares.items()},
-            {n: share.of(seat, terms[n]) for n, share in shares.items()}
-            if shares.keys() <= terms.keys()
-            else {},
+            {n: share.of(seat, terms[n]) for n, share in shares.items() if n in terms},
+            spoken,
             dict(enumerate(held)),
         )
 
@@ -48,9 +48,12 @@ class Deals:
             for n, count in counts.items()
         }
 
+    def valid(self, terms: Terms) -> Terms:
+        return {n: value for n, value in terms.items() if code_of(self.parts[n], value) is not None}
+
     def settle(self, terms: Terms) -> tuple[Any, tuple[str, ...], str]:
         """The deal; or else None, the parts that are open, and a question about them."""
-        codes = [_code(part, terms.get(n)) for n, part in enumerate(self.parts)]
+        codes = [code_of(part, terms.get(n)) for n, part in enumerate(self.parts)]
         if missing := [part for part, code in zip(self.parts, codes, strict=True) if code is None]:
             return None, tuple(part.name for part in missing), " ".join(map(_question, missing))
         try:
@@ -70,13 +73,20 @@ class Deals:
         return isinstance(deal, Mapping) and hasattr(self._view, "space")
 
 
+def applied(values: Terms, standing: Terms) -> Terms:
+    """With each change made to the standing value."""
+    changes = {n: value.by for n, value in values.items() if isinstance(value, Change)}
+    return values | {n: standing[n] + by if n in standing else None for n, by in changes.items()}
+
+
 def _is_real(part: Part) -> bool:
     return part.ordered and isinstance(part.values[0], float)
 
 
-def _code(part: Part, value: Any) -> int | None:
+def code_of(part: Part, value: Any) -> int | None:
+    """None if it is no value of the part's. A real value gets the nearest."""
     values = part.values
-    if value is None:
+    if value is None or isinstance(value, Change):
         return None
     if _is_real(part) and values[0] <= value <= values[-1]:
         return min(range(len(values)), key=lambda code: abs(values[code] - value))

@@ -2,9 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from operator import itemgetter
 
 from accord.talk.names import Meanings, Names, Phrase, is_currency, phrases, prices
 from accord.talk.words import Word, words_of
+
+_YIELDING = {"high", "top", "middle", "low", "worth", "past", "plenty", "split", "up", "down"}
+"""Tags that a phrase loses where it is also the domain's, as the value "low" may be."""
+_NO_GRAMMAR = {"money", "duration"}
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,11 @@ class Token:
     def any(self, *tags: str) -> bool:
         return not self.tags.isdisjoint(tags)
 
+    @cached_property
+    def covers(self) -> dict[int, float]:
+        """By part, the most that it covers of any value's name."""
+        return {part: cover for (part, _), cover in sorted(self.values.items(), key=itemgetter(1))}
+
     @property
     def number(self) -> float:
         return next(word for word in self.words if isinstance(word, float))
@@ -39,6 +50,10 @@ BLANK = Token()
 
 def at(tokens: Sequence[Token], place: int) -> Token:
     return tokens[place] if 0 <= place < len(tokens) else BLANK
+
+
+def goods_in(tokens: Sequence[Token]) -> list[int]:
+    return [min(token.parts) for token in tokens if "good" in token]
 
 
 def tokens_of(text: str, names: Names, speaker: int) -> list[Token]:
@@ -65,21 +80,35 @@ def _longest_phrases(words: list[Word], names: Names, speaker: int) -> Iterator[
             if meanings is None and length > 1 and own[0] in ("a", "an"):
                 meanings = names.meanings.get((1.0, *own[1:]))
             if meanings or phrase in phrases() or length == 1:
-                yield start, _token(phrase, meanings or Meanings(), names, speaker)
+                following = words[start + length] if start + length < len(words) else ""
+                yield start, _token(phrase, following, meanings or Meanings(), names, speaker)
                 start += length
                 break
 
 
-def _token(phrase: Phrase, meanings: Meanings, names: Names, speaker: int) -> Token:
+def _token(
+    phrase: Phrase, following: Word, meanings: Meanings, names: Names, speaker: int
+) -> Token:
     tags = set(phrases().get(phrase, ()))
+    if meanings.personal:
+        is_own = phrase[0] == "i"
+        parts = [part for part, seat in meanings.personal.items() if (seat == speaker) == is_own]
+        return Token(phrase, frozenset({"name", "whole_name"}), frozenset(parts))
     if meanings.parts and all(names.parts[part].share for part in meanings.parts):
         tags = {"good"} if len(meanings.parts) == 1 else {"filler"}
         return Token(phrase, frozenset(tags), frozenset(meanings.parts))
     if meanings.seat is not None and not meanings.is_whole_name:
-        tags |= {"role", "i", "me"} if meanings.seat == speaker else {"role", "you"}
+        role = {"i", "me"} if meanings.seat == speaker else {"you"}
+        # A role such as "first" is an everyday word too, unless it takes or gives.
+        if tags <= _NO_GRAMMAR or not phrases().get((following,), set()).isdisjoint(
+            ("take", "give")
+        ):
+            tags = role
     if isinstance(phrase[0], float) and len(phrase) == 1:
         tags.add("number")
-    if not tags:
+    if meanings.is_whole_name or 1 in meanings.values.values():
+        tags -= _YIELDING
+    if tags <= _NO_GRAMMAR:
         tags.add("word")
     if meanings.parts:
         tags |= {"name", "whole_name"} if meanings.is_whole_name else {"name"}

@@ -1,176 +1,162 @@
 """The values that a message gives to issues, by their names or as numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any
 
 from accord.core.capabilities import Part
 from accord.talk.clauses import Clause
+from accord.talk.measures import Change, holds, is_in, measure, unit_at
 from accord.talk.names import is_numeric, phrases
 from accord.talk.tokens import Token, at
 from accord.talk.words import words_of
 
 Values = dict[int, Any]
-"""By part. None where the message speaks of the part's value, but settles on none."""
+"""By part. None where the message speaks of the part's value, but settles on none.
 
-_ABSENT = ("no", "none", "false", "without", "not included", "excluded")
-_PRESENT = ("yes", "true", "with", "included")
+A numeric part's may be a `Change`.
+"""
+
+_FARTHEST = 12
+"""The most tokens from a name to its value."""
 
 
 def values_of(clauses: Sequence[Clause], parts: Sequence[Part]) -> Values:
     """Of the parts that are not shares. A later word on a part replaces an earlier one."""
+    stretches = [_Stretch(each, parts) for clause in clauses for each in _cut(clause.tokens)]
+    # What is ambiguous alone may be clear once the rest of the message has taken its parts.
+    said = {part for stretch in stretches for part in stretch.places}
     values: Values = {}
-    for clause in clauses:
-        for stretch in _stretches(clause.tokens):
-            values |= _Stretch(stretch, parts, values).read()
+    for stretch in stretches:
+        values |= stretch.values(said)
     return values
 
 
-def _stretches(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+def _cut(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
     """The runs between commas and "and", within which a value belongs to a name."""
     start = 0
     for place, token in enumerate(tokens):
-        if "comma" in token or (token.words == ("and",) and "value" not in token):
+        if token.words in ((",",), ("and",)) and 1 not in token.values.values():
             yield tokens[start:place]
             start = place + 1
     yield tokens[start:]
 
 
 class _Stretch:
-    def __init__(self, tokens: Sequence[Token], parts: Sequence[Part], said: Values) -> None:
-        self._tokens, self._parts, self._said = tokens, parts, said
-        self._places: dict[int, list[int]] = {}
-        """Of the tokens that speak of each part's value."""
+    """Gives each value to the nearest name that it fits, or else to the only part that it fits."""
 
-    def read(self) -> Values:
-        tokens = self._tokens
-        names = [n for n, token in enumerate(tokens) if "name" in token]
-        whole = {part for n in names if "whole_name" in tokens[n] for part in tokens[n].parts}
-        mentions = [
-            n
-            for n, token in enumerate(tokens)
-            if token.any("value", "number")
-            and ("whole_name" not in token or 1 in token.values.values())
-            and not ("no" in at(tokens, n - 1) and 1 in token.values.values())
-        ]
-        pairs = [(name, n) for name, n in product(names, mentions) if name != n]
-        pairs.sort(key=lambda pair: self._distance(*pair))
-        free = set(mentions)
-        for name, n in pairs:
-            fitting = [part for part in tokens[name].parts if self._fits(n, part)]
-            fitting = [part for part in fitting if part in whole] or fitting
-            if n in free and len(fitting) == 1 and not self._is_settled(fitting[0]):
-                self._places.setdefault(fitting[0], []).append(n)
-                free.remove(n)
-        for n in sorted(free):
-            if (part := self._part_meant(n)) is not None:
-                self._places.setdefault(part, []).append(n)
-        values = {part: self._value(part, places) for part, places in self._places.items()}
-        for name in names:
-            for part in tokens[name].parts & whole - values.keys():
-                values |= self._without_value(name, part, free)
+    def __init__(self, tokens: Sequence[Token], parts: Sequence[Part]) -> None:
+        self._tokens, self._parts = tokens, parts
+        self._names = [n for n, token in enumerate(tokens) if "name" in token]
+        self._named = {p for token in tokens if "whole_name" in token for p in token.parts}
+        self._free = [n for n in range(len(tokens)) if self._is_mention(n)]
+        self.places: dict[int, list[int]] = {}
+        """Of the tokens that speak of each part's value."""
+        pairs = [(a, b) for a, b in product(self._names, self._free) if 0 < abs(a - b) <= _FARTHEST]
+        for name, place in sorted(pairs, key=lambda pair: self._distance(*pair)):
+            fitting = [part for part in tokens[name].parts if self._fits(place, part)]
+            fitting = [part for part in fitting if part in self._named] or fitting
+            self._give(place, [part for part in fitting if not self._is_settled(part)])
+        for place in list(self._free):
+            self._give(place, self._parts_meant(place))
+
+    def values(self, said: set[int]) -> Values:
+        """`said` is the parts that the whole message gives a value."""
+        taken = said - {part for part in self.places if not self._is_settled(part)}
+        for place in list(self._free):
+            token = self._tokens[place]
+            # Among other terms, a value's number may have a unit that the domain does not write.
+            listed = list(token.covers) if said and "number" in token else []
+            self._give(
+                place, [part for part in self._parts_meant(place) or listed if part not in taken]
+            )
+        values = {part: self._value(part) for part in self.places}
+        for name in self._names:
+            for part in self._tokens[name].parts & self._named - values.keys():
+                values |= self._implied(name, part)
         return values
 
-    def _distance(self, name: int, mention: int) -> tuple[bool, bool, int, int]:
+    def _is_mention(self, place: int) -> bool:
+        token, before = self._tokens[place], at(self._tokens, place - 1)
+        is_whole = 1 in token.values.values()
+        if "bound" in before or (is_whole and ("no" in before or before.words == ("from",))):
+            return False
+        return token.any("value", "number") and (is_whole or "whole_name" not in token)
+
+    def _distance(self, name: int, place: int) -> tuple[bool, bool, int, int]:
         """Whole names come first, then whole values, then the nearest."""
-        token = self._tokens[mention]
+        token = self._tokens[place]
         is_whole = "number" in token or 1 in token.values.values()
         is_vague = "whole_name" not in self._tokens[name]
-        return is_vague, not is_whole, abs(name - mention), min(name, mention)
+        gap = abs(name - place) + _FARTHEST * (at(self._tokens, place - 1).words == ("from",))
+        return is_vague, not is_whole, gap, min(name, place)
+
+    def _give(self, place: int, parts: Sequence[int]) -> None:
+        if place in self._free and len(parts) == 1:
+            self.places.setdefault(parts[0], []).append(place)
+            self._free.remove(place)
 
     def _is_settled(self, part: int) -> bool:
-        return part in self._places and self._value(part, self._places[part]) is not None
+        return part in self.places and self._value(part) is not None
 
     def _fits(self, place: int, index: int) -> bool:
         token, part = self._tokens[place], self._parts[index]
         if not is_numeric(part):
-            return any(index == each for each, _ in token.values)
+            return index in token.covers
         if part.share or not any(isinstance(word, float) for word in token.words):
             return False
-        return _holds(part, token.number) and not (
-            "time" in at(self._tokens, place + 1) and _measures(part, "money")
-        )
+        number = measure(self._tokens, place, part)
+        return number is not None and (isinstance(number, Change) or holds(part, number))
 
-    def _part_meant(self, place: int) -> int | None:
-        """The one part that a value with no name beside it can belong to."""
+    def _parts_meant(self, place: int) -> list[int]:
+        """Those that a value with no name beside it may belong to."""
         token, after = self._tokens[place], at(self._tokens, place + 1)
-        covers = {part: 0.0 for part, _ in token.values}
-        for (part, _), cover in token.values.items():
-            covers[part] = max(covers[part], cover)
         if "number" in token:
-            if (
-                "word" in after
-                and "value" not in after
-                and after.words[0] not in ("on", "in", "per")
+            if after.any("word", "good") and "value" not in after:
+                return []  # It counts something else, as in "we have 3 children".
+            fitting = [part for part in range(len(self._parts)) if self._fits(place, part)]
+            unit = unit_at(self._tokens, place)
+            suited = [n for n, part in enumerate(self._parts) if unit and is_in(part, unit)]
+            beyond = suited if unit == "money" else []  # A price that is out of range.
+            return [part for part in fitting if part in suited] or fitting or beyond
+        if len(token.words) == 1 and "word" not in token:
+            return []  # Such as "good" or "no", which are everyday words too.
+        best = max(token.covers.values())
+        if best > 0.5 or (best == 0.5 and "name" not in token):
+            return [part for part, cover in token.covers.items() if cover == best]
+        return [part for part in token.covers if part in self.places]
+
+    def _value(self, index: int) -> Any:
+        part, tokens, places = self._parts[index], self._tokens, sorted(self.places[index])
+        for place, step in product(places, (-1, 1)):
+            if "or" in at(tokens, place + step) and at(tokens, place + 2 * step).any(
+                "value", "number"
             ):
                 return None
-            fitting = [part for part in range(len(self._parts)) if self._fits(place, part)]
-            for tag, kind in (("priced" in token, "money"), ("time" in after, "duration")):
-                if tag:
-                    suited = [p for p in fitting if _measures(self._parts[p], kind)]
-                    fitting = suited or fitting
-        elif "word" in token or len(token.words) > 1 or any(token.any(t) for t in ("time",)):
-            best = max(covers.values())
-            fitting = [part for part, cover in covers.items() if cover == best >= 0.5]
-            if best == 0.5 and "name" in token:
-                return None
-            fitting = fitting or [
-                p for p in covers if p in self._places and not self._is_settled(p)
-            ]
-        else:
-            return None  # Such as "good" or "no", which are everyday words too.
-        if len(fitting) > 1:
-            fitting = [p for p in fitting if p not in self._said and not self._is_settled(p)]
-        return fitting[0] if len(fitting) == 1 else None
-
-    def _value(self, index: int, places: Sequence[int]) -> Any:
-        part, tokens = self._parts[index], self._tokens
-        if any(
-            "or" in at(tokens, n + step) and at(tokens, n + 2 * step).any("value", "number")
-            for n in places
-            for step in (-1, 1)
-        ):
-            return None
         if is_numeric(part):
-            return tokens[max(places)].number
-        covers = [
-            {code: cover for (each, code), cover in tokens[n].values.items() if each == index}
-            for n in sorted(places)
-        ]
+            return measure(tokens, places[-1], part)
+        covers = [_covers_within(tokens[place].values, index) for place in places]
         codes = set(covers[0]).intersection(*covers)
         for cover in reversed(covers):
             if len(whole := [code for code in codes or cover if cover[code] == 1]) == 1:
                 return part.values[whole[0]]
         return part.values[codes.pop()] if len(codes) == 1 else None
 
-    def _without_value(self, name: int, index: int, free: set[int]) -> Values:
+    def _implied(self, name: int, index: int) -> Values:
         """For "no warranty" or "with a warranty", and for a number that the part cannot take."""
-        before = [
-            token for token in self._tokens[max(name - 2, 0) : name] if not token.any("a", "the")
-        ]
-        part = self._parts[index]
-        if before and not is_numeric(part):
-            is_absent = "no" in before[-1]
-            if (
-                is_absent
-                or before[-1].any("and", "take", "want", "give")
-                or before[-1].words[0] in ("include", "including")
-            ):
-                for value in part.values:
-                    if str(value).casefold() in (_ABSENT if is_absent else _PRESENT):
-                        return {index: value}
-        elif before and "no" in before[-1] and _holds(part, 0):
-            return {index: 0.0}
-        return {index: None} if any("number" in self._tokens[n] for n in free) else {}
+        tokens, part = self._tokens, self._parts[index]
+        before = at(tokens, name - 1 - at(tokens, name - 1).any("a", "the"))
+        is_present = before.any("include", "take", "want") or "include" in at(tokens, name + 1)
+        if is_numeric(part):
+            if "no" in before and holds(part, 0):
+                return {index: 0.0}
+        elif "no" in before or is_present:
+            for value in part.values:
+                tags = phrases().get(tuple(words_of(str(value))), ())
+                if ("absent" if "no" in before else "present") in tags:
+                    return {index: value}
+        return {index: None} if any("number" in tokens[place] for place in self._free) else {}
 
 
-def _holds(part: Part, number: float) -> bool:
-    return bool(
-        part.values[0] <= number <= part.values[-1] if part.ordered else number in part.values
-    )
-
-
-def _measures(part: Part, kind: str) -> bool:
-    """Whether a word of the part's name says that it is money, or a duration."""
-    words = words_of(" ".join((part.name, *part.called)))
-    return any(kind in phrases().get((word,), ()) for word in words)
+def _covers_within(values: Mapping[tuple[int, int], float], index: int) -> dict[int, float]:
+    return {code: cover for (part, code), cover in values.items() if part == index}

@@ -10,8 +10,12 @@ from typing import Any
 Word = str | float
 
 _PIECE = re.compile(
-    r"(?P<number>(?:(?<![^\s:=(])-)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d{1,18})(?:\.\d{1,18})?"
-    r"(?:e[-+]\d\d)?)|[^\W\d_]+(?:'[^\W\d_]+)?|[.,;!?\n%&+#/$€£¥]"
+    r"""(?P<number>
+        (?:(?<![^\s:=(])-)?  # A minus sign, and not the hyphen of "issue-1".
+        (?:\d{1,3}(?:,\d{3})+(?!\d) | \d{1,18} | (?<![^\s$€£])(?=\.\d))
+        (?:\.\d{1,18})? (?:e[-+]\d\d)?
+    ) | [^\W\d_]+(?:'[^\W\d_]+)? | [.,;!?\n%&+#/$€£¥]""",
+    re.VERBOSE,
 )
 _APOSTROPHES = str.maketrans("\u2018\u2019`\u00b4", "''''")
 _ENDINGS = {"ll": "will", "d": "would", "m": "am", "re": "are", "ve": "have", "s": "is"}
