@@ -58,6 +58,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         with server.lock:
             server.received.append(body)
+            server.headers.append({name.lower(): value for name, value in self.headers.items()})
             server.times.append(time.monotonic())
             server.under_way += 1
             server.most_under_way = max(server.most_under_way, server.under_way)
@@ -93,7 +94,7 @@ class ChatServer(ThreadingHTTPServer):
         # Ports are used again, and a process remembers what it has learnt of an address.
         self.url = f"http://127.0.0.1:{self.server_port}/{uuid.uuid4().hex}/v1"
         self.latency, self.respond, self.faults = latency, sensible, []
-        self.received, self.answered, self.times = [], [], []
+        self.received, self.headers, self.answered, self.times = [], [], [], []
         self.under_way = self.most_under_way = 0
         self.lock, self.closing = threading.Lock(), threading.Event()
 

@@ -50,8 +50,8 @@ def ask(
 ) -> Answer:
     """Put a question to a model, or to a structure of them such as a "tree" of some depth.
 
-    `settings` are `size`, `temperature`, `pick`, `max_tokens`, `advice_tokens`, `window` and
-    `prompts`. A reply that stays unusable raises UnusableReplyError.
+    `settings` are `server`, `effort`, `size`, `temperature`, `pick`, `max_tokens`, `advice_tokens`,
+    `window` and `prompts`. A reply that stays unusable raises UnusableReplyError.
     """
     if not isinstance(question, str) or not question.strip():
         raise InputError("The question is empty. Give some text.")

@@ -12,6 +12,7 @@ from accord.language.backends.registry import checked_name, model_class
 from accord.language.choices import options_of
 from accord.language.defaults import DEFAULT_MODEL
 from accord.language.model import Prompt, Reply, Request, Responder
+from accord.language.routes import Effort, Route, checked_server
 from accord.language.session import Session
 from accord.language.spans import Span
 from accord.language.structure_specs import KINDS, MAX_DEPTH, levels_of, written
@@ -21,10 +22,32 @@ from accord.language.wrappers.answering import Answering
 _Tokens = Annotated[int, Field(ge=1, le=100_000)]
 
 
-class MindSettings(Settings):
+class ModelSettings(Settings):
+    """Which model answers."""
+
     model: Annotated[str, AfterValidator(checked_name)] = Field(
         DEFAULT_MODEL, description="hf:NAME, openai:NAME, a plug-in's name, or module:Class"
     )
+    server: Annotated[str, AfterValidator(checked_server)] | None = Field(
+        None, description="Of an openai: model: NAME for NAME_BASE_URL and NAME_API_KEY, or a URL"
+    )
+    effort: Annotated[Effort, AnyCase] | None = Field(
+        None, description="The reasoning effort of an openai: model, such as low or high"
+    )
+
+    @property
+    def route(self) -> str:
+        """The name by which sessions, caches and studies know it."""
+        return str(Route(self.model, self.server, self.effort))
+
+    @model_validator(mode="after")
+    def _check_route(self) -> Self:
+        if (self.server or self.effort) and not self.model.startswith("openai:"):
+            raise ValueError("server and effort need a model on a server: model=openai:NAME")
+        return self
+
+
+class MindSettings(ModelSettings):
     structure: str | None = Field(
         None, description="mono, tree, pool, two-way-pool, dynamic-pool or vote; nest with /"
     )
@@ -66,7 +89,7 @@ class Mind:
         self, session: Session, seed: int, seat: int = 0, insists: bool = False
     ) -> "SeatModel":
         settings = self.settings
-        name = settings.model
+        name = settings.route
         thinks = partial(session.thinks_unmarked, name, self.words("answer.probe"))
         model: Responder = Answering(session.model(name), name, self.words, thinks)
         for number, level in reversed(list(enumerate(self._levels, 1))):

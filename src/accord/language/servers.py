@@ -5,7 +5,6 @@ server of an `hf:` model, by its content.
 """
 
 import hashlib
-import os
 import re
 from collections.abc import Collection
 from pathlib import Path
@@ -13,8 +12,8 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from accord.core.digests import file_digest
 from accord.language.errors import ModelSetupError
+from accord.language.routes import OPENAI_URL, Route, variable
 
-OPENAI_URL = "https://api.openai.com/v1"
 _HUB = "the Hugging Face Hub"
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
 _NO_PART_OF_IT = re.compile(
@@ -34,14 +33,16 @@ def server_of(model: str, cached: Collection[str] = (), offline: bool = False) -
     kind, _, name = model.partition(":")
     if kind == "hf":
         named, usual, can_ask = weights_in(name), _HUB, not offline
+        fix = "Put its folder back"
     else:
-        url = _variable("ACCORD_SERVER") or _variable("OPENAI_BASE_URL")
+        route = Route.parse(model)
+        url = (not route.server and variable("ACCORD_SERVER")) or route.url
         named, usual = url and canonical(url), OPENAI_URL
-        can_ask = bool(_variable("OPENAI_API_KEY")) and not offline
+        can_ask = bool(route.key) and not (offline or route.server)
+        fix = f"Set {route.url_setting} to choose one"
     if named or can_ask or identity(usual) in cached:
         return identity(named or usual)
     if len(cached) > 1:
-        fix = "Put its folder back" if kind == "hf" else "Set OPENAI_BASE_URL to choose one"
         raise ModelSetupError(
             f"The cache has replies of {model} from {len(cached)} sources. {fix}."
         )
@@ -51,7 +52,8 @@ def server_of(model: str, cached: Collection[str] = (), offline: bool = False) -
 def lasting_origin(origin: str) -> str:
     """A back end's origin, in a form that outlasts a change of key or of address."""
     is_server = origin.lower().startswith(("http://", "https://"))
-    return canonical(_variable("ACCORD_SERVER") or origin) if is_server else origin
+    is_usual = origin == (Route("").url.rstrip("/") or OPENAI_URL)
+    return canonical((is_usual and variable("ACCORD_SERVER")) or origin) if is_server else origin
 
 
 def canonical(url: str) -> str:
@@ -82,7 +84,3 @@ def weights_in(folder: str) -> str | None:
     except (OSError, ValueError):
         return None
     return repr([(file.name, file_digest(file)) for file in files])
-
-
-def _variable(name: str) -> str:
-    return os.environ.get(name, "").strip()

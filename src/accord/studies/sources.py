@@ -14,8 +14,7 @@ from accord.core.digests import file_digest
 from accord.core.errors import InputError
 from accord.core.registry import Registry
 from accord.core.specs import parse_spec
-from accord.language.backends.registry import checked_name
-from accord.language.defaults import DEFAULT_MODEL
+from accord.language.mind import ModelSettings
 from accord.language.wrappers.cache import server_in_force
 from accord.studies.user_code import user_code
 from accord.studies.versions import CODE, SERVERS
@@ -45,14 +44,17 @@ class Sources:
         self.factories = {spec.name: registry.factory(spec.name) for registry, spec in specs}
         self.code = user_code(modules, self._values if modules or are_nested else ())
         given = [
-            spec.parameters.get("model", DEFAULT_MODEL)
+            {
+                key: spec.parameters[key]
+                for key in spec.parameters.keys() & ModelSettings.model_fields
+            }
             for _, spec in specs
             if getattr(self.factories[spec.name], "uses_model", False)
         ]
         given += [model for _, text in named for model in voice_models(text)]
         # A user's class can ask a model too.
         texts = [*self._values, *self.code.strings] if modules else []
-        given += [name for text in texts for name in _MODEL_NAME.findall(text)]
+        given += [{"model": name} for text in texts for name in _MODEL_NAME.findall(text)]
         servers = {model: server_in_force(model) for model in _valid(given)}
         self._servers = {model: server for model, server in sorted(servers.items()) if server}
 
@@ -61,11 +63,11 @@ class Sources:
         return digests(self._values) | {name: part for name, part in parts.items() if part}
 
 
-def _valid(models: Iterable[str]) -> set[str]:
+def _valid(models: Iterable[dict[str, str]]) -> set[str]:
     names = set()
     for model in models:
         with suppress(ValueError):  # The trial's check says what is wrong with it.
-            names.add(checked_name(model))
+            names.add(ModelSettings.model_validate(model).route)
     return names
 
 

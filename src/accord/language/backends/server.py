@@ -1,7 +1,6 @@
 """`openai:NAME`: any server with OpenAI's chat interface, through the official client."""
 
 import math
-import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -24,7 +23,7 @@ from accord.language.errors import (
 )
 from accord.language.model import Reply, Request
 from accord.language.quirks import SMALLEST_WINDOW, Quirks, quirks_of
-from accord.language.servers import OPENAI_URL
+from accord.language.routes import OPENAI_URL, Route, is_address, variable
 
 _INVALID = (400, 413, 422)
 _OPTIONAL_FIELDS = ("logprobs", "response_format", "seed", "temperature", "max_tokens")
@@ -40,6 +39,7 @@ _LIMIT = re.compile(r"max_\w*tokens|maxOutputTokens")
 _LIMIT_TOO_HIGH = re.compile(r"too (large|high)|less than|at most|range|exceed|maximum|[<>]", re.I)
 _LIMIT_REACHED = re.compile(r"limit was reached|max_tokens_exceeded")
 _FILTERED = re.compile(r"content.(filter|policy)|invalid_prompt|flagged", re.I)
+_EFFORT = re.compile(r"effort|support thinking", re.I)
 _SHORTEST_REPLY, _SHORTEST_THINKING = 32, 512
 _SPARSEST = 6
 """Characters for each token. English has about four."""
@@ -49,14 +49,15 @@ class Server(Backend):
     quirks: Quirks
 
     def __init__(self, name: str) -> None:
-        super().__init__(name)
-        self._key = os.environ.get("OPENAI_API_KEY", "").strip()
-        self.origin = os.environ.get("OPENAI_BASE_URL", "").strip().rstrip("/") or OPENAI_URL
+        self._route = route = Route.parse(name)
+        super().__init__(route.model)
+        self._key = route.key
+        self.origin = route.url.rstrip("/") or ("" if route.server else OPENAI_URL)
         self.quirks = quirks_of(self.origin, name)
         self._client: Any = None
 
     def open(self) -> None:
-        self._secrets = _secrets(self._key, self.origin)
+        self._secrets = _secrets(self._route, self._key, self.origin)
         try:
             self._openai = require("openai", extra="llm")
         except InputError as error:
@@ -65,15 +66,27 @@ class Server(Backend):
         base, _, query = self.origin.partition("?")
         parameters = dict(parse_qsl(query, keep_blank_values=True))
         is_azure = "api-version" in parameters and self._key
+        headers = {"api-key": self._key} if is_azure else {}
         self._client = self._openai.AsyncOpenAI(
             api_key=self._key or "none",
             base_url=base.rstrip("/").removesuffix("/chat/completions"),
             default_query=parameters,
-            default_headers={"api-key": self._key} if is_azure else None,
+            default_headers=self._without_usual_headers() | headers,
+            # A redirect to another host loses the Authorization header, but would keep api-key.
+            http_client=self._openai.DefaultAsyncHttpxClient(follow_redirects=not is_azure),
             max_retries=0,
             timeout=None,
         )
         self._create = self._client.chat.completions.with_raw_response.create
+
+    def _without_usual_headers(self) -> dict[str, Any]:
+        """The client adds headers from OPENAI_ variables, which are for the usual server alone."""
+        if not self._route.server:
+            return {}
+        custom = (line.partition(":")[0] for line in variable("OPENAI_CUSTOM_HEADERS").splitlines())
+        names = ("OpenAI-Organization", "OpenAI-Project", *filter(None, map(str.strip, custom)))
+        own = {"Authorization": f"Bearer {self._key or 'none'}"}
+        return {name: self._openai.Omit() for name in names if name.title() not in own} | own
 
     async def close(self) -> None:
         if self._client:
@@ -90,6 +103,8 @@ class Server(Backend):
             request = replace(request, max_tokens=min(request.max_tokens, most))
         check_fits(request, request.window)
         fields = _fields(request, self.quirks.refused)
+        if self._route.effort:
+            fields["reasoning_effort"] = self._route.effort
         try:
             sent = await self._create(model=self.name, messages=_messages(request), **fields)
             response = sent.http_response
@@ -126,11 +141,20 @@ class Server(Backend):
         cause = self._redacted(str(details.get("message") or details.get("detail") or error))
         reason = f"HTTP {status} {quote(cause, 240)}".removesuffix(" ''")
         if status == 402 or "insufficient_quota" in said:
-            raise ModelError(f"openai:{self.name}: {reason}. Add credit to the account to go on.")
+            raise ModelError(f"openai:{self._route}: {reason}. Add credit to the account to go on.")
         if status in (408, 409, 429) or status >= 500 or status < 300:
             raise TransientError(reason, _retry_after(response.headers))
-        check = "OPENAI_API_KEY" if status in (401, 403) else "the name, and OPENAI_BASE_URL"
-        raise ModelSetupError(f"openai:{self.name}: {reason}. Check {check}.")
+        raise ModelSetupError(f"openai:{self._route}: {reason}. {self._advice(status, said)}")
+
+    def _advice(self, status: int, said: str) -> str:
+        route = self._route
+        if route.effort and _EFFORT.search(said):
+            return "Choose another effort, or leave it out."
+        if status not in (401, 403):
+            return f"Check the name, and {route.url_setting}."
+        if route.key_variable:
+            return f"Check {route.key_variable}."
+        return "An address is sent no key. Write server=NAME, with NAME_BASE_URL and NAME_API_KEY."
 
     def _check_lengths(self, said: str, status: int, request: Request) -> None:
         """The limit on the reply gives way before the prompt does."""
@@ -154,7 +178,8 @@ class Server(Backend):
     def _check_fields(self, said: str, status: int, fields: Mapping[str, Any]) -> None:
         sent = [key for key in _OPTIONAL_FIELDS if key in fields]
         named = [key for key in sent if key in said.lower()]
-        if not named and status in _INVALID and "response_format" in sent:
+        is_unexplained = not (named or (self._route.effort and _EFFORT.search(said)))
+        if is_unexplained and status in _INVALID and "response_format" in sent:
             named = ["response_format"]  # Servers have many words for it: schema, grammar, JSON.
         if named:
             self.quirks.refused.update(named)
@@ -169,20 +194,23 @@ class Server(Backend):
         return text
 
 
-def _secrets(key: str, url: str) -> list[str]:
-    if url == OPENAI_URL and not key:
+def _secrets(route: Route, key: str, url: str) -> list[str]:
+    if not url:
+        raise ModelSetupError(
+            f"server={route.server} needs its address in {route.url_setting}, and any key in "
+            f"{route.key_variable}."
+        )
+    if url == OPENAI_URL and not (key or route.server):
         raise ModelSetupError(
             "An openai: model needs OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your own."
         )
     if not (key.isascii() and key.isprintable()):
-        raise ModelSetupError("OPENAI_API_KEY has a character that no key has. Copy it again.")
-    try:
-        address = urlsplit(url)
-        is_valid = address.scheme in ("http", "https") and address.hostname and address.port != 0
-    except ValueError:
-        is_valid = False
-    if not is_valid or not url.isprintable():
-        raise ModelSetupError("OPENAI_BASE_URL should look like http://127.0.0.1:8000/v1.")
+        raise ModelSetupError(
+            f"{route.key_variable} has a character that no key has. Copy it again."
+        )
+    if not is_address(url):
+        raise ModelSetupError(f"{route.url_setting} should look like http://127.0.0.1:8000/v1.")
+    address = urlsplit(url)
     values = (value for name, value in parse_qsl(address.query) if name != "api-version")
     candidates = [key, address.password or "", *values]
     # Local servers take a placeholder such as "ollama", which may well occur in a reply.

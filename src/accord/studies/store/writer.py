@@ -13,6 +13,7 @@ from typing import Any
 from accord._version import __version__
 from accord.api.experiments import FORMAT_1_TRIALS
 from accord.core.errors import InputError
+from accord.language.routes import Route
 from accord.studies.execution.messages import Finished
 from accord.studies.plan import Cell, Description, Plan
 from accord.studies.store import database
@@ -238,7 +239,8 @@ class StoreWriter:
         if not with_results or any(old == version for _, old, _ in stored):
             return
         before, after = (each.get(SERVERS, {}) for each in (with_results[0], version))
-        has_moved = any(before[m] != after.get(m) for m in before if m.startswith("openai:"))
+        usual = (m for m in before if m.startswith("openai:") and not Route.parse(m).server)
+        has_moved = any(before[model] != after.get(model) for model in usual)
         raise InputError(
             f"{self._plan.name}: the stored results come from another version of "
             f"{differences(with_results[0], version)}. Add --rerun-changed to run those trials "
