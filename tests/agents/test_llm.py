@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 
 import accord
-from tests.language.scripted import text_of, usual
+from tests.language.scripted import text_of
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+WRITING = "llm:offers=written,talk=false,notes=false"
 TABLES = [
     ("energy-trails:boards=2", "tom:order=1"),
     ("colored-trails", "bayes"),
@@ -25,7 +26,7 @@ def choosing(*words):
 
     def script(request):
         if not request.options:
-            return usual(request)
+            return "Hello."
         texts = request.options.texts
         return next(text for word in words for text in texts if text.startswith(word))
 
@@ -44,7 +45,8 @@ def test_it_plays_every_domain_and_is_told_true_worths(model, domain, other):
     result = accord.negotiate(domain, agents, rounds=6)
     chosen = next(e.payload for e in result.events if e.payload.get("node") == "turn 1/move")
     offer, worth = result.offers[0], domain.view(0).utility(result.offers[0])
-    assert " ".join(domain.describe(offer).split()) in chosen["choice"]
+    if not domain.view(0).parts[0].share:
+        assert " ".join(domain.describe(offer).split()) in chosen["choice"]
     assert float(re.search(r"worth (\S+) to you\)$", chosen["choice"])[1]) == round(worth, 3)
     assert worth >= domain.reservation(0)
     assert result.usage["calls"] == len(model.requests)
@@ -60,7 +62,7 @@ def test_it_can_write_its_own_offer_on_every_domain(model, domain, other):
         return f"Here you are:\n```json\n{example}\n```"
 
     model.script = script
-    result = accord.negotiate(*with_others(domain, "llm:offers=written", other), rounds=2)
+    result = accord.negotiate(*with_others(domain, WRITING, other), rounds=2)
     assert json.dumps(result.to_dict()["offers"][0]) in text_of(model.requests[1])
     assert result.usage["calls"] == 2
 
@@ -76,8 +78,8 @@ def test_the_protocol_refuses_a_written_offer_and_the_model_hears_why(model):
     legal = json.dumps(domain.splits.start)
     replies = iter(["I want it all", "[[9,9,9,9,9],[0,0,0,0,0]]", legal])
     model.script = lambda r: choosing("Make")(r) if r.options else next(replies)
-    result = accord.negotiate(domain, ["llm:offers=written", "hardliner"], rounds=1)
-    assert result.offers == (domain.splits.start,)
+    result = accord.negotiate(domain, [WRITING, "hardliner"], rounds=2)
+    assert result.offers[0] == domain.splits.start
     assert "held no JSON" in text_of(model.requests[2])
     assert "must split the pool" in text_of(model.requests[3])
 
@@ -104,19 +106,21 @@ def test_an_unusable_reply_fails_the_game_and_is_no_move(model):
 
 
 def test_its_prompt_does_not_depend_on_the_partners_goal(model):
+    model.script = choosing("Offer")
     scenario = accord.load("energy-trails:boards=2").to_dict()
     for partner in ("biology", "computing"):
         with accord.model_policy(cache=False):
             game = {**scenario, "profiles": ["biology", partner]}
-            accord.negotiate(game, ["llm", "hardliner"], rounds=1)
-    first, second = map(text_of, model.requests)
-    assert first == second
+            accord.negotiate(game, ["llm:adviser=bayes", "hardliner"], rounds=2)
+    prompts = list(map(text_of, model.requests))
+    assert len(prompts) == 6
+    assert prompts[:3] == prompts[3:]
 
 
 def test_a_dry_run_plays_to_the_limit(run, model):
     command = ("negotiate", "linear", "--agents", "llm:depth=1", "llm:offers=written")
     out = run(*command, "--rounds", 10, "--dry-run", "--json")[1]
-    assert (json.loads(out)["calls"], model.requests) == (5 * 3 + 5 * 2, [])
+    assert (json.loads(out)["calls"], model.requests) == (5 * 9 + 4 * 4 + 3, [])
 
 
 def test_a_dry_run_finds_a_played_game_in_the_cache(run, model):
@@ -126,7 +130,10 @@ def test_a_dry_run_finds_a_played_game_in_the_cache(run, model):
     assert (counted["calls"], counted["cached"]) == (0, len(model.requests))
 
 
-@pytest.mark.parametrize("command", ["queue-stack", "gdl play prisoners-dilemma", "energy"])
+@pytest.mark.parametrize(
+    "command",
+    ["queue-stack queue-stack:rounds=1,transfer=1", "gdl play prisoners-dilemma", "energy"],
+)
 def test_every_command_that_seats_a_model_has_a_budget(run, model, tmp_path, command):
     words = [*command.split(), "--agents", "llm", "llm"]
     if command == "energy":

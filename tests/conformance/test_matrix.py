@@ -17,7 +17,7 @@ from tests.scripted import Broken
 PAGE = Path(__file__).parents[2] / "docs" / "reference" / "matrix.md"
 SPECS = {
     "mcns": "mcns:effort=0.02",
-    "llm": "llm:model=hf:HuggingFaceTB/SmolLM2-135M-Instruct,menu=1",
+    "llm": "llm:model=hf:HuggingFaceTB/SmolLM2-135M-Instruct,menu=1,talk=false,notes=false",
     "negmas": "negmas:Atlas3",
 }
 
@@ -46,7 +46,7 @@ def test_cell(name, kind):
         assert cell["reason"] in str(refusal.value)
     elif name == "llm":
         # One real call. The whole of the checks would take the model minutes.
-        result = accord.negotiate(domain, [spec, *["hardliner"] * others], rounds=1)
+        result = accord.negotiate(domain, [spec, *["hardliner"] * others], rounds=2)
         assert (result.usage["calls"], result.usage["failures"]) == (1, 0)
     else:
         passed = accord.check_negotiator(spec, domain, twin=kind.twin, seeds=1, rounds=4)

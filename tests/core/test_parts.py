@@ -252,6 +252,7 @@ def test_every_built_in_plays_and_never_settles_for_a_loss(agent, make):
 
 
 def test_a_model_plays(model):
+    model.script = lambda request: request.choices[0] if request.choices else "Hello."
     assert accord.negotiate(job(), ["llm", "boulware"], rounds=4).usage["failures"] == 0
 
 

@@ -137,7 +137,8 @@ class TestEmbedded:
         assert (result.failures, given[2], bool(result.states[0][0])) == (0, 0, True)
 
     def test_a_negotiation(self):
-        result = accord.negotiate("energy-trails:boards=1", [BRIEF, "tom:order=1"], rounds=3)
+        agents = [f"{BRIEF},talk=false", "tom:order=1"]
+        result = accord.negotiate("energy-trails:boards=1", agents, rounds=3)
         assert result.usage["calls"] >= 1
         assert result.usage["failures"] == 0
 

@@ -287,5 +287,5 @@ def test_a_written_offer_that_first_repeats_another_is_asked_for_again(server):
         return last if "more than one offer" in prompt else f"Not {first}, but {last}"
 
     offers, server.respond = [], writer
-    agents = ["llm:model=openai:m,offers=written", "hardliner"]
-    assert accord.negotiate("linear", agents, rounds=1).to_dict()["offers"] == offers[-1:]
+    agents = ["llm:model=openai:m,offers=written,talk=false,notes=false", "hardliner"]
+    assert accord.negotiate("linear", agents, rounds=2).to_dict()["offers"][0] == offers[-1]

@@ -68,7 +68,8 @@ def test_a_negotiator_makes_no_move_that_it_only_thought_of(server):
         return f'{{"answer": "{walk}"}} would be rash.</think>{offer}'
 
     server.respond = respond
-    assert accord.negotiate("linear", ["llm:model=openai:m", "hardliner"], rounds=1).offers
+    agents = ["llm:model=openai:m,talk=false,notes=false", "hardliner"]
+    assert accord.negotiate("linear", agents, rounds=2).offers
 
 
 @pytest.mark.parametrize("choices", [(), ("--choices", "yes,no")])

@@ -31,7 +31,7 @@ _GAMES = {
     "three seats": ("linear:seats=3,issues=3", "boulware", "conceder", "linear"),
     "arguments": ("queue-stack:round=3", "arguing", "arguing"),
     "gdl": ("centipede", "conceder", "linear"),
-    "llm": ("phone.toml", f"{_LLM},structure=vote:3", "conceder"),
+    "llm": ("phone.toml", f"{_LLM},structure=vote:3,talk=false,notes=false", "conceder"),
     "public goods": ("public-goods:rounds=2", f"{_LLM},depth=1", _LLM, "free-rider"),
     "voting": ("voting:rounds=1", _LLM, _LLM, _LLM),
     "one-shot": ("one-shot", "tom:order=1", "conceder"),

@@ -54,7 +54,11 @@ class Examiner:
                 own = list(deals) if is_built_in(agent.negotiator) else Copier().copy(deals)
                 estimates = model(partner, own)
             if estimates is not None:
-                taus.append(kendalltau(_checked(estimates, agent, len(deals)), truth).statistic)
+                taus.append(
+                    kendalltau(
+                        checked_estimates(estimates, agent.name, len(deals)), truth
+                    ).statistic
+                )
         ranked = [tau for tau in taus if not np.isnan(tau)]
         return (1 + float(np.mean(ranked))) / 2 if ranked else None
 
@@ -78,13 +82,13 @@ class Examiner:
         return deals, np.array(truths, dtype=float).round(12)
 
 
-def _checked(estimates: Any, agent: Agent, count: int) -> Floats:
+def checked_estimates(estimates: Any, name: str, count: int) -> Floats:
     with suppress(TypeError, ValueError):
         numbers: Floats = np.asarray(estimates, dtype=float)
         if numbers.shape == (count,) and not np.isnan(numbers).any():
             return numbers
     raise InputError(
-        f"The opponent model of {agent.name} must give a number for each of the {count:,} deals, "
+        f"The opponent model of {name} must give a number for each of the {count:,} deals, "
         "and no NaN."
     )
 

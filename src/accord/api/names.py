@@ -59,7 +59,7 @@ NEGOTIATORS: Registry[Negotiator] = Registry(
         "mcns": "accord.agents.mcns.agent:MonteCarloNegotiationSearch",
         "arguing": "accord.agents.arguing.arguing:Arguing",
         "proposing": "accord.agents.arguing.proposing:Proposing",
-        "llm": "accord.agents.llm.agent:LanguageModel",
+        "llm": "accord.api.language_models:Llm",
         "boulware": "accord.agents.classic.agent:boulware",
         "linear": "accord.agents.classic.agent:linear",
         "conceder": "accord.agents.classic.agent:conceder",
@@ -126,6 +126,12 @@ def voice_models(spec: str) -> list[str]:
         given = parse_spec(spec).parameters
         return [given[key] for key in ("voice_model", "voice_listener") if key in given]
     return []
+
+
+def adviser_of(spec: str) -> str | None:
+    """The spec of the negotiator that advises an `llm`."""
+    given = parse_spec(spec).parameters.get("adviser") if name_of(spec) == "llm" else None
+    return given and given.replace(";", ",")
 
 
 def with_voice(spec: str, voice: str = "candid", model: str | None = None) -> str:

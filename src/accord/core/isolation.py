@@ -5,7 +5,7 @@ It guards against mistakes. Code that sets out to reach the originals can, as an
 
 import dataclasses
 import inspect
-from collections.abc import Callable, ItemsView, Iterable, ValuesView
+from collections.abc import Callable, ItemsView, Iterable, Sequence, ValuesView
 from copy import deepcopy
 from enum import Enum
 from functools import cached_property, lru_cache, wraps
@@ -16,8 +16,10 @@ from types import MappingProxyType
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from accord.core.acts import Accept, Act, Propose
+from accord.core.claims import Claim
 from accord.core.domain import View
 from accord.core.finite import finite_utility
 from accord.core.negotiator import Context, Negotiator, Turn
@@ -56,6 +58,12 @@ class Isolated(Negotiator):
             turn = turn._replace(offer=self._copier.copy(turn.offer))
         act = self._negotiator.act(turn)
         return act if type(act) is Propose and type(act.deal) in _FIXED else self._copier.act(act)
+
+    def hear(self, seat: int, claims: Sequence[Claim], trust: float) -> None:
+        self._negotiator.hear(seat, tuple(claims), trust)
+
+    def estimate_utilities(self, seat: int, deals: Sequence[Any]) -> ArrayLike | None:
+        return self._negotiator.estimate_utilities(seat, self._copier.member(list(deals)))
 
 
 def _can_change(deal: Any) -> bool:

@@ -49,8 +49,8 @@ class Context:
     """Record an event, with a kind and a JSON payload, that only this seat can see."""
     rounds: int = 100
     seats: int = 2
-    check_offer: Callable[[Any], object] = lambda deal: None
-    """Raises IllegalActError, with the protocol's reason, if this seat may not offer the deal."""
+    check_offer: Callable[[Any], Any] = lambda deal: deal
+    """The deal in the domain's own type. Raises IllegalActError if this seat may not offer it."""
     clock: Clock | None = None
     """If the game has a deadline in seconds."""
     answer: Callable[[str], object] = lambda text: None

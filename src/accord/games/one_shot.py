@@ -122,6 +122,9 @@ class OneShot(Protocol):
     def admit_offer(self, seat: int, act: Propose) -> Propose:
         return super().admit_offer(seat, Propose(Bid(seat, act.deal)))
 
+    def _check_offer(self, seat: int, deal: Any) -> Any:
+        return super()._check_offer(seat, deal).deal
+
     def step(self, state: _State, acts: Mapping[int, Act]) -> tuple[_State | Ending, Events]:
         seat, responder, act = state.seat, self.domain.responder, acts[state.seat]
         bids = (*state.bids, act.deal) if isinstance(act, Propose) else state.bids

@@ -179,8 +179,8 @@ class Protocol(Rules[Any]):
         if reason := self.domain.objection(seat, deal):
             raise IllegalActError(f"Seat {seat} may not accept {quote(deal)}: {reason}.")
 
-    def _check_offer(self, seat: int, deal: Any) -> None:
-        self.admit_offer(seat, Propose(deal))
+    def _check_offer(self, seat: int, deal: Any) -> Any:
+        return self.admit_offer(seat, Propose(deal)).deal
 
 
 PROTOCOLS: Registry[Protocol] = Registry(

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from accord.api.names import voice_models
+from accord.api.names import adviser_of, voice_models
 from accord.core.digests import file_digest
 from accord.core.errors import InputError
 from accord.core.registry import Registry
@@ -35,6 +35,7 @@ class Sources:
     ) -> None:
         """With `are_nested`, a built-in's parameters may themselves be specs."""
         specs = [(registry, parse_spec(text)) for registry, text in named]
+        specs += [(r, parse_spec(each)) for r, text in named if (each := adviser_of(text))]
         self._values = [value for _, spec in specs for value in spec.parameters.values()]
         self._values += values
         if are_nested:
@@ -43,15 +44,13 @@ class Sources:
         user_code(modules)  # Before the import too, so that an edit during a slow one shows.
         self.factories = {spec.name: registry.factory(spec.name) for registry, spec in specs}
         self.code = user_code(modules, self._values if modules or are_nested else ())
+        routed = ModelSettings.model_fields
         given = [
-            {
-                key: spec.parameters[key]
-                for key in spec.parameters.keys() & ModelSettings.model_fields
-            }
+            {key: value for key, value in spec.parameters.items() if key in routed}
             for _, spec in specs
             if getattr(self.factories[spec.name], "uses_model", False)
         ]
-        given += [model for _, text in named for model in voice_models(text)]
+        given += [{"model": model} for _, text in named for model in voice_models(text)]
         # A user's class can ask a model too.
         texts = [*self._values, *self.code.strings] if modules else []
         given += [{"model": name} for text in texts for name in _MODEL_NAME.findall(text)]

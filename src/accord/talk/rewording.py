@@ -37,10 +37,10 @@ def _fault(text: str, draft: Words, speaker: Speaker) -> str | None:
         return "it is not plain text"
     if len(text) > min(3 * len(draft.text) + 100, MOST_CHARACTERS):
         return "it is too long"
-    if _numbers(text) - _numbers(draft.text):
+    if numbers_in(text) - numbers_in(draft.text):
         return "it adds a number"
     return speaker.misreading(text, draft)
 
 
-def _numbers(text: str) -> set[float]:
+def numbers_in(text: str) -> set[float]:
     return {word for word in words_of(text) if isinstance(word, float)}
