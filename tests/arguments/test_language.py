@@ -8,6 +8,7 @@ from accord.arguments import worlds
 from accord.arguments.argument import checked
 from accord.arguments.formulas import And, Atom, Not, Or, normal_form
 from accord.arguments.parser import parse
+from accord.arguments.vocabulary import vocabulary_of
 
 SMALL = accord.load("queue-stack:transfer=2")
 BUNDLES = {"nothing": (0, 0), "1 white": (1, 0), "1 black + 1 white": (1, 1), "3 black": (0, 3)}
@@ -130,6 +131,15 @@ def test_what_the_domain_lacks_is_refused(text, domain, message):
 )
 def test_an_argument_reads_as_a_sentence(text, purpose, sentence):
     assert checked(text, SMALL.view(0).vocabulary, 0, purpose).sentence == sentence
+
+
+def test_an_argument_about_a_share_uses_the_words_that_people_see():
+    view = accord.load("colored-trails", 2).view(0)
+    pool, vocabulary = view.splits.pool[1], vocabulary_of(view)
+    sentences = [checked("not is(colour 1, 0)", vocabulary, n).sentence for n in (0, 1, None)]
+    assert [each.partition("no deal in which ")[2] for each in sentences] == [
+        *("I get 0 blue.", f"I get {pool} blue.", "seat 0 gets 0 blue.")
+    ]
 
 
 def test_the_sets_kept_for_an_issue_with_many_values_are_bounded(monkeypatch):

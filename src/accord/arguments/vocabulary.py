@@ -10,6 +10,7 @@ from accord.arguments.formulas import Atom
 from accord.core.capabilities import Factored, Part
 from accord.core.errors import IncompatibleError, InputError, quote, suggest
 from accord.core.parts import completed
+from accord.core.presentation import in_words
 
 Term = tuple[int, int]
 """A part's position, and the code of one of its values."""
@@ -61,7 +62,15 @@ class PartVocabulary(Vocabulary):
 
     def phrase(self, atom: Atom, speaker: int | None, holds: bool) -> tuple[str, str, str]:
         name, value = atom.arguments
-        return f"{name.strip()} is{'' if holds else ' not'} ", value, ""
+        part, term = self._parts[self._positions[name]], self.term(atom)
+        if part.share is None or term is None:
+            return f"{part.label} is{'' if holds else ' not'} ", value, ""
+        if speaker is None:
+            seat = part.share.seat
+            who = f"seat {seat} {'gets' if holds else 'does not get'} "
+        else:
+            seat, who = speaker, "I get " if holds else "I do not get "
+        return who, in_words(part.share.of(seat, part.values[term[1]])), f" {part.counted}"
 
 
 def _number_among(part: Part, text: str) -> int | None:

@@ -144,6 +144,11 @@ class Part:
     def label(self) -> str:
         return self.called[0] if self.called else self.name.strip()
 
+    @property
+    def counted(self) -> str:
+        """The label after a count, which a time of day would otherwise run into."""
+        return "for " * self.label[:1].isdigit() + self.label
+
 
 @runtime_checkable
 class Factored(Protocol):

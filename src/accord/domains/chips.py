@@ -73,8 +73,7 @@ class ChipView(View[ChipDeal]):
         return exchange_in_words(self.splits, self.colour_names, deal)
 
     def briefing(self) -> str:
-        # A period's name may be a time, which would run into the count.
-        names = ["for " * part.label[0].isdigit() + part.label for part in self.parts]
+        names = [part.counted for part in self.parts]
         own, other = (
             ", ".join(f"{n} {name}" for n, name in zip(hand, names, strict=True) if n) or "none"
             for hand in (self.splits.start[self.seat], self.splits.start[1 - self.seat])

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from accord.core.capabilities import Part
 from accord.core.presentation import MOST_LISTED_NUMBERS, Field, Presentation, in_words, with_worth
 from accord.core.rules import Choice
 from accord.domains.issues.utility import Linear
@@ -21,6 +22,21 @@ class IssuePresentation(Presentation["IssueDomain"]):
     def rules(self) -> str:
         return self.subject.wording.story
 
+    def describe(self, deal: Any, seat: int | None = None) -> str:
+        """Where an issue is shared out, it says who gets how much."""
+        parts = self.subject.view(0).parts
+        if not any(part.share for part in parts):
+            return super().describe(deal)
+        settled = list(zip(parts, self.subject.parse_deal(deal).values(), strict=True))
+
+        def lot(owner: int) -> str:
+            counts = ((part, part.share.of(owner, value)) for part, value in settled if part.share)
+            return ", ".join(_portion(part, n) for part, n in counts if n) or "none"
+
+        words = "seat 0 gets {}; seat 1 gets {}" if seat is None else "you get {}; they get {}"
+        rest = (f"{part.label}: {in_words(value)}" for part, value in settled if not part.share)
+        return "; ".join((words.format(lot(seat or 0), lot(1 - (seat or 0))), *rest))
+
     def fields(self, view: "IssueView", choice: Choice) -> Sequence[Field]:
         """With what each value is worth to the seat, if its utility is a sum."""
         if not isinstance(utility := view.profile.utility, Linear):
@@ -29,7 +45,8 @@ class IssuePresentation(Presentation["IssueDomain"]):
         for part, table in zip(view.parts, utility.tables(view.space), strict=True):
             labels = None
             if not isinstance(part.values, range) or len(part.values) <= MOST_LISTED_NUMBERS:
-                labels = list(map(with_worth, map(in_words, part.values), table))
+                values = (_value_in_words(part, value, view.seat) for value in part.values)
+                labels = list(map(with_worth, values, table))
             fields.append(Field(part.name, labels, int(table.argmax())))
         return fields
 
@@ -45,3 +62,15 @@ class IssuePresentation(Presentation["IssueDomain"]):
             truth["weights"] = {part.name: np.ptp(table) / whole for part, table in tables}
             truth["favourite"] = {part.name: part.values[int(t.argmax())] for part, t in tables}
         return truth
+
+
+def _portion(part: Part, count: Any) -> str:
+    is_one_of_several = count == 1 and part.label.endswith("s")
+    return f"{in_words(count)} {'of the ' * is_one_of_several}{part.counted}"
+
+
+def _value_in_words(part: Part, value: Any, seat: int) -> str:
+    if part.share is None:
+        return in_words(value)
+    own, other = (in_words(part.share.of(each, value)) for each in (seat, 1 - seat))
+    return f"you {own}, they {other}"
