@@ -10,6 +10,8 @@ from .api.asking import Answer as Answer
 from .api.asking import ask as ask
 from .api.briefings import briefing as briefing
 from .api.briefings import with_briefing as with_briefing
+from .api.coach.coach import coach as coach
+from .api.coach.review import Review as Review
 from .api.conversion import to_gdl as to_gdl
 from .api.games import play as play
 from .api.games import play_queue_stack as play_queue_stack

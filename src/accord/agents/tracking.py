@@ -45,7 +45,7 @@ class Examiner:
             return None
         from scipy.stats import kendalltau
 
-        deals, truths = self._sample
+        deals, truths = self.sample
         taus = []
         for partner, truth in enumerate(truths):
             if partner == seat or not deals:
@@ -63,7 +63,7 @@ class Examiner:
         return (1 + float(np.mean(ranked))) / 2 if ranked else None
 
     @cached_property
-    def _sample(self) -> tuple[list[Any], Floats]:
+    def sample(self) -> tuple[list[Any], Floats]:
         """Deals, and their utilities indexed [seat, deal], in which rounding breaks no tie."""
         domain, rng = self._domain, generator(0, "opponent models")
         view = domain.view(0)
