@@ -16,6 +16,7 @@ _EXPLAINED_IN = {
     "analyze": "analysis.md",
     "ask": "language-models.md",
     "beliefs": "beliefs.md",
+    "chat": "chat.md",
     "demo": "energy.md",
     "dialogue": "dialogue.md",
     "dialogue download": "dialogue-data.md",
@@ -49,7 +50,8 @@ _OPENING = """\
 
 Every command takes `--help`, and `accord --version` shows the version. `--json` prints the result
 as one JSON object, with progress on standard error. `--seed` fixes every random draw, and is 0 by
-default, except in `serve`. Bad input gives one message and [exit status](studies.md#failures) 2.
+default, except in `serve` and `chat`. Bad input gives one message and
+[exit status](studies.md#failures) 2.
 
 | Command | Does |
 |---|---|"""

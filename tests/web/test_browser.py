@@ -268,7 +268,8 @@ def test_a_whole_game_is_played_by_keyboard(page, site, game, agent, belief):
     expect(region(page, "What it believed about you")).to_contain_text(belief)
     look(page, f"played {game}")
     last = accord.studies.read(site.folder / "accord-games").row(-1, named=True)
-    assert (last["agent_0"], last["agent_1"], last["outcome"]) == ("person", agent, "agreement")
+    voiced = f"{agent}:voice=candid"
+    assert (last["agent_0"], last["agent_1"], last["outcome"]) == ("person", voiced, "agreement")
 
 
 def begin(page, site, game, *agents, seat=0):
@@ -361,10 +362,10 @@ def test_a_game_of_several_negotiations_is_played_and_replayed_by_stage(page, si
         page.get_by_label("you give").select_option(label="nothing")
         page.get_by_label("they give").select_option(label="6 white")
         page.locator("#words").fill("Hello")
-        button(page, "Say").click()
-        expect(region(page, "So far, latest first").locator("li").first).to_contain_text("Hello")
+        button(page, "Send").click()
+        expect(region(page, "On the table")).to_contain_text("You: Hello")
         button(page, "Offer").click()
-        expect(region(page, "On the table").locator("blockquote")).to_contain_text("no deal in")
+        expect(region(page, "On the table")).to_contain_text("no deal in")
         expect(region(page, "On the table")).to_contain_text("Your seat cannot accept it")
         expect(button(page, "Accept")).to_be_hidden()
         look(page, "play rounds")

@@ -140,6 +140,18 @@ def test_games_of_the_first_release_open_whole(site):
     assert replay["events"][1]["gains"] is replay["verdict"] is None
 
 
+def test_games_of_the_first_release_have_dates_titles_and_a_coach(site):
+    oldest = site.ask("stores/games/played")["rows"][-3:]
+    assert [row["date"] for row in oldest] == sorted((row["date"] for row in oldest), reverse=True)
+    for row in oldest:
+        replay = site.ask(f"stores/games/{row['path']}")
+        assert replay["played"] == {"title": row["title"], "date": row["date"]}
+        assert row["gain"] == replay["metrics"]["gain_0"]
+    assert oldest[0]["title"] == "picnic.toml"
+    assert site.ask(f"stores/games/{oldest[-1]['path']}/coach")["steps"][0]["kind"] == "offer"
+    assert "has a coach" in site.refusal(f"stores/games/{oldest[0]['path']}/coach")
+
+
 def test_a_domain_that_no_longer_gives_the_stored_result_is_not_shown(site):
     game = Game(site, "hardliner", "casino", rounds=3)
     game.move("withdraw")

@@ -175,8 +175,8 @@ def _trails(spec, field, goal):
 
 def _phones():
     phone = accord.load(ROOT / "examples" / "mobile-phone.toml")
-    other = phone.profiles[0]
-    return phone, type(phone)(phone.name, phone.space, [other, other])
+    buyer, seller = phone.profiles
+    return phone, type(phone)(phone.name, phone.space, [buyer, replace(buyer, name=seller.name)])
 
 
 def _production():

@@ -110,13 +110,17 @@ def _prepare_for_a_clock(game: GameLike, agents: Iterable[Agent]) -> None:
             "time_limit is for one negotiation over a domain, and "
             f"{quote(getattr(game, 'name', game))} is a game with its own rules."
         )
+    warm_up(agents)
+
+
+def warm_up(agents: Iterable[Agent]) -> None:
+    """Compile or load the code that they need, which would otherwise delay their first moves."""
     for agent in agents:
         _compile(tuple(getattr(agent.negotiator, "warm_up_games", ())))
 
 
 @cache
 def _compile(warm_up_games: tuple[tuple[str, str], ...]) -> None:
-    """Loading compiled code would otherwise take the first seconds of a game."""
     for domain, agent in warm_up_games:
         negotiate(domain, [agent, agent])
 

@@ -1,129 +1,76 @@
-"""`accord dialogue chat`."""
+"""`accord chat`."""
 
-import math
-import sys
-from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+import secrets
+from typing import Annotated, Literal
 
 import typer
-from rich.console import Console
 
-from accord.cli import chat_views, common
-from accord.core.errors import InputError, quote, suggest
-from accord.rendering.words import printable
+from accord.cli import common, limits
+from accord.cli.play import usual_agents
+from accord.core.errors import InputError
 
-if TYPE_CHECKING:
-    from accord.dialogue.conversation import Conversation
-    from accord.dialogue.dialogues import Task
-
-Utility = Annotated[
-    str | None,
-    typer.Option(
-        metavar="MODEL",
-        help="Re-rank the top three with this T5, such as google/flan-t5-base, "
-        "or a folder that train-utility wrote.",
-    ),
-]
-
-_TASKS: dict[str, "Task"] = {"/say": "speech", "/do": "action", "/emote": "emote"}
-_VIEWS = {
-    "/graph": chat_views.graph,
-    "/mask": chat_views.mask,
-    "/ranking": chat_views.ranking,
-    "/look": chat_views.scene,
-    "/help": chat_views.commands,
-}
+_SEEDS = 10**9
 
 
 def chat(
-    ranker: Annotated[Path, typer.Argument(help="A folder that train wrote.")],
-    scene: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="A scene file. [default: a scene of the ranker's data]"),
-    ] = None,
-    you: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Your character. [default: the first]")
-    ] = None,
+    domain: Annotated[
+        str, typer.Argument(help="A domain's spec or path, such as casino or items.")
+    ],
     agent: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The agent's character. [default: the next]")
-    ] = None,
-    utility: Utility = None,
-    weight: Annotated[
-        float | None,
+        list[str] | None,
         typer.Option(
-            min=0,
-            help="Blend in utility with this weight, which eval fits. [default: utility alone]",
+            metavar="SPEC",
+            help="Your opponent. Give one for all the other seats, or one for each.",
+            show_default="one that usually plays the domain",
         ),
     ] = None,
-    seed: common.Seed = 0,
-    as_json: Annotated[
-        bool,
-        typer.Option("--json", help="At the end, print the dialogue as a line of training data."),
-    ] = False,
+    seat: Annotated[int, typer.Option(min=0, metavar="N", help="Yours. Seat 0 opens.")] = 0,
+    voice: Annotated[
+        Literal["candid", "guarded", "lying", "none"],
+        typer.Option(help="How an opponent talks about its needs, unless its spec has a voice."),
+    ] = "candid",
+    rounds: Annotated[int, typer.Option(min=2, help="The most offers, by all seats.")] = 20,
+    profiles: common.Profiles = None,
+    model: common.Listener = None,
+    seed: Annotated[
+        int | None, typer.Option(help="Fixes the game. [default: a secret one, told at the end]")
+    ] = None,
+    as_json: common.Json = False,
 ) -> None:
-    """Play one character of a scene, and look into the agent that plays another."""
-    from accord.dialogue import loading
-    from accord.dialogue.conversation import Conversation, Reranking, seated
-    from accord.dialogue.data.own import read_scene
+    """Negotiate with any agent by typing, and then hear from a coach."""
+    with common.console(stderr=True).status("Dealing"):
+        from accord.api.coach.coach import coach
+        from accord.api.dealing import worth_playing
+        from accord.api.names import as_agent, load, with_voice
+        from accord.api.playing import rules_of, start, warm_up
+        from accord.cli.typed_game import TypedGame
+        from accord.core.domain import check_seat
+        from accord.core.seating import Agent
+        from accord.studies.games import PERSON
 
-    if weight is not None and (utility is None or math.isnan(weight)):
-        raise InputError("--weight needs a number, and a model in --utility to weigh.")
-    given = scene and read_scene(scene)
-    loaded = loading.trained_ranker(ranker)
-    perspective = seated(given or loaded.repertoire.scene, you, agent)
-    judge = None if utility is None else loading.utility_model(utility)
-    reranking = judge and Reranking(judge, math.inf if weight is None else weight)
-    conversation = Conversation(loaded, perspective, reranking, seed)
-    _converse(conversation, common.console(stderr=as_json))
-    if as_json and conversation.perspective.turns:
-        common.print_json(conversation.to_dict())
-
-
-def _converse(conversation: "Conversation", out: Console) -> None:
-    chat_views.scene(conversation, out)
-    chat_views.commands(conversation, out)
-    with suppress(KeyboardInterrupt):
-        for line in _lines(conversation.perspective.partner.name, out):
-            if line.lower() == "/quit":
-                return
-            try:
-                _obey(conversation, line, out)
-            except InputError as error:
-                out.print(printable(str(error)), style="red")
-            if conversation.is_over:
-                out.print("The dialogue has as many turns as it may.")
-                return
-
-
-def _lines(person: str, out: Console) -> Iterator[str]:
-    while True:
-        out.print(f"\n{printable(person)}> ", style="bold", end="")
-        line = sys.stdin.readline()
-        line_read = line.encode(errors="replace").decode().strip()
-        if not (line and sys.stdin.isatty()):
-            out.print(printable(line_read))
-        if not line:
-            return
-        yield line_read
-
-
-def _obey(conversation: "Conversation", line: str, out: Console) -> None:
-    from accord.dialogue.progress import showing
-
-    word, _, text = (line if line.startswith("/") else f"/say {line}").partition(" ")
-    command = word.lower()
-    if command in _VIEWS:
-        _VIEWS[command](conversation, out)
-        return
-    if command not in _TASKS:
-        hint = suggest(command, [*_TASKS, *_VIEWS, "/quit"])
-        raise InputError(f"There is no command {quote(word)}. {hint}")
-    if text.strip():
-        conversation.hear(text, _TASKS[command])
-    elif line:
-        raise InputError(f"Type what you {command[1:]} after {command}.")
-    with showing(sys.stderr.isatty()) as show:
-        turns = conversation.reply(show)
-    chat_views.reply(conversation, turns, out)
+        if seed is None:
+            seed = worth_playing(domain, iter(lambda: secrets.randbelow(_SEEDS), None))
+        loaded = load(domain, seed, profiles=common.split(profiles))
+        check_seat(loaded, seat)
+        specs = agent or list(usual_agents(rules_of(loaded, [], seed))[:1])
+        specs = specs * (loaded.seats - 1) if len(specs) == 1 else specs
+        if len(specs) != loaded.seats - 1:
+            raise InputError(
+                f"You gave {len(specs)} opponents, and {domain} has {loaded.seats} seats. Give "
+                "--agent once, or once for each seat but your own."
+            )
+        seated = [as_agent(each if voice == "none" else with_voice(each, voice)) for each in specs]
+        warm_up(seated)
+        seated.insert(seat, Agent(PERSON))
+        episode = start(loaded, seated, seed, rounds)
+    game = TypedGame(episode, seat, model, common.console(stderr=as_json))
+    game.play()
+    limits.end_if_dry(as_json)
+    with common.console(stderr=True).status("The coach is going through the game"):
+        review = coach(episode.result, seat)
+    if as_json:
+        result = episode.result.to_dict()
+        common.print_json({**result, "coach": review.to_dict(), "spent": limits.spent()})
+    else:
+        game.show_review(review)
+        limits.show_spent()

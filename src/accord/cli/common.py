@@ -38,6 +38,12 @@ Model = Annotated[
         f"[default: {DEFAULT_MODEL}]",
     ),
 ]
+Listener = Annotated[
+    str | None,
+    typer.Option(
+        "--model", metavar="M", help="A language model that helps to understand what you type."
+    ),
+]
 Rounds = Annotated[
     int | None, typer.Option(min=1, help="The most offers.", show_default="the domain's own")
 ]

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from accord import dialogue
-from accord.cli import chat, common, priorities
+from accord.cli import common, dialogue_chat, priorities
 from accord.rendering.words import printable
 
 app = typer.Typer(
@@ -63,7 +63,7 @@ def evaluate(
     ranker: Annotated[str, typer.Argument(help="A folder that train wrote, tf-idf or frequency.")],
     data: _Data,
     split: Annotated[str, typer.Option(help="train, valid, test or unseen.")] = "test",
-    utility: chat.Utility = None,
+    utility: dialogue_chat.Utility = None,
     as_json: common.Json = False,
 ) -> None:
     """Measure how often a ranker picks what was really said and done."""
@@ -135,7 +135,7 @@ def eval_utility(
         print(f"{printable(model)}: {_percent(accuracy)} of {accuracy['n']:,} questions")
 
 
-app.command()(chat.chat)
+app.command()(dialogue_chat.chat)
 app.command()(priorities.priorities)
 
 

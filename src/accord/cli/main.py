@@ -23,6 +23,7 @@ COMMANDS = {
     "loads": "loads:loads",
     "negotiate": "negotiate:negotiate",
     "play": "play:play",
+    "chat": "chat:chat",
     "analyze": "analyze:analyze",
     "queue-stack": "arguing:queue_stack",
     "interpret": "arguing:interpret",
@@ -42,7 +43,8 @@ COMMANDS = {
 }
 """Each one's module in this package, and its function or group of commands."""
 _CALL_MODELS = {
-    "energy", "negotiate", "play", "queue-stack", "ask", "evaluate", "society", "run", "reproduce",
+    "energy", "negotiate", "play", "chat", "queue-stack", "ask", "evaluate", "society", "run",
+    "reproduce",
 }  # fmt: skip
 
 

@@ -13,6 +13,8 @@ from accord.core.errors import InputError, quote
 from accord.rendering.words import printable
 
 if TYPE_CHECKING:
+    from rich.console import Console
+
     from accord.core.rules import Rules
     from accord.games.episode import Episode
     from accord.rendering.narration import Line, Narrator
@@ -64,7 +66,7 @@ def play(
         from accord.api.playing import rules_of, start
 
         seated = (
-            [agents, *(more_agents or ())] if agents else _usual_agents(rules_of(game, [], seed))
+            [agents, *(more_agents or ())] if agents else usual_agents(rules_of(game, [], seed))
         )
         episode = start(game, seated, seed, rounds, protocol=protocol)
     limits.end_if_dry(as_json)
@@ -75,7 +77,7 @@ def play(
         limits.show_spent()
 
 
-def _usual_agents(rules: "Rules[Any]") -> Sequence[str]:
+def usual_agents(rules: "Rules[Any]") -> Sequence[str]:
     from accord.rendering.narration import Narrator
 
     narrator = Narrator(rules)
@@ -105,22 +107,28 @@ def _show(episode: "Episode", has_reasoning: bool) -> None:
         out.print(printable(f"{narrator.name(seat)}: {about}"))
     out.print()
     lines = [line for line in narrator.lines if has_reasoning or line.event.kind not in REASONING]
-    for negotiation, own in groupby(lines, lambda line: line.negotiation):
-        is_stage = negotiation is not None and negotiation.seats is not None
-        for told in _told(narrator, list(own)):
-            margin = "  " * is_stage
-            out.print(fill(margin + printable(told), out.width, subsequent_indent=f"{margin}    "))
+    show_lines(out, narrator, lines)
     for panel in narrator.panels(narrator.lines, None):
         show_panel(out, panel)
     payoffs = " / ".join(f"{round(payoff, 3):zg}" for payoff in episode.payoffs or ())
     out.print(f"\nPayoffs: {payoffs}." if payoffs else "\nThe game is void.", style="bold")
 
 
-def _told(narrator: "Narrator", lines: Sequence["Line"]) -> Iterator[str]:
+def show_lines(
+    out: "Console", narrator: "Narrator", lines: Sequence["Line"], reader: int | None = None
+) -> None:
+    """Deals are described to the `reader`, if it is one who plays."""
+    for negotiation, own in groupby(lines, lambda line: line.negotiation):
+        margin = "  " * (negotiation is not None and negotiation.seats is not None)
+        for told in _told(narrator, list(own), reader):
+            out.print(fill(margin + printable(told), out.width, subsequent_indent=f"{margin}    "))
+
+
+def _told(narrator: "Narrator", lines: Sequence["Line"], reader: int | None) -> Iterator[str]:
     if lines[0].negotiation is not None and len(lines) > _MOST_LINES:
-        yield from _told(narrator, lines[:_LINES_AT_EACH_END])
+        yield from _told(narrator, lines[:_LINES_AT_EACH_END], reader)
         yield f"({len(lines) - 2 * _LINES_AT_EACH_END:,} events are left out. --json has them all.)"
         lines = lines[-_LINES_AT_EACH_END:]
     for line in lines:
-        actor = line.event.actor
-        yield ("" if actor is None else f"{narrator.name(actor)} ") + narrator.sentence(line)
+        actor, sentence = line.event.actor, narrator.sentence(line, reader)
+        yield sentence if actor is None else f"{narrator.name(actor)} {sentence}"

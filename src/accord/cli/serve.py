@@ -42,6 +42,7 @@ def serve(
     seed: Annotated[
         int | None, typer.Option(help="Fixes the games that are dealt. [default: a secret one]")
     ] = None,
+    model: common.Listener = None,
     as_json: common.Json = False,
 ) -> None:
     """Browse a study, replay its trials, and play against any agent, in a browser."""
@@ -56,8 +57,7 @@ def serve(
             print(f"Accord is at {url}\nPress Ctrl-C to stop it.")
         sys.stdout.flush()
 
-    site = app.Site(
-        study and study.absolute(), games.absolute(), domain or (), agent or (), own_code, seed
-    )
+    folders = study and study.absolute(), games.absolute()
+    site = app.Site(*folders, domain or (), agent or (), own_code, seed, model)
     with suppress(KeyboardInterrupt):
         server.serve(site, port, announce, opens_browser=sys.stdout.isatty() and not no_browser)

@@ -13,19 +13,17 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from fastapi import APIRouter, FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
-from pydantic import BaseModel, Field
 
 from accord.core.errors import AccordError, InputError
 from accord.studies.store import database
 from accord.web.findings import Findings
 from accord.web.guard import STATIC, guard
+from accord.web.requests import Draft, Move, Opening, Words
 from accord.web.store_pages import StorePages
 
 if TYPE_CHECKING:
     from accord.web.lobby import Lobby
     from accord.web.replay_loader import ReplayLoader
-
-MOST_OFFERS = 1000
 
 _Store = Literal["study", "games"]
 _Offset = Annotated[int, Query(ge=0, lt=2**62)]
@@ -39,6 +37,7 @@ class Site:
     agents: Sequence[str] = ()
     own_code: bool = False
     seed: int | None = None
+    model: str | None = None
     home: Path = field(default_factory=Path.cwd)
     _lobby: "Lobby | None" = None
     _findings: dict[str, Findings] = field(default_factory=dict)
@@ -64,7 +63,7 @@ class Site:
             from accord.web.lobby import Lobby
 
             self._lobby = self._lobby or Lobby(
-                self.games, self.home, self.domains, self.agents, self.seed
+                self.games, self.home, self.domains, self.agents, self.seed, self.model
             )
             return self._lobby
 
@@ -82,23 +81,6 @@ class Site:
     def close(self) -> None:
         for loader in self._loaders.values():
             loader.close()
-
-
-class _Opening(BaseModel):
-    domain: str
-    agent: str | list[str]
-    seat: int = 0
-    rounds: int = Field(20, ge=2, le=MOST_OFFERS)
-
-
-class _Draft(BaseModel):
-    codes: list[int | str] = []
-
-
-class _Move(_Draft):
-    move: int
-    act: str
-    text: str = ""
 
 
 def build_app(site: Site, token: str) -> FastAPI:
@@ -126,6 +108,12 @@ def _browsing(site: Site) -> APIRouter:
     def stores() -> Response:
         found = {"study": site.study is not None, "games": database.has_study(site.games)}
         return _json(found | {"single_game": site.has_single_game()})
+
+    @router.get("/games/played")
+    def played(offset: _Offset = 0) -> Response:
+        from accord.web.past_games import past_games
+
+        return _json(past_games(site.games, offset))
 
     @router.get("/{store}")
     def cells(store: _Store, search: str = "", offset: _Offset = 0) -> Response:
@@ -187,6 +175,12 @@ def _browsing(site: Site) -> APIRouter:
     ) -> Response:
         return _json(site.loader(store).replay(cell, repetition, game).panels(seat, event))
 
+    @router.get("/{store}/{cell}/{repetition}/{game}/coach")
+    def coach(
+        store: _Store, cell: str, repetition: int, game: int, stage: int | None = None
+    ) -> Response:
+        return _json(site.loader(store).replay(cell, repetition, game).coached(stage))
+
     @router.get("/{store}/{cell}/{repetition}/{game}/stages/{number}")
     def stage(
         store: _Store, cell: str, repetition: int, game: int, number: int, seat: int | None = None
@@ -201,28 +195,32 @@ def _playing(site: Site) -> APIRouter:
 
     @router.get("")
     def games() -> Response:
-        titles = site.lobby().titles
-        return _json({"domains": [{"name": name, "title": titles[name]} for name in titles]})
+        lobby = site.lobby()
+        domains = [{"name": name, **entry._asdict()} for name, entry in lobby.entries.items()]
+        return _json({"domains": domains, "open": lobby.open_games()})
 
     @router.get("/details")
     def details(domain: str) -> Response:
         return _json(site.lobby().details(domain))
 
     @router.post("")
-    def start(opening: _Opening) -> Response:
-        token = site.lobby().open(opening.domain, opening.agent, opening.seat, opening.rounds)
-        return _json({"token": token})
+    def start(opening: Opening) -> Response:
+        return _json({"token": site.lobby().open(opening)})
 
     @router.get("/{token}")
     def state(token: str) -> Response:
         return _json(site.lobby().game(token).state())
 
     @router.post("/{token}/appraisal")
-    def appraise(token: str, draft: _Draft) -> Response:
+    def appraise(token: str, draft: Draft) -> Response:
         return _json(site.lobby().game(token).appraise(draft.codes))
 
+    @router.post("/{token}/readings")
+    def read(token: str, words: Words) -> Response:
+        return _json(site.lobby().game(token).read(words.move, words.text))
+
     @router.post("/{token}/moves")
-    def move(token: str, move: _Move) -> Response:
+    def move(token: str, move: Move) -> Response:
         return _json(site.lobby().game(token).move(move.move, move.act, move.codes, move.text))
 
     return router

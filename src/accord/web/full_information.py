@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from accord.analysis.bargaining import TOLERANCE
 from accord.analysis.summary import frontier_of, reservation_values
 from accord.api.analysis import sample_utilities
+from accord.api.coach.missed import better_deal
 from accord.core.arrays import Floats
 from accord.core.domain import Domain
 from accord.core.events import Event, to_json
@@ -43,30 +43,24 @@ def verdict(domain: Domain[Any], events: Sequence[Event], end: Line) -> dict[str
     """The deal that was made, the mediator's, and the best that a person missed."""
     start, ending, deal, time = events[0].payload, end.event.payload, end.deal, end.time
     seats, mediator = start["agents"], mediate(domain)
+    person = seats.index(PERSON) if PERSON in seats else None
     return {
         "outcome": ending["outcome"],
         "discounted": any(domain.discount(seat) < 1 for seat in range(domain.seats)),
         "cost": start["offer_cost"] * sum(event.kind == "propose" for event in events),
-        "made": _shown(domain, deal, time),
-        "mediator": mediator and _shown(domain, mediator.deal, 0.0),
-        **(_missed(domain, deal, seats.index(PERSON), time) if PERSON in seats else {}),
+        "made": _shown(domain, deal, time, person),
+        "mediator": mediator and _shown(domain, mediator.deal, 0.0, person),
+        **({} if person is None else _missed(domain, deal, person, time)),
     }
 
 
 def _missed(domain: Domain[Any], deal: Any, seat: int, time: float) -> dict[str, Any]:
-    """The seat's best choice at that time: a deal that costs no one else anything, or to leave."""
-    frontier, got = frontier_of(domain), np.array(settle(domain, deal).utilities)
-    best, better = max(got[seat], domain.reservation(seat)), None
-    if best > got[seat] + TOLERANCE:
-        better = _shown(domain, None, time)
-    if frontier is not None:
-        is_harmless = (frontier.utilities >= got[:, None] - TOLERANCE).all(axis=0)
-        own = np.where(is_harmless, frontier.utilities[seat], -np.inf)
-        if own.max(initial=-np.inf) > best + TOLERANCE:
-            better = _shown(domain, frontier.deals[int(own.argmax())], time)
-    return {"better": better, "exact": frontier is not None and frontier.exact}
+    frontier = frontier_of(domain)
+    better = better_deal(domain, frontier, deal, seat, time)
+    is_exact = frontier is not None and frontier.exact
+    return {"better": better and _shown(domain, better.deal, time, seat), "exact": is_exact}
 
 
-def _shown(domain: Domain[Any], deal: Any, time: float) -> dict[str, Any]:
-    text = "no deal" if deal is None else presentation_of(domain).describe(deal)
+def _shown(domain: Domain[Any], deal: Any, time: float, reader: int | None) -> dict[str, Any]:
+    text = "no deal" if deal is None else presentation_of(domain).describe(deal, reader)
     return {"text": text, "gains": settle(domain, deal, time).gains, "is_deal": deal is not None}

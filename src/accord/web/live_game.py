@@ -6,18 +6,19 @@ import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from accord.api.bargaining_seat import Appraisal, BargainingSeat, checked_act, current_rules
 from accord.api.names import as_agent
-from accord.api.playing import set_up
-from accord.core.acts import Act
-from accord.core.errors import IllegalActError, InputError, check_choice
-from accord.core.presentation import in_words, presentation_of
+from accord.api.playing import set_up, warm_up
+from accord.core.acts import Propose
+from accord.core.errors import InputError, check_choice
+from accord.core.presentation import presentation_of
 from accord.core.seating import Agent
 from accord.games.protocol import Protocol
-from accord.games.stages import Staged
 from accord.rendering.narration import Narrator, summary_in
 from accord.rendering.sentences import observation_in_words
 from accord.studies.execution.messages import Finished
@@ -26,7 +27,7 @@ from accord.studies.games import PERSON
 from accord.studies.negotiations import person_trial
 from accord.studies.plan import Cell, Description
 from accord.studies.store.played_games import add_game
-from accord.web import seat_view
+from accord.web.catalogue import title_of
 from accord.web.folders import within
 from accord.web.forms import OFFER, Form, OfferForm, form_for, offer_form
 from accord.web.replay import Replay
@@ -43,15 +44,15 @@ class Seating:
     """For each seat, with PERSON in one."""
     rounds: int | None
     title: str = ""
+    is_guided: bool = False
+    model: str | None = None
+    """Helps to understand what the person types."""
 
 
 class _Talks(NamedTuple):
     """The negotiation that the person is in: the whole game, or its current stage."""
 
-    protocol: Protocol
-    seat: int
-    """The person's, as the protocol numbers it."""
-    title: str
+    own: BargainingSeat
     offer: OfferForm
 
 
@@ -64,37 +65,46 @@ class LiveGame:
         config = {"domain": seating.game, "agents": list(seating.agents), "rounds": seating.rounds}
         with within(home):
             agents = [Agent(name) if name == PERSON else as_agent(name) for name in seating.agents]
+            warm_up(agents)
             self._episode = set_up(seating.game, agents, seed, seating.rounds)
             self._kind, self._trial = person_trial(config | {"offer_cost": None, "games": 1})
             self._description = Description(self._trial.version(), self._trial.columns())
         self._narrator = narrator = Narrator(self._episode.rules, seed)
-        self._title = seating.title or narrator.title or seat_view.public_name(narrator.game_name)
+        self._title = seating.title or narrator.title or title_of(narrator.game_name)
         self._lock = threading.RLock()
         self._talks: _Talks | None = None
         self._stored_at: tuple[str, int] | None = None
         self._result: Finished | None = None
         self._moves = 0
-        self._started = time.perf_counter()
+        self._started, self._date = time.perf_counter(), datetime.now(UTC).isoformat()
         self._play(self._episode.play)
+
+    @property
+    def is_stored(self) -> bool:
+        return self._stored_at is not None
+
+    def heading(self) -> dict[str, Any]:
+        """What tells it from other open games. It does not wait for an agent that is thinking."""
+        opponents = [agent for agent in self._seating.agents if agent != PERSON]
+        about = {"title": self._title, "opponents": opponents}
+        return about | {"date": self._date, "moves": self._moves}
 
     def state(self) -> dict[str, Any]:
         with self._lock:
             if self._result is not None:
                 self._stored_at = self._stored_at or self._store(self._result)
                 return {"stored": self._stored_at}
-            talks, turn = self._talks, self._episode.turn(self._seat)
-            offer = None if talks is None else turn.offer
+            forms = self._forms()
             return self._replay.seen_by(self._seat, is_playing=True) | {
                 "title": self._title,
                 "who": self._narrator.name(self._seat),
                 "summary": self._summary(),
-                "rules": " ".join(filter(None, dict.fromkeys(self._rules_in_words()))),
-                "situation": self._situation(turn),
-                "negotiation": talks and {"title": talks.title, "seat": talks.seat},
-                "offer": None if offer is None else self._appraised(offer, turn),
-                "choices": [form.to_dict() for form in self._forms().values()],
+                "rules": self._rules_in_words(),
+                "situation": self._situation(self._episode.turn(self._seat)),
+                "choices": [form.to_dict() for form in forms.values()],
                 "panels": self._panels(),
                 "move": self._moves,
+                **self._negotiation("say" in forms),
             }
 
     def appraise(self, entries: Sequence[Any]) -> dict[str, Any]:
@@ -102,37 +112,62 @@ class LiveGame:
         with self._lock:
             if self._result is not None or self._talks is None:
                 raise InputError("No offer can be made now. Reload the page.")
-            draft: Any = self._checked(self._talks.offer.act(entries))
-            turn = self._episode.turn(self._seat)
-            # The answer comes once the draft has been counted among the offers.
-            appraisal = self._appraised(draft.deal, turn._replace(offers_made=turn.offers_made + 1))
-            return appraisal | {"panels": self._panels(draft.deal)}
+            draft: Any = checked_act(self._episode, self._seat, self._talks.offer.act(entries))
+            appraisal = self._talks.own.appraise_offer(draft.deal)
+            return self._with_codes(appraisal) | {"panels": self._panels(draft.deal)}
+
+    def read(self, number: int, text: str) -> dict[str, Any]:
+        """The move that typed words state, or else a question. Only `move` plays one."""
+        with self._lock:
+            self._check_is_current(number)
+            if self._talks is None:
+                raise InputError("Words can state a move only in a negotiation.")
+            own = self._talks.own
+            act, question, _ = own.read(storable(text))
+            if act is None:
+                return {"question": question}
+            appraisal = own.appraise(act)
+            deal = appraisal and self._with_codes(appraisal)
+            if isinstance(act, Propose) and deal and deal["codes"] is None:
+                return {"question": "That deal is not among those that you can offer here."}
+            return {"act": type(act).__name__.lower(), "deal": deal}
 
     def move(self, number: int, name: str, entries: Sequence[Any], text: str) -> dict[str, Any]:
-        """`number` is the state's `move`, so that a second click or an old tab plays nothing."""
         with self._lock:
-            if self._result is not None or number != self._moves:
-                raise InputError("The game has moved on since. Reload the page.")
+            self._check_is_current(number)
             forms = self._forms()
             check_choice("act", name, list(forms))
             if not forms[name].choice.is_open:
                 raise InputError(f"You cannot {name} now.")
             act = forms[name].act(entries, storable(text))
-            self._checked(act)  # Within `_play`, a refusal would count as the game's failure.
+            # Within `_play`, a refusal would count as the game's failure.
+            checked_act(self._episode, self._seat, act)
             self._moves += 1
             self._play(partial(self._episode.submit, self._seat, act))
             return self.state()
 
-    def _checked(self, act: Act) -> Act:
-        try:
-            return self._episode.check(self._seat, act)
-        except IllegalActError as error:
-            _, is_no_deal, fault = str(error).rpartition(" is not a deal: ")
-            raise InputError(f"That is no deal: {fault}" if is_no_deal else fault) from None
+    def _check_is_current(self, number: int) -> None:
+        """`number` is the state's `move`, so that a second click or an old tab plays nothing."""
+        if self._result is not None or number != self._moves:
+            raise InputError("The game has moved on since. Reload the page.")
+
+    def _negotiation(self, has_talk: bool) -> dict[str, Any]:
+        if self._talks is None:
+            return {"negotiation": None, "offer": None, "briefing": ""}
+        own = self._talks.own
+        standing = own.appraise_standing()
+        return {
+            "negotiation": {"title": own.title, "seat": own.seat},
+            "offer": standing and self._with_codes(standing),
+            "briefing": own.briefing,
+            "is_understood": has_talk and own.understands,
+            "suggested": own.suggest() if has_talk else {},
+            "guided": self._seating.is_guided,
+        }
 
     def _forms(self) -> dict[str, Form]:
         episode, talks = self._episode, self._talks
-        presentation = presentation_of(talks.protocol if talks else episode.rules)
+        presentation = presentation_of(current_rules(episode))
         view, forms = episode.view(self._seat), dict[str, Form]()
         if talks:
             forms[OFFER] = talks.offer
@@ -152,50 +187,30 @@ class LiveGame:
     def _summary(self) -> str:
         if (talks := self._talks) is None:
             return self._narrator.summary(self._seat)
-        return summary_in(talks.protocol.domain, talks.seat)
+        return summary_in(talks.own.protocol.domain, talks.own.seat)
 
     def _situation(self, turn: Any) -> str:
         """Rules that have no words for it show what the seat observes, unless that is old news."""
-        rules = self._talks.protocol if self._talks else self._episode.rules
-        if own := presentation_of(rules).situation(turn):
+        if own := presentation_of(current_rules(self._episode)).situation(turn):
             return own
         observed, at_first = map(observation_in_words, (turn, self._narrator.view(self._seat)))
         return "" if observed == at_first and self._summary() else observed
 
-    def _rules_in_words(self) -> list[str]:
+    def _rules_in_words(self) -> str:
+        """Those that the briefing does not tell."""
         sentences = [presentation.rules() for presentation in self._narrator.presentations]
-        if self._talks is None:
-            return sentences
-        protocol, seat, *_ = self._talks
-        side = presentation_of(protocol.domain).side(seat)
-        sentences += [presentation_of(each).rules() for each in (protocol, side.domain)]
-        without = in_words(round(side.domain.view(side.seat).reservation, 3))
-        sentences.append(f"Gains are over the {without} that you get without a deal.")
-        if protocol.offer_cost:
-            sentences.append(f"Each offer costs every seat {in_words(protocol.offer_cost)}.")
-        if (discount := protocol.domain.discount(seat)) < 1:
-            sentences.append(
-                f"With each offer everything is worth less, down to {discount:.3g} times its "
-                "worth by the last. The gains shown count that."
-            )
-        return sentences
+        if self._talks:
+            own = self._talks.own
+            sentences += [presentation_of(each).rules() for each in (own.protocol, own.side.domain)]
+            sentences = [each for each in sentences if each not in own.briefing] + own.terms()
+        return " ".join(filter(None, dict.fromkeys(sentences)))
 
-    def _appraised(self, deal: Any, turn: Any) -> dict[str, Any]:
-        """With what the store would hold if the deal were accepted in that turn."""
+    def _with_codes(self, appraisal: Appraisal) -> dict[str, Any]:
         assert self._talks
-        protocol, seat, _, form = self._talks
-        domain, is_answered = protocol.domain, turn.offers_made < turn.rounds
-        presentation, entries = presentation_of(domain), None
+        shown, entries = dict(vars(appraisal)), None
         with suppress(InputError):  # Another seat's offer may have no codes in this seat's view.
-            entries = form.entries_of(presentation.side(seat, deal).deal)
-        return {
-            "codes": entries,
-            "text": presentation.describe(deal, seat),
-            "gain": seat_view.gain(domain, seat, deal, turn.time) if is_answered else None,
-            "objection": domain.objection(seat, deal),
-            "range": seat_view.gain_range(domain, seat, deal),
-            "cost": protocol.offer_cost * turn.offers_made,
-        }
+            entries = self._talks.offer.entries_of(shown.pop("deal"))
+        return shown | {"codes": entries}
 
     def _play(self, advance: Callable[[], object]) -> None:
         """Until the person is to act again, or the game is over."""
@@ -217,18 +232,14 @@ class LiveGame:
         self._result = Finished(seconds, compact(rows), events, *failure)
 
     def _current_talks(self) -> _Talks | None:
-        protocol, seat, title = self._episode.rules, self._seat, ""
-        if isinstance(protocol, Staged):
-            stage, protocol, _ = self._episode.state.current
-            seat, title = stage.seats.index(seat), stage.title
-        if not isinstance(protocol, Protocol):
+        if not isinstance(rules := current_rules(self._episode), Protocol):
             return None
-        if self._talks and self._talks.protocol is protocol:
+        if self._talks and self._talks.own.protocol is rules:
             return self._talks
         choices = self._episode.choices(self._seat)
         offer = next((choice for choice in choices if choice.name == OFFER), None)
-        side = presentation_of(protocol.domain).side(seat)
-        return _Talks(protocol, seat, title, offer_form(offer, side))
+        own = BargainingSeat(self._episode, self._seat, self._seating.model)
+        return _Talks(own, offer_form(offer, own.side))
 
     def _store(self, result: Finished) -> tuple[str, int]:
         config = dict(self._trial.config)

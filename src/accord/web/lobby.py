@@ -4,46 +4,41 @@ import secrets
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
-from accord.api.names import DOMAINS, GAMES, NEGOTIATORS, is_game, is_path, load, uses_model
+from accord.api.dealing import worth_playing
+from accord.api.names import (
+    DOMAINS,
+    GAMES,
+    NEGOTIATORS,
+    is_game,
+    is_path,
+    load,
+    uses_model,
+    with_voice,
+)
 from accord.api.playing import rules_of
+from accord.core.capabilities import Factored
 from accord.core.errors import InputError, check_choice
 from accord.core.negotiator import Negotiator
 from accord.core.rules import Rules
 from accord.core.seating import Agent, check_protocol, view_for
 from accord.core.specs import name_of
-from accord.games.mediation import mediate
 from accord.games.stages import Staged
 from accord.rendering.narration import Narrator
 from accord.studies.games import PERSON
 from accord.studies.plan import trial_seed
+from accord.web.catalogue import CATALOGUE, Entry
 from accord.web.folders import within
 from accord.web.live_game import LiveGame, Seating
+from accord.web.requests import Opening
 
 MOST_OPEN_GAMES = 32
 
-_REDEALT = {
-    "energy-trails:boards=2": "Energy Trails, on two boards",
-    "energy-trails": "Energy Trails, on four boards",
-    "colored-trails": "Colored Trails",
-    "casino": "Campsite: how many packages does the first camper get?",
-}
-"""Many of their draws have no deal that gains both seats anything, and are drawn again."""
-_ON_OFFER = _REDEALT | {
-    "linear": "Issues with random weights",
-    "one-shot": "Colored Trails, with one sealed offer",
-    "queue-stack-game": "Queue-Stack",
-    "prisoners-dilemma": "Prisoner's dilemma",
-    "centipede": "Centipede",
-    "dollar-auction": "Dollar auction",
-    "public-goods": "Public goods",
-    "voting": "Voting",
-}
-"""Titled here, so that the list comes without loading them all."""
 _VARIANTS = ("tom:order=1", "tom:order=2", "tom:order=0")
 """Offered in place of their bare name."""
 
@@ -56,39 +51,42 @@ class Lobby:
         domains: Sequence[str],
         agents: Sequence[str],
         seed: int | None,
+        model: str | None = None,
     ) -> None:
-        self._games, self._home, self._own_agents = games, home, agents
-        self._seed, self._numbers = secrets.randbits(60) if seed is None else seed, count()
+        """A `model` helps to understand what a person types."""
+        self._games, self._home, self._own_agents, self._model = games, home, agents, model
+        first = secrets.randbits(60) if seed is None else seed
+        self._seeds = map(partial(trial_seed, first), count())
         self._live: dict[str, LiveGame] = {}
         self._details: dict[str, dict[str, Any]] = {}
         self._lock = threading.Lock()
-        self._own_titles = {
-            str(home / each) if is_path(each) else each: self._title(each) for each in domains
+        self._own_entries = {
+            str(home / each) if is_path(each) else each: self._entry(each) for each in domains
         }
         for each in agents:
             NEGOTIATORS.build(each)
 
     @cached_property
-    def titles(self) -> dict[str, str]:
+    def entries(self) -> dict[str, Entry]:
         """By spec: those that the command named, then the plug-ins', then Accord's own."""
-        titles = dict(self._own_titles)
+        entries = dict(self._own_entries)
         for registry in (GAMES, DOMAINS):
             for name in registry.targets():
-                if name not in titles and name not in registry.built_in:
+                if name not in entries and name not in registry.built_in:
                     with suppress(InputError):  # One that needs parameters comes by --domain.
-                        titles[name] = self._title(name)
-        return titles | {name: title for name, title in _ON_OFFER.items() if name not in titles}
+                        entries[name] = self._entry(name)
+        return entries | CATALOGUE
 
     def details(self, game: str) -> dict[str, Any]:
         """Its seats, and the agents that can take them."""
-        check_choice("domain", game, list(self.titles))
+        check_choice("domain", game, list(self.entries))
         if game not in self._details:
             with within(self._home):
                 self._details[game] = self._new_details(game)
         return self._details[game]
 
-    def open(self, game: str, agents: str | Sequence[str], seat: int, rounds: int) -> str:
-        """One agent takes all the other seats, and several take one each."""
+    def open(self, opening: Opening) -> str:
+        game, agents, seat = opening.domain, opening.agent, opening.seat
         details = self.details(game)
         seats = len(details["roles"])
         if seat not in range(seats):
@@ -98,10 +96,13 @@ class Lobby:
             raise InputError(f"That game needs {seats - 1} opponents, not {len(seated)}.")
         for agent in seated:
             check_choice("agent", agent, details["agents"])
+        if opening.voice and details["has_voices"]:
+            seated = [with_voice(agent, opening.voice) for agent in seated]
         seated.insert(seat, PERSON)
-        limit = rounds if details["has_rounds"] else None
-        seating = Seating(game, seated, limit, _ON_OFFER.get(game, ""))
-        live = LiveGame(seating, self._worth_playing(game), self._games, self._home)
+        limit = opening.rounds if details["has_rounds"] else None
+        title = CATALOGUE[game].title if game in CATALOGUE else ""
+        seating = Seating(game, seated, limit, title, opening.guided, self._model)
+        live = LiveGame(seating, worth_playing(game, self._seeds), self._games, self._home)
         token = secrets.token_urlsafe(12)
         with self._lock:
             self._live[token] = live
@@ -116,16 +117,25 @@ class Lobby:
             self._live[token] = self._live.pop(token)  # The one left longest goes first.
             return self._live[token]
 
-    def _title(self, game: str) -> str:
+    def open_games(self) -> list[dict[str, Any]]:
+        """The one that was last touched comes first."""
+        with self._lock:
+            live = list(self._live.items())[::-1]
+        return [{"token": token, **game.heading()} for token, game in live if not game.is_stored]
+
+    def _entry(self, game: str) -> Entry:
         """Raises InputError unless a person can play it."""
         with within(self._home):
             rules = rules_of(game, [], 0)
         if type(rules).choices is Rules.choices:
             raise InputError(f"--domain {game}: a person can play only rules that have `choices`.")
+        narrator = Narrator(rules)
+        title = narrator.title or game
         if is_path(game):
-            return Path(game).name or game
-        title = Narrator(rules).title or game
-        return title if title == game or ":" not in game else f"{title} ({game})"
+            title = Path(game).name or game
+        elif title != game and ":" in game:
+            title = f"{title} ({game})"
+        return Entry(title, narrator.rules_in_words or _plainly(narrator, rules.seats))
 
     def _new_details(self, game: str) -> dict[str, Any]:
         has_own_rules = is_game(game)
@@ -133,7 +143,7 @@ class Lobby:
         rules = rules_of(subject, [], 0)
         presentations = Narrator(rules).presentations
         roles = next(filter(None, (each.roles() for each in presentations)), [""] * rules.seats)
-        usual = [spec for each in presentations for spec in each.usual_agents()]
+        usual = [spec for each in presentations for spec in each.usual_agents()] or ["bayes"]
         varied = set(map(name_of, _VARIANTS))
         registered = (name for name in NEGOTIATORS.targets() if name not in varied)
         fitting = []
@@ -148,6 +158,7 @@ class Lobby:
             "agents": fitting,
             "summaries": {spec: NEGOTIATORS.summary(name_of(spec)) for spec in built_in},
             "has_rounds": not has_own_rules or isinstance(rules, Staged),
+            "has_voices": not has_own_rules or isinstance(rules, Staged),
         }
 
     def _offered(self, spec: str) -> Negotiator | None:
@@ -159,13 +170,14 @@ class Lobby:
         negotiator = NEGOTIATORS.build(spec)
         return None if negotiator.uses_model else negotiator
 
-    def _worth_playing(self, game: str) -> int:
-        """A seed."""
-        while True:
-            seed = trial_seed(self._seed, next(self._numbers))
-            best = mediate(load(game, seed)) if game in _REDEALT else None
-            if best is None or min(best.gains) > 0:
-                return seed
+
+def _plainly(narrator: Narrator, seats: int) -> str:
+    """Of a game that does not describe itself."""
+    view = narrator.domain and narrator.domain.view(0)
+    if not isinstance(view, Factored):
+        return f"A game for {seats} seats."
+    names = shorten(", ".join(part.name for part in view.parts), 160, placeholder=" and more")
+    return f"{seats} seats must agree on {names}."
 
 
 def _check_fit(agent: Agent, game: Any, seats: int) -> None:

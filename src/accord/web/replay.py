@@ -7,11 +7,14 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from accord.api.bargaining_seat import gain
+from accord.api.coach.coach import review
 from accord.core.errors import InputError
 from accord.core.events import Event
 from accord.core.presentation import Side, presentation_of
 from accord.games.mediation import settle
 from accord.rendering.narration import Line, Narrator, Negotiation
+from accord.studies.games import PERSON
 from accord.web import full_information, seat_view
 from accord.web.replay_checks import is_settled
 from accord.web.worlds import worlds_removed
@@ -50,6 +53,7 @@ class Replay:
         return seen | {
             "position": self.facts.get("position"),
             "games": self.facts.get("games"),
+            "played": self.facts.get("played"),
             "labels": {"domain": self._name, f"agent_{seat}": self._seats[seat], **terms},
             "metrics": metrics | self._own_result(seat),
         }
@@ -85,16 +89,20 @@ class Replay:
 
     def stage(self, seat: int | None, number: int) -> dict[str, Any]:
         """One of the stages that the seat sees, as a game of its own."""
-        stages = _stages(self.visible(seat))
-        if number not in range(len(stages)):
-            raise InputError(f"That game has no stage {number}.")
-        stage = stages[number]
-        lines = (line for line in self.narrator.lines if line.negotiation is stage)
-        own = Replay(Narrator(stage.domain).read([stage.own_event(each.event) for each in lines]))
+        stage, own = self._stage(seat, number)
         seen = own.seen_by(stage.own_seat(seat))
         if self.narrator.rules and presentation_of(self.narrator.rules).roles():
             seen["names"] = list(map(self.narrator.name, stage.seats or ()))
         return seen | (own._full_information if seat is None else {})
+
+    def coached(self, stage: int | None) -> dict[str, Any]:
+        """The coach's review for the person who played the negotiation, or that stage."""
+        game = self if stage is None else self._stage(None, stage)[1]
+        domain, lines = game.narrator.domain, game.narrator.lines
+        if domain is None or PERSON not in game._seats or not is_settled(last := lines[-1]):
+            raise InputError("Only a negotiation that a person finished has a coach.")
+        seat = game._seats.index(PERSON)
+        return review(domain, game._events, seat, last.deal, last.time).to_dict()
 
     def same_moment(self, number: int, among: int | None, seat: int | None) -> int:
         """The latest event that `seat` sees by the time of one that `among` sees, by its number."""
@@ -114,6 +122,15 @@ class Replay:
                 if line.event.audience is None or seat in line.event.audience
             ]
         return self._seen[seat]
+
+    def _stage(self, seat: int | None, number: int) -> tuple[Negotiation, "Replay"]:
+        stages = _stages(self.visible(seat))
+        if number not in range(len(stages)):
+            raise InputError(f"That game has no stage {number}.")
+        stage = stages[number]
+        lines = (line for line in self.narrator.lines if line.negotiation is stage)
+        events = [stage.own_event(line.event) for line in lines]
+        return stage, Replay(Narrator(stage.domain).read(events))
 
     def _told(self, line: Line, seat: int | None, reader: int | None) -> dict[str, Any]:
         """Without its sequence number, whose gaps would count the events that are hidden."""
@@ -139,7 +156,7 @@ class Replay:
         def gains(time: float) -> Sequence[float]:
             if (own_seat := negotiation.own_seat(seat)) is None:
                 return settle(domain, deal, time).gains
-            return [seat_view.gain(domain, own_seat, deal, time)]
+            return [gain(domain, own_seat, deal, time)]
 
         return told | {"gains": gains(time), "undiscounted": gains(0.0)}
 

@@ -23,12 +23,14 @@ from accord.games.protocol import PROTOCOLS, Protocol
 from accord.language.policy import ModelPolicy
 from accord.studies.execution.messages import Batch, Task
 from accord.studies.execution.sandbox import Sandbox
+from accord.studies.games import PERSON
 from accord.studies.model_budget import CACHE_NAME
 from accord.studies.plan import game_seed
 from accord.studies.sources import digest
 from accord.studies.store import database, reader
 from accord.studies.store.reader import StoredCell, StoredTrial
 from accord.studies.trials import load_trial
+from accord.web.catalogue import title_of
 from accord.web.folders import within
 from accord.web.replay import Note, Replay
 from accord.web.replay_checks import checked_narrator
@@ -50,6 +52,7 @@ class _Found:
     """Where its relative paths start."""
     title: str | None
     """If it is the store's single game."""
+    date: str
 
 
 class ReplayLoader:
@@ -84,9 +87,10 @@ class ReplayLoader:
             events = reader.kept_events(connection, at.cell, repetition)
             written_in = reader.current_spec(connection)[1]
             title = reader.single_game_title(connection)
+            date = reader.date_of(connection, at.cell, repetition)
         source = self._folder.resolve() / written_in if written_in else self._home
         source = source if source.is_dir() else self._home
-        return _Found(at.cell, at.address, at.position, trial, events, source, title)
+        return _Found(at.cell, at.address, at.position, trial, events, source, title, date)
 
     def _replay(self, found: _Found, game: int, kept: dict[str, Any]) -> Replay:
         cell, trial = found.cell, found.trial
@@ -100,6 +104,8 @@ class ReplayLoader:
             "error": trial.error,
             "traceback": trial.traceback,
         }
+        if PERSON in cell.labels.values():
+            facts["played"] = {"title": title_of(cell.labels["domain"]), "date": found.date}
         replay = Replay(facts=facts)
         if found.position is None or trial.repetition >= cell.repetitions:
             replay.notes.append(Note("The study has changed, and no longer counts this trial"))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from accord.api.bargaining_seat import gain, gain_range
 from accord.api.names import is_path
 from accord.core.domain import Domain
 from accord.core.presentation import presentation_of
@@ -56,20 +57,6 @@ def measures(metrics: dict[str, Any], seat: int) -> dict[str, Any]:
 def terms(labels: dict[str, Any]) -> dict[str, Any]:
     """Those of a cell's labels that every seat is told."""
     return {key: labels[key] for key in ("round_limit", "offer_cost") if key in labels}
-
-
-def gain(domain: Domain[Any], seat: int, deal: Any, time: float) -> float:
-    """If the game ended in that deal at that time, by the seat's view. The truth may differ."""
-    side = presentation_of(domain).side(seat, deal)
-    if side.deal is None:
-        return 0.0
-    view = side.domain.view(side.seat)
-    return float((view.utility(side.deal) - view.reservation) * domain.discount(seat) ** time)
-
-
-def gain_range(domain: Domain[Any], seat: int, deal: Any) -> tuple[float, float] | None:
-    side = presentation_of(domain).side(seat, deal)
-    return presentation_of(side.domain).gain_range(side.domain.view(side.seat), side.deal)
 
 
 def result(domain: Domain[Any], seat: int, deal: Any, time: float) -> dict[str, float]:

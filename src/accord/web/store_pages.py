@@ -50,7 +50,7 @@ class StorePages:
                 "title": self._title(connection),
                 "trials": sum(counts),
                 "planned": sum(cell.repetitions for cell in cells),
-                **_page(rows, len(matching)),
+                **page_of(rows, len(matching)),
             }
 
     def trials(self, address: str, offset: int, failed: bool) -> dict[str, Any]:
@@ -59,7 +59,7 @@ class StorePages:
             cell = found.cell
             trials = reader.some_trials(connection, cell, offset, PAGE, failed)
             total = reader.count_trials(connection, cell, failed)
-        return _heading(found) | _page([_row(cell, each, 0) for each in trials], total)
+        return _heading(found) | page_of([_row(cell, each, 0) for each in trials], total)
 
     def games(self, address: str, repetition: int, offset: int) -> dict[str, Any]:
         with database.reading(self.folder) as connection:
@@ -67,7 +67,7 @@ class StorePages:
             trial = found.trial(connection, repetition)
         games = range(len(trial.rows))
         rows = [_row(found.cell, trial, game) for game in games[offset : offset + PAGE]]
-        return _heading(found) | _page(rows, len(games))
+        return _heading(found) | page_of(rows, len(games))
 
     def title(self) -> str:
         with database.reading(self.folder) as connection:
@@ -134,5 +134,5 @@ def _row(cell: StoredCell, trial: StoredTrial, game: int) -> dict[str, Any]:
     }
 
 
-def _page(rows: list[dict[str, Any]], total: int) -> dict[str, Any]:
+def page_of(rows: list[dict[str, Any]], total: int) -> dict[str, Any]:
     return {"rows": rows, "total": total, "page": PAGE}

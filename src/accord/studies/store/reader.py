@@ -127,6 +127,22 @@ def one_trial(connection: sqlite3.Connection, cell: StoredCell, repetition: int)
     return found[0]
 
 
+def trials_by_date(connection: sqlite3.Connection) -> list[tuple[int, int, str]]:
+    """The cell's id, repetition and `date_of` of each trial of the study, the latest first."""
+    query = (
+        "SELECT cell, repetition, started FROM trials JOIN runs ON runs.id = run "
+        "JOIN cells ON cells.id = cell WHERE position IS NOT NULL AND repetition < repetitions "
+        "ORDER BY run DESC"
+    )
+    return connection.execute(query).fetchall()
+
+
+def date_of(connection: sqlite3.Connection, cell: StoredCell, repetition: int) -> str:
+    """When the run that stored the trial began, as ISO 8601. Each played game is a run."""
+    query = "SELECT started FROM trials JOIN runs ON id = run WHERE cell = ? AND repetition = ?"
+    return str(connection.execute(query, (cell.id, repetition)).fetchone()[0])
+
+
 def kept_events(connection: sqlite3.Connection, cell: StoredCell, repetition: int) -> str | None:
     """As JSON text, if the study kept them."""
     query = "SELECT events FROM trials WHERE cell = ? AND repetition = ?"

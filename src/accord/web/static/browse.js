@@ -1,8 +1,8 @@
 // A store's cells, a cell's trials, and the games of a trial.
 
 import { ask, query } from "./api.js";
-import { breakable, counted, h, later, quiet, shown, table } from "./dom.js";
-import { standingsOf } from "./standings.js";
+import { breakable, counted, h, quiet, shown, table } from "./dom.js";
+import { standingsPart } from "./standings.js";
 
 export const STORES = { study: "Study", games: "Your games" };
 
@@ -61,10 +61,7 @@ export async function cellsPage(store, options) {
   const kept = { search, rank_by: options.get("rank_by") };
   const address = (changes) => `#/${store}${query({ ...kept, ...changes })}`;
   const found = await ask(`stores/${store}${query({ search, offset })}`);
-  const ranked = ask(`stores/${store}/standings${query({ rank_by: kept.rank_by })}`);
-  const standings = later(ranked, (each) => standingsOf(store, each, (key) => (location.hash = address({ rank_by: key }))), quiet("Working out the standings."));
-  // A first visit does not wait for them. After a control is used it does, so that the control does not move.
-  await Promise.race([ranked.catch(() => {}), ...(options.size ? [] : [new Promise((done) => setTimeout(done, 100))])]);
+  const standings = await standingsPart(store, options, (key) => address({ rank_by: key }));
   const keys = [...new Set(found.rows.flatMap((row) => Object.keys(row.labels)))];
   const anyFailed = found.rows.some((row) => row.failed);
   const rows = found.rows.map(({ address: cell, position, labels, trials, failed }) => [
@@ -77,12 +74,11 @@ export async function cellsPage(store, options) {
     h("h1", {}, found.title),
     tabs(store, "Overview"),
     quiet(counted(found.trials, "trial"), found.trials < found.planned && ` of ${shown(found.planned)} so far`, "."),
-    store === "study" && standings,
+    standings,
     h("h2", { class: "part-title" }, "Cells"),
     finder("Find cells", { id: "search", type: "search", value: search }, (text) => address({ search: text })),
     rows.length ? table(["cell", ...keys.map(heading), "trials", ...(anyFailed ? ["failed"] : [])], rows) : h("p", {}, "No cell matches."),
     pager(store, kept, offset, found),
-    store === "games" && standings, // A person looks first for the games that they played.
   ];
 }
 

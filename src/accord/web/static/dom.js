@@ -48,6 +48,7 @@ export const breakable = (text) => text.split(/(?<=[:,/=_])(?=\S)/).map((part, n
 
 export const signed = (value) => (value > 1e-9 ? "+" : "") + shown(value);
 export const percent = (share) => `${Math.round(100 * share)}%`;
+export const dated = (iso) => new Date(iso).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
 export const counted = (count, noun) => `${shown(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 // A seat has a shape as well as a colour.

@@ -5,6 +5,7 @@ import { STORES, cellsPage, gamesPage, trialsPage } from "./browse.js";
 import { breakable, fill, h, quiet } from "./dom.js";
 import { lobbyPage } from "./lobby.js";
 import { playPage } from "./play.js";
+import { playedPage } from "./played.js";
 import { replayPage } from "./replay.js";
 import { reportPage } from "./report.js";
 import { takeToken, tokenPage } from "./token.js";
@@ -26,6 +27,7 @@ async function pageAt(hash) {
   if (first === "play") return rest.length ? playPage(encodeURIComponent(rest[0])) : lobbyPage();
   // Without the store's mark, so that a reload shows the game that has replaced this one.
   if (first === "study" && stores.single_game && !rest.length) rest.push("0", "0", "0");
+  if (first === "games" && !rest.length) return playedPage(new URLSearchParams(search));
   const named = NAMED_PAGES.get(rest.join("/"));
   const page = named ?? [cellsPage, trialsPage, gamesPage, replayPage][rest.length];
   if (!Object.hasOwn(STORES, first) || !page) throw new Error("There is no such page.");

@@ -2,15 +2,17 @@
 
 import { ask, query } from "./api.js";
 import { crumbs, heading, titleOf } from "./browse.js";
-import { called, fill, h, panel, quiet, table } from "./dom.js";
+import { called, dated, fill, h, panel, quiet, table } from "./dom.js";
 import { argumentsPanel } from "./panels/arguments.js";
 import { beliefsPanel } from "./panels/beliefs.js";
+import { coachPanel } from "./panels/coach.js";
 import { graphPanel } from "./panels/graph.js";
 import { presentedPanels } from "./panels/presented.js";
 import { repliesPanel } from "./panels/replies.js";
 import { spacePanel } from "./panels/space.js";
 import { stageList, stagePanels } from "./panels/stages.js";
 import { payoffs, verdict } from "./panels/verdict.js";
+import { against } from "./played.js";
 import { timeline } from "./timeline.js";
 
 const PANELS = [repliesPanel, graphPanel, argumentsPanel, presentedPanels, beliefsPanel, spacePanel];
@@ -69,6 +71,21 @@ function addressKeeper(path, seat) {
   };
 }
 
+function headingOf({ title, rules, played, labels, position, games, seed, seat, seats, names }, store, cell, repetition, game) {
+  const viewer = seat !== null && `as ${called(names, seat)} saw it`;
+  if (title) return [h("h1", {}, title), quiet(rules, viewer && ` This is the game ${viewer}.`)];
+  const ending = [viewer ? `, ${viewer}` : `, seed ${seed}`, "."];
+  if (played) {
+    const opponents = seats.includes("person") ? seats.filter((agent) => agent !== "person") : [];
+    return [crumbs(store), h("h1", {}, against(played.title, opponents)), quiet(`Played ${dated(played.date)}`, ending)];
+  }
+  return [
+    crumbs(store, cell, position, games > 1 ? repetition : undefined),
+    h("h1", {}, titleOf(labels)),
+    quiet(`Trial ${repetition}`, games > 1 && `, game ${game}`, ending),
+  ];
+}
+
 export async function replayPage(store, cell, repetition, game, options) {
   const path = `${store}/${cell}/${repetition}/${game}`;
   const given = placeIn(options);
@@ -82,16 +99,13 @@ export async function replayPage(store, cell, repetition, game, options) {
   };
   const metrics = Object.entries(replay.metrics).filter(([, value]) => value !== null);
   const measures = table(["measure", "value"], metrics.map(([key, value]) => [heading(key), value]));
-  const trial = [`Trial ${repetition}`, replay.games > 1 && `, game ${game}`, replay.seat === null && `, seed ${replay.seed}`];
-  const viewer = replay.seat !== null && `as ${called(replay.names, replay.seat)} saw it`;
   return [
-    !replay.title && crumbs(store, cell, replay.position, replay.games > 1 ? repetition : undefined),
-    h("h1", {}, replay.title ?? titleOf(replay.labels)),
-    replay.title ? quiet(replay.rules, viewer && ` This is the game ${viewer}.`) : quiet(trial, viewer && `, ${viewer}`, "."),
+    headingOf(replay, store, cell, repetition, game),
     replay.notes.map((note) => h("p", { class: "note" }, note)),
     replay.error && panel("This trial failed", h("p", {}, replay.error), h("pre", { tabindex: 0 }, replay.traceback)),
     seatFilter(path, replay, place),
     replay.verdict ? verdict(replay) : payoffs(replay),
+    coachPanel(replay, `${path}/coach`),
     shownBoard ? shownBoard.element : !replay.error && !replay.notes.length && h("p", {}, "This trial has only measures, and no moves."),
     metrics.length > 0 && h("details", { open: !shownBoard }, h("summary", {}, "What was measured"), measures),
   ];

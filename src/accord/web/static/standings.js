@@ -1,7 +1,7 @@
 // Who won, and where it lost. Every number is the report's, and each leads to the trials behind it.
 
-import { query } from "./api.js";
-import { breakable, counted, h, quiet, shown, table } from "./dom.js";
+import { ask, query } from "./api.js";
+import { breakable, counted, h, later, quiet, shown, table } from "./dom.js";
 
 const MOST_DOMAINS_NAMED = 5;
 
@@ -94,4 +94,12 @@ function leading(store, { tables, payoffs }) {
   ]);
 }
 
-export const standingsOf = (store, found, choose) => (found.standings.length ? ranking(store, found, choose) : leading(store, found));
+export async function standingsPart(store, options, addressRankedBy) {
+  const ranked = ask(`stores/${store}/standings${query({ rank_by: options.get("rank_by") })}`);
+  const choose = (key) => (location.hash = addressRankedBy(key));
+  const show = (found) => (found.standings.length ? ranking(store, found, choose) : leading(store, found));
+  const part = later(ranked, show, quiet("Working out the standings."));
+  // A first visit does not wait for them. After a control is used it does, so that the control does not move.
+  await Promise.race([ranked.catch(() => {}), ...(options.size ? [] : [new Promise((done) => setTimeout(done, 100))])]);
+  return part;
+}

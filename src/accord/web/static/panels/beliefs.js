@@ -1,6 +1,6 @@
 // What each seat believed of its partner, beside the truth.
 
-import { bar, called, fill, h, panel, quiet, seatMark, shown, table } from "../dom.js";
+import { bar, called, fill, h, panel, percent, quiet, seatMark, shown, table } from "../dom.js";
 
 const MOST_ROWS = 7;
 
@@ -21,8 +21,22 @@ function goals(stated, truth) {
 function weights({ weights: stated, favourite }, truth) {
   const ranked = numbers(stated).sort((a, b) => b[1] - a[1]).slice(0, 2 * MOST_ROWS);
   const cell = (weight, best, kind) => [bar(weight ?? 0, kind), best != null && h("div", { class: "quiet" }, `likes ${shown(best)}`)];
-  const row = ([name, weight]) => [name, cell(weight, favourite?.[name]), ...(truth?.weights ? [cell(truth.weights[name], truth.favourite[name], "true")] : [])];
+  const row = ([name, weight]) => [name, cell(weight, favourite?.[name]), ...(truth?.weights ? [cell(truth.weights[name], truth.favourite?.[name], "true")] : [])];
   return ranked.length > 0 && table(["issue", "believed weight", ...(truth?.weights ? ["true weight"] : [])], ranked.map(row));
+}
+
+function kinds(stated) {
+  const ranked = numbers(stated).sort((a, b) => b[1] - a[1]).slice(0, MOST_ROWS);
+  return ranked.length > 0 && quiet("The kind of partner: ", ranked.map(([name, chance]) => `${name} ${percent(chance)}`).join(", "), ".");
+}
+
+// What a seat believes that its partner believes of it, beside its own truth.
+function secondOrder(stated, truth, title) {
+  const tables = [goals(stated?.goals, truth), weights(stated ?? {}, truth)];
+  return tables.some(Boolean) && [
+    h("h3", {}, title), tables,
+    typeof stated.accuracy === "number" && quiet(`Such a partner would rank ${percent(stated.accuracy)} of pairs of deals as it does.`),
+  ];
 }
 
 export function beliefsPanel({ events, seats, names, truths }) {
@@ -44,7 +58,8 @@ export function beliefsPanel({ events, seats, names, truths }) {
     }
     const each = ([, { actor, partner, payload }]) => h("div", {},
       h("h3", {}, seatMark(actor), `${names[actor]} about ${called(names, partner)}`),
-      goals(payload.goals, truths?.[partner]), weights(payload, truths?.[partner]));
+      goals(payload.goals, truths?.[partner]), weights(payload, truths?.[partner]), kinds(payload.kinds),
+      secondOrder(payload.thinks_of_me, truths?.[actor], `What ${called(names, actor)} thinks that ${called(names, partner)} believes of it`));
     fill(body, latest.size ? [...latest].sort().map(each) : quiet("None stated yet."));
   }
 

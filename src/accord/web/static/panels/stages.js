@@ -3,6 +3,7 @@
 import { ask, latestOnly, query } from "../api.js";
 import { fill, h, panel, quiet, table } from "../dom.js";
 import { gainsInWords } from "../timeline.js";
+import { coachPanel } from "./coach.js";
 import { verdict } from "./verdict.js";
 
 export function stageList({ events, seat }, go) {
@@ -30,7 +31,7 @@ export function stagePanels({ events, seat }, path, presented, panelsOf) {
   function draw(stage) {
     const panels = stage ? panelsOf(stage) : [];
     const heading = events.findLast(({ kind }, n) => kind === "stage" && events[n + 1]?.stage === wanted.stage);
-    fill(above, stage && heading && h("h2", {}, heading.text), stage?.verdict && verdict(stage));
+    fill(above, stage && heading && h("h2", {}, heading.text), stage?.verdict && [verdict(stage), coachPanel(stage, `${path}/coach?stage=${wanted.stage}`)]);
     fill(below, panels.map((each) => each.element));
     follow = () => panels.forEach((each) => each.show(Math.min(wanted.step, stage.events.length - 1)));
     follow();
