@@ -162,6 +162,7 @@ def test_words_that_leak_or_misstate_are_not_sent(model, attempt):
         "I take 2 books and 3 hats.",
         "No, sorry. Hats mean a lot to me.",
         "This is fair to us both.",
+        'As they say, "hats first."',
     ],
 )
 def test_honest_words_are_sent(model, words):

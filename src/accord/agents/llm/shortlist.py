@@ -46,9 +46,8 @@ class Shortlist:
         worths = np.array(self._worths)
         if appeal is None:  # With nothing to go by, what it gains they may lose.
             appeal = scaled(-worths)
-        frontier = pareto_frontier(np.array([worths, appeal + _LEANING * self._leaning(offer)]))[
-            ::-1
-        ]
+        appeal = appeal + _LEANING * self._leaning(offer)
+        frontier = pareto_frontier(np.array([worths, appeal]))[::-1]
         if offer is not None and self._is_allowed(offer):
             frontier = frontier[worths[frontier] > self._view.utility(offer)]
         if len(frontier) <= count:
@@ -75,5 +74,6 @@ class Shortlist:
 
 
 def scaled(values: Floats) -> Floats:
-    """From 0 for the least to 1 for the most."""
+    """From 0 for the least to 1 for the most. A user's adviser may give an infinity."""
+    values = values.clip(-1e300, 1e300)
     return np.asarray((values - values.min()) / (np.ptp(values) or 1))

@@ -106,16 +106,15 @@ class Speech:
         heard = self._ahead.read(self._seat, text)
         if not isinstance(heard.act, Propose):
             return False
-        if (
-            deal := self._standing if isinstance(act, Accept) else getattr(act, "deal", None)
-        ) is None:
-            return True
-        return self._transcript.terms(heard.act.deal) != self._transcript.terms(deal)
+        deal = self._standing if isinstance(act, Accept) else getattr(act, "deal", None)
+        terms = self._transcript.terms
+        return deal is None or terms(heard.act.deal) != terms(deal)
 
 
 def _sendable(reply: str) -> str:
     """On one line, without quotes around it, and without a last sentence that was cut off."""
-    text = " ".join(reply.split()).strip('"').strip()
+    text = " ".join(reply.split())
+    text = text.strip('" ') if text.startswith('"') else text
     *finished, last = _SENTENCE_END.split(text)
     return " ".join(finished) if finished and last[-1:].isalnum() else text
 
