@@ -8,13 +8,13 @@ from functools import lru_cache
 from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM
 
 from accord.core.errors import InputError
 from accord.language.backends.chat import SAMPLE, Chat
 from accord.language.backends.packed import fastest_runner
-from accord.language.backends.pretrained import load_pretrained
+from accord.language.backends.pretrained import AutoLanguageModel, load_pretrained
 from accord.language.backends.runner import Runner, Tokens, window_of
+from accord.language.backends.seq2seq import Seq2SeqRunner
 from accord.language.choices import Options
 from accord.language.errors import ModelSetupError, TooLongError
 from accord.language.model import Reply, Request
@@ -191,7 +191,9 @@ def _drawn(scores: Any, temperature: float, generator: Any) -> int:
 def load_engine(name: str, weights: str | None) -> Engine:
     """`weights` tells apart what one folder holds at different times."""
     try:
-        model, tokenizer = load_pretrained(AutoModelForCausalLM, name, "a causal language model")
+        model, tokenizer = load_pretrained(AutoLanguageModel, name, "a model that writes text")
     except InputError as error:
         raise ModelSetupError(f"hf:{error}") from None
+    if model.config.is_encoder_decoder:
+        return Engine(model, tokenizer, Seq2SeqRunner(model, tokenizer.eos_token_id))
     return Engine(model, tokenizer, fastest_runner(model))

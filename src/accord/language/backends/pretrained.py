@@ -3,10 +3,22 @@
 from typing import Any
 
 import torch
-from transformers import AutoTokenizer
+from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 from transformers.utils import logging
 
 from accord.core.errors import InputError, quote
+
+
+class AutoLanguageModel:
+    """Loads a causal model or an encoder-decoder, whichever the name is."""
+
+    @staticmethod
+    def from_pretrained(name: str, dtype: Any, **how: Any) -> Any:
+        if not AutoConfig.from_pretrained(name, **how).is_encoder_decoder:
+            return AutoModelForCausalLM.from_pretrained(name, dtype=dtype, **how)
+        # T5 was trained in bfloat16, which these processors compute twice as fast.
+        dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else dtype
+        return AutoModelForSeq2SeqLM.from_pretrained(name, dtype=dtype, **how)
 
 
 def load_pretrained(auto_class: Any, name: str, kind: str) -> tuple[Any, Any]:

@@ -24,7 +24,9 @@ class Runner(Protocol):
 
 
 def window_of(model: Any) -> int:
-    return getattr(model.config.get_text_config(), "max_position_embeddings", None) or 10**9
+    config = model.config.get_text_config()
+    lengths = (getattr(config, name, None) for name in ("max_position_embeddings", "n_positions"))
+    return next(filter(None, lengths), 10**9)
 
 
 class PlainRunner:
