@@ -36,6 +36,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.language
 	$(BIN)/python -m benchmarks.beliefs
 	$(BIN)/python -m benchmarks.stories
+	$(BIN)/python -m benchmarks.paraphrased_tomi
 	$(BIN)/python -m benchmarks.campus
 	$(BIN)/python -m benchmarks.flexibility
 	$(BIN)/python -m benchmarks.meters

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from accord.cli import common
+from accord.cli import common, limits
+from accord.core.errors import InputError
 from accord.rendering.words import printable
 
 if TYPE_CHECKING:
@@ -26,12 +27,27 @@ def beliefs(
             metavar="QUESTION", help='Such as "Where does Anne think Sally thinks the key is?"'
         ),
     ],
+    model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="M",
+            help="A language model to restate the sentences that are not read: default, hf:NAME "
+            "or openai:NAME.",
+        ),
+    ] = None,
     as_json: common.Json = False,
 ) -> None:
-    """Work out who believes what in a story, to any depth, with no language model."""
+    """Work out who believes what in a story, to any depth."""
     from accord.dialogue.beliefs.answering import infer_belief
 
-    belief = infer_belief(story, ask)
+    try:
+        belief = infer_belief(story, ask, model=model)
+    except InputError:
+        if limits.spent()["calls"]:  # What a dry run's placeholders lead to is no refusal.
+            limits.end_if_dry(as_json)
+        raise
+    limits.end_if_dry(as_json)
+    limits.show_spent()
     for line, text, reason in belief.unread:
         shown = text[:_LONGEST_QUOTE] + "..." * (len(text) > _LONGEST_QUOTE)
         print(printable(f"{story}, line {line}: not read, as {reason}: {shown}"), file=sys.stderr)
@@ -47,6 +63,12 @@ def _show(belief: "Belief") -> None:
     out.print(printable(f"Answer: {belief.answer or nobody}"), style="bold")
     if belief.unread:
         out.print(f"The sentences that were not read ({len(belief.unread)}) cannot change it.")
+    if belief.restated:
+        restated = common.table("Line", "Sentence", "As the model restated it")
+        for line, text, events in belief.restated:
+            stated = "\n".join(map(printable, events)) or "(no event)"
+            restated.add_row(str(line), printable(text), stated)
+        out.print("", restated)
     title = "".join(f"{person} thinks " for person in belief.chain).strip()
     out.print(f"\n{printable(f'What {title}' if title else 'What is so')}", style="bold")
     for edge in sorted(belief.graph.edges):

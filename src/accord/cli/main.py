@@ -44,7 +44,7 @@ COMMANDS = {
 """Each one's module in this package, and its function or group of commands."""
 _CALL_MODELS = {
     "energy", "negotiate", "play", "chat", "queue-stack", "ask", "evaluate", "society", "run",
-    "reproduce",
+    "reproduce", "beliefs",
 }  # fmt: skip
 
 

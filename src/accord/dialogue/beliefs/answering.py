@@ -32,6 +32,13 @@ class Unread(NamedTuple):
     reason: str
 
 
+class Restated(NamedTuple):
+    line: int
+    text: str
+    events: tuple[str, ...]
+    """What a model took it to say. None at all if it changes nothing."""
+
+
 class Evidence(NamedTuple):
     line: int
     text: str
@@ -51,8 +58,11 @@ class Belief:
     evidence: tuple[Evidence, ...]
     unread: tuple[Unread, ...]
     """Sentences that were left out, none of which can change the answer."""
+    restated: tuple[Restated, ...] = ()
+    """Sentences that a model put into other words. The answer is only as right as these."""
 
     def to_dict(self) -> dict[str, Any]:
+        restated = [{**each._asdict(), "events": list(each.events)} for each in self.restated]
         return {
             "answer": self.answer,
             "chain": list(self.chain),
@@ -63,14 +73,16 @@ class Belief:
                 for each in self.evidence
             ],
             "unread": [each._asdict() for each in self.unread],
+            **({"restated": restated} if restated else {}),
         }
 
 
-def infer_belief(story: StrPath, question: str) -> Belief:
+def infer_belief(story: StrPath, question: str, *, model: str | None = None) -> Belief:
     """Answer a question like "Where does Anne think Sally thinks the key is?".
 
     `story` is the text itself as a string, or its file as a `Path`. If a sentence that is not
-    understood could change the answer, an `InputError` names it.
+    understood could change the answer, an `InputError` names it. With a `model`, which may be
+    "default", a language model first restates such sentences as events.
     """
     if isinstance(story, os.PathLike):
         where, text = os.fspath(story), read_text(story, MAX_STORY_BYTES)
@@ -78,7 +90,17 @@ def infer_belief(story: StrPath, question: str) -> Belief:
         raise InputError(f"{quote(story)} is no story. Give its text, or its file as a Path.")
     else:
         where, text = "The story", re.sub(r"\r\n?", "\n", story.lstrip("\ufeff"))
-    return _agreed(_outcomes(Text(text, where), question), where)
+    read = Text(text, where)
+    if model is not None:
+        from accord.dialogue.beliefs.restating import restated
+
+        read = restated(read, question, model)
+    shown = (
+        Restated(line, words, found.events)
+        for line, words, _ in read.sentences
+        if (found := read.restatements.get(words))
+    )
+    return replace(_agreed(_outcomes(read, question), read), restated=tuple(shown))
 
 
 class _Outcome(NamedTuple):
@@ -95,7 +117,7 @@ def _outcomes(text: Text, question: str) -> list[_Outcome]:
     for reading in readings():
         if len(outcomes) >= min(MAX_READINGS, MAX_SENTENCES_READ // (len(text.sentences) or 1)):
             forks = [Doubt(fork.sentence, fork.reason) for fork in outcomes[0].reading.taken]
-            raise _refusal(text.where, "too much is left open to try every reading", forks)
+            raise _refusal(text, "too much is left open to try every reading", forks)
         outcomes.append(_outcome(text, reading, question))
         if outcomes[-1].doubts and outcomes[-1].is_coherent:
             break
@@ -106,7 +128,7 @@ def _outcome(text: Text, reading: Reading, words: str) -> _Outcome:
     story = text.story(reading)
     if not story.steps:
         raise _refusal(
-            text.where,
+            text,
             "nobody enters, leaves, moves or tells anything in a way that Accord reads",
             story.unread,
         )
@@ -138,7 +160,7 @@ def _tells_nothing(sentence: Sentence, text: Text, story: Story) -> bool:
     return sentence.text.endswith("?")
 
 
-def _agreed(outcomes: list[_Outcome], where: str) -> Belief:
+def _agreed(outcomes: list[_Outcome], text: Text) -> Belief:
     """What every reading gives, leaving out those in which the story contradicts itself."""
     outcomes = [each for each in outcomes if each.is_coherent] or outcomes
     answered = [each for each in outcomes if isinstance(each.result, Belief)]
@@ -153,18 +175,19 @@ def _agreed(outcomes: list[_Outcome], where: str) -> Belief:
         ]
         choices = [Doubt(fork.sentence, fork.reason) for fork in forks]
         if other.doubts:
-            raise _refusal(where, headline, [*choices, *other.doubts])
+            raise _refusal(text, headline, [*choices, *other.doubts])
         if isinstance(other.result, InputError) or other.result.answer != belief.answer:
-            raise _refusal(where, headline, choices)
+            raise _refusal(text, headline, choices)
         edges = belief.graph.edges & other.result.graph.edges
         belief = replace(belief, graph=replace(belief.graph, edges=edges))
     return belief
 
 
-def _refusal(where: str, headline: str, doubts: Iterable[Doubt]) -> InputError:
+def _refusal(text: Text, headline: str, doubts: Iterable[Doubt]) -> InputError:
     ordered = sorted(dict.fromkeys(doubts), key=lambda each: each.sentence.position)
     lines = [
         f"  Line {sentence.line}, {quote(sentence.text, 200)}: {reason}."
+        + _restated_as(sentence, text)
         for sentence, reason, _ in ordered[:_MAX_NAMED]
     ]
     more = [f"  And {len(ordered) - _MAX_NAMED:,} more."] if ordered[_MAX_NAMED:] else []
@@ -173,7 +196,15 @@ def _refusal(where: str, headline: str, doubts: Iterable[Doubt]) -> InputError:
         if lines
         else []
     )
-    return InputError("\n".join([f"{where}: {headline}.", *lines, *more, *advice]))
+    return InputError("\n".join([f"{text.where}: {headline}.", *lines, *more, *advice]))
+
+
+def _restated_as(sentence: Sentence, text: Text) -> str:
+    if sentence.text not in text.restatements:
+        return ""
+    if found := text.restatements[sentence.text]:
+        return f" The model restated it as {quote('; '.join(found.events) or 'no event', 200)}."
+    return " The model could not restate it with confidence."
 
 
 def _belief(

@@ -168,13 +168,13 @@ _PREDICATES = (
      r"waits?|waited"),
     ("put_too", rf"(?P<things>(?={DETERMINER} ){NOUN}) {INTO} {_PLACE}"),
 )  # fmt: skip
-_UNAWARE = rf"(?:unknown to|unbeknownst? to|unseen by|unnoticed by) (?P<unaware>{SUBJECTS})"
-_UNNOTICED = (
+UNAWARE = rf"(?:unknown to|unbeknownst? to|unseen by|unnoticed by) (?P<unaware>{SUBJECTS})"
+UNNOTICED = (
     rf"without (?:(?P<unaware>{SUBJECTS})|anyone|anybody) (?:knowing|noticing|seeing)(?: it)?"
 )
 _WISH_OR_DENIAL = ("wish", "deny", "missed")
 
-_JOINT = pattern(
+JOINT = pattern(
     r"(?:[,;]? (?:and then|and so|and|but|then|so)|[,;]|,?(?= (?:while|when|after|before) )) "
 )
 _QUOTE_FIRST = re.compile(r'"(?P<said>[^"]+?)[,.!]?",? (?P<source>[^"]+?)\.?')
@@ -234,7 +234,7 @@ def clauses_of(sentence: str) -> tuple[Clause, ...]:
 
 
 def _split(text: str) -> tuple[Clause, ...]:
-    joints = [*_JOINT.finditer(text, 1)]
+    joints = [*JOINT.finditer(text, 1)]
 
     @cache
     def rest_from(start: int) -> tuple[Clause, ...]:
@@ -292,7 +292,7 @@ def _clause_pattern() -> re.Pattern[str]:
         numbered(f"(?P<kind>)(?:{source})", number)
         for number, (_, source) in enumerate(_PREDICATES)
     )
-    unseen = f"(?:{numbered(_UNAWARE, 'a')}|{numbered(_UNNOTICED, 'b')})"
+    unseen = f"(?:{numbered(UNAWARE, 'a')}|{numbered(UNNOTICED, 'b')})"
     return pattern(
         rf"(?:(?:{WHEN}|{HOW}|and|but|so),? ){{0,3}}(?:{unseen},? )?"
         rf"(?:in (?P<setting>(?:the|an?) {WORD}(?: {WORD})?), )?"
@@ -302,5 +302,5 @@ def _clause_pattern() -> re.Pattern[str]:
         rf"(?:(?P<subject>{SUBJECTS}) )??"
         rf"(?:(?P<perfect>has|have|had)(?: already)? (?=\w))??(?:{HOW} ){{0,3}}(?:{predicates})"
         rf"(?(watchers)(?P<cover_b>{_COVER})?)(?:,? (?:{AFTERTHOUGHT}|{WHEN})){{0,3}}"
-        rf"(?:,? {numbered(_UNNOTICED, 'c')}|,? {numbered(_UNAWARE, 'd')})?"
+        rf"(?:,? {numbered(UNNOTICED, 'c')}|,? {numbered(UNAWARE, 'd')})?"
     )

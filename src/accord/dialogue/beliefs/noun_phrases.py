@@ -34,7 +34,7 @@ def parts_of(phrase: str) -> Phrase:
 def key_of(name: str) -> str:
     """What stays the same however a name is written."""
     bare = re.sub(rf"^{DETERMINER} (?:own )?", "", name.casefold())
-    return " ".join(bare.replace("_", " ").replace(".", "").split())
+    return " ".join(bare.replace("_", " ").replace(".", "").split()) or name
 
 
 @lru_cache(maxsize=4096)

@@ -1,9 +1,11 @@
 """From a story's text to its events, and the sentences that could not be read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cache
 from itertools import islice
+from typing import NamedTuple
 
 from accord.core.errors import TooLargeError
 from accord.dialogue.beliefs.context import ABOUT_THINGS, StoryContext, Usage
@@ -39,6 +41,13 @@ MAX_PEOPLE = 100
 MAX_NOUNS = 500
 
 
+class Restatement(NamedTuple):
+    """What a model made of a sentence."""
+
+    events: tuple[str, ...]
+    clauses: tuple[Clause, ...]
+
+
 class Text:
     """A story's sentences and their clauses, which are the same in every reading."""
 
@@ -58,6 +67,21 @@ class Text:
         self.where = where
         self.headings = {each for each in self.sentences if is_heading(each, self.sentences)}
         self.clauses = [() if s in self.headings else parse(s.text) for s in self.sentences]
+        self.restatements: dict[str, Restatement | None] = {}
+        """By a sentence's text. None where a model was asked, and was unsure."""
+        self._survey()
+
+    def with_restatements(self, restatements: Mapping[str, Restatement | None]) -> "Text":
+        text = copy(self)
+        text.restatements = {**self.restatements, **restatements}
+        text.clauses = [
+            found.clauses if (found := restatements.get(sentence.text)) else own
+            for sentence, own in zip(self.sentences, self.clauses, strict=True)
+        ]
+        text._survey()
+        return text
+
+    def _survey(self) -> None:
         self.usage = Usage([clause for own in self.clauses for clause in own])
         self.shared_nouns: frozenset[str] = frozenset()
         claims = _Reader(self, Reading()).context.props.claims

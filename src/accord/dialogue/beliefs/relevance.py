@@ -13,7 +13,7 @@ from accord.dialogue.beliefs.nouns import head_of, singular
 from accord.dialogue.beliefs.patterns import either
 from accord.dialogue.beliefs.questions import Question
 
-_FRAME = either(
+FRAME = either(
     r"""if, unless, whether, would, could, might, will, had, \w+'d, before\w*, earlier, ago,
     already, previous\w*, yesterday, last, back, first, origin\w*, initial\w*, start\w*,
     beg[aiu]n\w*, dream\w*, imagin\w*, pretend\w*, suppos\w*, plan\w*, following, follows, next,
@@ -25,7 +25,7 @@ _FRAME = either(
 def may_bear(unread: Sentence, story: Story, steps: Sequence[Step], question: Question) -> bool:
     subject, minds = question.subject, set(question.chain)
     words = re.findall(r"[\w']+", key_of(unread.text))
-    is_frame = unread.text.endswith(":") or any(re.fullmatch(_FRAME, word) for word in words)
+    is_frame = unread.text.endswith(":") or any(re.fullmatch(FRAME, word) for word in words)
     # One that has the thing's name may bring in a second of that name.
     if is_frame or head_of(noun_key(subject)) in map(singular, words):
         return True
