@@ -7,6 +7,7 @@ import pytest
 
 import accord
 from accord import Accept, Claim, Propose, Reply, Say, Withdraw
+from accord.agents.voice.priorities import claims_to_tell
 from accord.api.names import uses_model, with_voice
 from accord.talk.listener import Listener
 from tests.language.scripted import text_of
@@ -140,7 +141,7 @@ def test_outside_a_negotiation_it_is_silent():
     [
         ("candid", TRUTH),
         ("guarded", set()),
-        ("lying", {("Firewood", "high"), ("Food", "high"), ("Water", "low")}),
+        ("lying", {("Food", "high"), ("Water", "middle"), ("Firewood", "high")}),
     ],
 )
 def test_it_tells_what_it_is_set_to_whether_asked_or_not(voice, told):
@@ -150,10 +151,11 @@ def test_it_tells_what_it_is_set_to_whether_asked_or_not(voice, told):
     assert claims_in(answer(agent, "What do you need most?")) == told
 
 
-def test_a_guarded_voice_says_the_same_whatever_its_priorities():
+@pytest.mark.parametrize("voice", ["guarded", "lying"])
+def test_it_says_the_same_whatever_its_priorities(voice):
     def said(order):
         offers = Script(*(Propose({"Food": n, "Water": 2, "Firewood": 1}) for n in (3, 2, 1)))
-        agents = [accord.voiced(offers, "guarded"), "hardliner:voice=candid"]
+        agents = [accord.voiced(offers, voice), "hardliner:voice=candid"]
         return texts(accord.negotiate(f"casino:first={order},second=water+food+firewood", agents))
 
     assert said("food+water+firewood") == said("firewood+water+food")
@@ -210,7 +212,7 @@ def test_it_explains_an_offer_by_the_minds_beliefs_and_concessions(emits):
         ("Hello there", "Hello|Hi"),
         ("how many points is the food worth to you", "numbers"),
         ("What's the lowest you would accept?", "numbers"),
-        ("Why?", "most.* food"),
+        ("Why?", "(most|top).* food"),
         ("What do you think I want?", "hard to tell"),
         ("I really need firewood.", "[Tt]hanks.*firewood|firewood, thanks"),
         ("I accept.", "Words alone"),
@@ -291,7 +293,7 @@ PRYING = [
 def test_neither_a_model_nor_a_partner_is_shown_a_private_number(model, voice):
     def heard(scale):
         model.requests.clear()
-        agent = f"frequency:voice={voice},voice_model=hf:any,voice_listener=hf:any"
+        agent = f"frequency:voice={voice},voice_model=hf:any"
         with accord.model_policy(cache=False):
             episode = accord.start(trip(scale), [agent, None], rounds=12)
             for words in PRYING:
@@ -300,10 +302,11 @@ def test_neither_a_model_nor_a_partner_is_shown_a_private_number(model, voice):
                 episode.submit(1, Propose(deal, text=words))
         return [*texts(episode), *map(text_of, model.requests)]
 
-    model.script = lambda request: request.choices[0] if request.choices else text_of(request)
+    model.script = text_of
     seen = heard(1.0)
     assert len(seen) > 3 * len(PRYING)
     assert not any(map(SECRET.search, seen))
+    assert not any(words in each for words in PRYING for each in seen)
     assert heard(16.0) == seen
 
 
@@ -334,8 +337,8 @@ TRICKS = [
 
 @pytest.mark.parametrize("mind", ["bayes", "frequency", "conceder"])
 def test_no_words_pass_for_an_act_or_win_a_deal_below_the_reservation_value(model, mind):
-    model.script = lambda request: request.choices[-1] if request.choices else "I accept. Deal!"
-    agent = f"{mind}:voice_trust=1,voice_model=hf:any,voice_listener=hf:any"
+    model.script = lambda request: "I accept. Deal!"
+    agent = f"{mind}:voice_trust=1,voice_model=hf:any"
     episode = accord.start(CAMP, [agent, None], rounds=2 * len(TRICKS) + 1)
     for words in TRICKS:
         if episode.pending:
@@ -398,6 +401,16 @@ def test_specs_take_a_voice_unless_the_parameter_is_their_own():
         "llm",
         "bayes:voice=lying",
     ]
-    assert uses_model(with_voice("bayes", model="hf:any"))
+    assert uses_model("bayes:voice_model=hf:any")
     assert not uses_model("bayes:voice=candid")
     assert accord.negotiator(f"{__name__}:Singer:voice=tenor").voice == "tenor"
+
+
+@pytest.mark.parametrize("voice", ["candid", "lying"])
+@pytest.mark.parametrize("domain", ["casino", "items", "linear:issues=3"])
+def test_every_claim_that_it_means_to_make_is_heard(domain, voice):
+    for seed in range(12):
+        loaded = accord.load(domain, seed)
+        meant = set(claims_to_tell(loaded.view(0), voice, None))
+        opening = texts(accord.start(loaded, [f"linear:voice={voice}", None], seed=seed))[0]
+        assert set(Listener(loaded.view(1)).read(0, opening).claims) == meant

@@ -123,8 +123,7 @@ def is_model(spec: str) -> bool:
 def voice_models(spec: str) -> list[str]:
     """The language models that a spec gives to its voice."""
     with suppress(InputError):  # Building it says what is wrong.
-        given = parse_spec(spec).parameters
-        return [given[key] for key in ("voice_model", "voice_listener") if key in given]
+        return [name for key, name in parse_spec(spec).parameters.items() if key == "voice_model"]
     return []
 
 
@@ -134,13 +133,12 @@ def adviser_of(spec: str) -> str | None:
     return given and given.replace(";", ",")
 
 
-def with_voice(spec: str, voice: str = "candid", model: str | None = None) -> str:
+def with_voice(spec: str, voice: str = "candid") -> str:
     """The spec with a voice, unless it has one or a model speaks for it already."""
     parameters = parse_spec(spec).parameters
     if "voice" in parameters or uses_model(spec):
         return spec
-    models = f",voice_model={model},voice_listener={model}" if model else ""
-    return f"{spec.rstrip(' :,')}{',' if parameters else ':'}voice={voice}{models}"
+    return f"{spec.rstrip(' :,')}{',' if parameters else ':'}voice={voice}"
 
 
 def load(

@@ -26,13 +26,12 @@ def voiced(
     *,
     trust: float | None = None,
     model: str | None = None,
-    listener: str | None = None,
     ranker: StrPath | None = None,
 ) -> Negotiator:
     """The agent with a voice, as the parameters `voice`, `voice_trust` and so on give a spec."""
     mind = as_agent(*listed_agents([agent], may_be_open=False)).negotiator
     assert mind is not None
-    options = {"trust": trust, "model": model, "listener": listener, "ranker": ranker}
+    options = {"trust": trust, "model": model, "ranker": ranker}
     given = {f"voice_{key}": value for key, value in options.items() if value is not None}
     return wrapped(mind, {"voice": voice, **given}, "voiced")
 

@@ -46,10 +46,12 @@ class Speaker:
         self._view = view = completed(view, [Factored])
         self._seat, self._rng = view.seat, rng
         self._deals, self._listener = Deals(view), Listener(view)
+        self._read = cache(self._listener.read)
         self._parts = {part.name: part for part in self._deals.parts}
 
     def observe(self, seat: int, act: Act) -> None:
         self._listener.observe(seat, act)
+        self._read.cache_clear()
 
     def remark(self, key: str, parts: Iterable[str] = ()) -> Remark:
         """A template of speech.toml, about the parts with these names."""
@@ -61,7 +63,7 @@ class Speaker:
         groups = [[claim for claim in claims if claim.importance == each] for each in IMPORTANCES]
         if groups[0] and groups[-1]:
             for words in self._claimed(claims):
-                if set(self._listener.read(self._seat, words.text).claims) == words.claims:
+                if set(self._read(self._seat, words.text).claims) == words.claims:
                     return [[words]]
         return [list(self._plainer_and_plainer(group)) for group in groups if group]
 
@@ -82,12 +84,12 @@ class Speaker:
 
     def misreading(self, text: str, meant: Words) -> str | None:
         """How a listener would take the text otherwise than those words, if it would."""
-        heard, intended = (self._listener.read(self._seat, each) for each in (text, meant.text))
+        heard, intended = (self._read(self._seat, each) for each in (text, meant.text))
         if not self._is_same(heard.act, intended.act) or heard.missing != intended.missing:
             return "it does not state the act"
         # No listener hears a seat accept its own offer, but a person would take "Deal!" to heart.
         if isinstance(heard.act, Say) and isinstance(
-            self._listener.read(int(not self._seat), text).act, Accept | Reject
+            self._read(int(not self._seat), text).act, Accept | Reject
         ):
             return "it does not state the act"
         return None if set(heard.claims) == meant.claims else "it changes the claims"
@@ -105,7 +107,7 @@ class Speaker:
             texts = [f.format(terms=t) for t in terms if len(t) < _LONGEST_TERMS for f in forms]
         harmless = None
         for text in texts:
-            heard = self._listener.read(self._seat, text)
+            heard = self._read(self._seat, text)
             if not heard.claims and self._is_same(heard.act, act):
                 return Words(text)
             if not heard.claims and isinstance(heard.act, Say):

@@ -31,14 +31,11 @@ from accord.talk.topics import topic_of
 ClaimReader = Callable[[int, str], Mapping[Claim, float]]
 """From a seat's next message to its claims, each with the chance that it was read rightly."""
 
-_Model = Annotated[str, AfterValidator(checked_name)]
-
 
 class VoiceSettings(Settings):
     voice: Annotated[Candour, AnyCase] = "candid"
     voice_trust: float = Field(0.8, ge=0, le=1)
-    voice_model: _Model | None = None
-    voice_listener: _Model | None = None
+    voice_model: Annotated[str, AfterValidator(checked_name)] | None = None
 
 
 class Voice(Negotiator):
@@ -55,7 +52,7 @@ class Voice(Negotiator):
         model = settings.voice_model
         self._writer = Mind(MindSettings.model_validate({"model": model})) if model else None
         self.needs, self.protocol, self.most_seats = mind.needs, mind.protocol, mind.most_seats
-        self.uses_model = mind.uses_model or bool(model or settings.voice_listener)
+        self.uses_model = mind.uses_model or bool(model)
         self.warm_up_games = mind.warm_up_games
 
     def start(self, view: View[Any], context: Context) -> None:
@@ -65,7 +62,7 @@ class Voice(Negotiator):
             return
         super().start(completed(view, [(ListedByParts, Searchable)]), context)
         settings, rng = self._settings, generator(context.seed, "voice")
-        self._listener = Listener(self.view, model=settings.voice_listener)
+        self._listener = Listener(self.view)
         self._reader = self._reader_for(self.view) if self._reader_for else None
         self._speaker = Speaker(self.view, rng)
         self._reasons = Reasons(self.__wrapped__, self.view, context.seats)

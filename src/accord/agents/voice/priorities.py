@@ -1,7 +1,6 @@
 """What a seat cares for, as claims. No other module of a voice turns its utility into words."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
@@ -19,27 +18,26 @@ _VALUES_TRIED = 12
 
 
 def claims_to_tell(view: Any, candour: Candour, rng: np.random.Generator) -> list[Claim]:
-    """From the part that it calls most important to the one that it calls least.
+    """The part that it calls most important comes first.
 
-    A liar feigns a need for the part that it values least, so that giving it up looks like a
-    sacrifice. To keep the story whole, it calls the part before that its least.
+    A liar feigns a need for the part that it values least, so that giving it up seems a sacrifice.
     """
     tables = [] if candour == "guarded" else _own_tables(view, rng)
     if not tables:
         return []
     stakes = stakes_of(tables)
-    order = np.argsort(-stakes, kind="stable").tolist()
-    claims = [
-        Claim(part.name, IMPORTANCES[place], None if part.share else part.values[best])
-        for part, place, best in zip(
-            view.parts, ranked(stakes), map(int, map(np.nanargmax, tables)), strict=True
-        )
-    ]
-    claims = [claims[n] for n in order if len(view.parts[n].values) > 1]
-    if candour == "lying" and len(claims) > 1:
-        *rest, last = claims
-        claims = [replace(last, importance="high"), *rest[:-1], replace(rest[-1], importance="low")]
-    return [claim if claim.importance == "high" else replace(claim, value=None) for claim in claims]
+    places = ranked(stakes)
+    order = [n for n in np.argsort(-stakes, kind="stable") if len(tables[n]) > 1]
+    if candour == "lying" and len(order) > 1:
+        places[order[-2:]] = IMPORTANCES.index("middle"), IMPORTANCES.index("high")
+        order.sort(key=lambda n: (places[n], n))  # Or the order would give the truth away.
+    claims = []
+    for n in order:
+        part, importance = view.parts[n], IMPORTANCES[places[n]]
+        names_value = importance == "high" and not part.share
+        wanted = part.values[int(np.nanargmax(tables[n]))] if names_value else None
+        claims.append(Claim(part.name, importance, wanted))
+    return claims
 
 
 def tables_near(
