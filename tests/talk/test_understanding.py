@@ -7,8 +7,8 @@ import pytest
 import accord
 from accord import Accept, InputError, Propose, Reject, Say, Withdraw
 from accord.core.claims import Claim
+from accord.talk.lexicon import phrases
 from accord.talk.listener import Listener
-from accord.talk.names import phrases
 from accord.talk.words import words_of
 
 ITEMS = accord.load("items:counts=2+3+4,first=1+1+1,second=1+1+1")
@@ -132,6 +132,8 @@ def test_goods_may_be_settled_in_turn():
         *((text, Reject) for text in ("No.", "No deal", "That won't work", "I can't accept that")),
         *((text, Reject) for text in ("$900 is too expensive", "I do not agree", "Not acceptable")),
         *((text, Reject) for text in ("Sorry, I can't do 14 days", "No thanks", "I reject this")),
+        *((text, Reject) for text in ("That is not a deal I can accept", "No way I agree")),
+        *((text, Reject) for text in ("It isn't anything we could agree on", "No way")),
         *((text, Withdraw) for text in ("I'm walking away.", "Forget it, I quit", "I withdraw")),
         *((text, Say) for text in ("Is that a deal?", "Good morning!", "I'm not sure", "")),
         *((text, Say) for text in ("Do better or I walk away", "Please don't walk away")),
@@ -323,3 +325,11 @@ def test_a_text_too_long_to_read_whole_states_nothing():
 def test_a_turn_that_is_no_seat_and_text_is_refused(turn):
     with pytest.raises(InputError, match="seat"):
         accord.understand(ITEMS, [turn])
+
+
+def test_an_everyday_word_is_not_taken_for_a_name_that_it_resembles():
+    domain = scenario({"car": ["yes", "no"], "transport": ["plane", "train"]})
+    understood = accord.understand(
+        domain, [(0, "By train, with a car"), (1, "I care for the plan")]
+    )
+    assert (type(understood[1]), understood.claims[1]) == (Say, ())

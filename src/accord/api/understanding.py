@@ -1,11 +1,10 @@
 """The acts that the turns of a conversation state."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from numbers import Integral
 
 from accord.api.names import DomainLike, load
-from accord.core.acts import Act, Propose
+from accord.core.acts import Act
 from accord.core.domain import check_seat
 from accord.core.errors import InputError, quote
 from accord.core.presentation import presentation_of
@@ -38,13 +37,10 @@ def understand(
     for number, turn in enumerate(turns):
         match turn:
             case (Integral() as seat, str(text)):
-                each = listener.hear(check_seat(loaded, int(seat)), text)
+                heard.append(listener.hear(check_seat(loaded, int(seat)), text))
             case _:
                 raise InputError(
                     f"Turn {number} is {quote(turn)}. Give a seat's number and a text, "
                     'as in (0, "I would like the hats").'
                 )
-        if isinstance(each.act, Propose):
-            each = replace(each, act=replace(each.act, deal=loaded.parse_deal(each.act.deal)))
-        heard.append(each)
     return Understanding(heard)

@@ -1,3 +1,5 @@
 """Apart, so that the command line's help can name it without loading anything."""
 
 DEFAULT_MODEL = "hf:HuggingFaceTB/SmolLM2-360M-Instruct"
+READING_MODEL = "hf:google/flan-t5-large"
+"""What `model="default"` means where a model helps to read a text."""

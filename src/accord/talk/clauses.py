@@ -73,12 +73,17 @@ def _sentences(tokens: Sequence[Token]) -> Iterator[tuple[Sequence[Token], objec
 
 
 def _clauses(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
-    start, has_mention = 0, False
+    start, has_mention, is_denying = 0, False, False
     for place, token in enumerate(tokens):
-        if place > start and _opens_clause(tokens, place, has_mention):
+        # In "that is not a deal I can take", the "not" covers what follows.
+        is_covered = is_denying and token.any(*_SUBJECTS) and not has_mention
+        if place > start and not is_covered and _opens_clause(tokens, place, has_mention):
             yield tokens[start:place]
-            start, has_mention = place, False
+            start, has_mention, is_denying = place, False, False
         has_mention = has_mention or token.any(*_MENTIONS)
+        is_denial = "not" in token and at(tokens, place - 1).any("is") and "maybe" not in token
+        is_denying = (is_denying or is_denial) and not token.any("comma", "agree", "and")
+        is_denying = is_denying or ("firm" in token and "not" in at(tokens, place - 2))
     yield tokens[start:]
 
 

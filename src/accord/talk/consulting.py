@@ -5,93 +5,87 @@ from collections.abc import Mapping, Sequence
 from accord.core.capabilities import Part
 from accord.core.presentation import in_words
 from accord.core.validation import validate
+from accord.language.defaults import READING_MODEL
 from accord.language.errors import UnusableReplyError
 from accord.language.mind import Mind, MindSettings
-from accord.language.model import Prompt, gather_all, quoted
-from accord.language.session import Session, run_sync
+from accord.language.model import Prompt, quoted
+from accord.language.session import run_sync
 from accord.language.spans import Span
 from accord.talk.clauses import Clause
 from accord.talk.stance import Stance
 from accord.talk.terms import Terms
 
-LEAST_LIKELIHOOD = 0.8
+_LEAST_LIKELIHOOD = 0.8
 """Of an answer that is used, where the model can score its options."""
-MOST_VALUES = 25
-MOST_PARTS = 12
-MOST_CLAUSES = 3
+_MOST_OPTIONS = 25
+_MOST_CLAUSES = 3
 """Of a message that may be a plain yes or no."""
-
-_ASKING = ("take", "give", "want", "suggest", "would", "also")
-_STANCES: Mapping[str, Stance | None] = {
-    "accept": "agrees",
-    "reject": "refuses",
-    "quit": "leaves",
-    "other": None,
-}
-
-_Question = tuple[str, Sequence[str]]
+_ASKING = ("take", "give", "want", "suggest", "would", "also", "modal")
+_STANCES: Mapping[str, Stance] = {"accept": "agrees", "reject": "refuses", "quit": "leaves"}
 
 
 class Consultant:
     """It is asked only about a message with words that the rules do not know."""
 
     def __init__(self, model: str, parts: Sequence[Part]) -> None:
-        self._mind = Mind(validate(MindSettings, {"model": model, "temperature": 0}, None))
+        name = READING_MODEL if model == "default" else model
+        self._mind = Mind(validate(MindSettings, {"model": name, "temperature": 0}, None))
         self._parts = parts
 
     def stance(self, text: str, clauses: Sequence[Clause]) -> Stance | None:
         """Of a reply to an offer."""
-        if not 0 < len(clauses) <= MOST_CLAUSES or clauses[-1].is_question:
+        is_unknown = any(clause.unknown_words for clause in clauses)
+        if not is_unknown or len(clauses) > _MOST_CLAUSES or clauses[-1].is_question:
             return None
-        if not any(clause.unknown_words for clause in clauses):
-            return None
-        words = self._mind.words
-        options = [words(f"listen.{key}") for key in _STANCES]
-        (choice,) = self._ask([(words("listen.stance", message=quoted(text)), options)])
+        if any(clause.offers and clause.has("want", "suggest") for clause in clauses):
+            return None  # It asks for something, so it is no plain yes or no.
+        options = [self._mind.words(f"listen.{key}") for key in _STANCES]
+        choice = self._choose("stance", text, options)
         return None if choice is None else list(_STANCES.values())[choice]
 
-    def terms(self, seat: int, text: str, clauses: Sequence[Clause], named: Terms) -> Terms:
-        """Values for parts that the rules have not `named`, where the text asks for something."""
-        offers = [clause for clause in clauses if clause.offers and clause.unknown_words]
+    def terms(self, seat: int, text: str, clauses: Sequence[Clause], settled: Terms) -> Terms:
+        """Values for parts that are not `settled`, where the text asks for something."""
+        offers = [c for c in clauses if c.offers and c.unknown_words and c.has(*_ASKING)]
         mentioned = {n for clause in offers for token in clause.tokens for n in token.parts}
-        asks = any(named or clause.has(*_ASKING) for clause in offers)
-        asked = [
-            (n, part)
-            for n, part in enumerate(self._parts)
-            if n not in named and len(part.values) <= MOST_VALUES
-            # A good that goes unmentioned is implied. An issue's value may be put in other words.
-            if ((asks and n in mentioned) if part.share else (asks or n in mentioned))
-        ][:MOST_PARTS]
-        choices = self._ask([self._about(seat, text, part) for _, part in asked]) if asked else []
-        return {
-            n: part.values[choice]
-            for (n, part), choice in zip(asked, choices, strict=True)
-            if choice is not None and choice < len(part.values)
-        }
+        # A good that goes unmentioned is implied, but an issue's value may be put in other words.
+        unclear = [
+            n
+            for n, part in enumerate(self._parts if offers else ())
+            if n not in settled and len(part.values) <= _MOST_OPTIONS
+            if n in mentioned or not part.share
+        ]
+        terms = {}
+        # Asked for a value outright, a small model picks one even for a part that is not spoken of.
+        while (choice := self._choose("part", text, self._labels(unclear))) is not None:
+            part = self._parts[n := unclear.pop(choice)]
+            if (code := self._code(seat, text, part)) is not None:
+                terms[n] = part.values[code]
+        return terms
 
-    def _about(self, seat: int, text: str, part: Part) -> _Question:
-        words, share = self._mind.words, part.share
-        fields = {"message": quoted(text), "part": part.label.strip()}
-        if share:
-            question = words("listen.share", total=in_words(share.total), **fields)
-            values = [share.of(seat, value) for value in part.values]
-        else:
-            question, values = words("listen.value", **fields), list(part.values)
-        return question, [*map(in_words, values), words("listen.unsaid")]
+    def _labels(self, parts: Sequence[int]) -> list[str]:
+        return [self._parts[n].label for n in parts]
 
-    def _ask(self, questions: Sequence[_Question]) -> list[int | None]:
-        """The option picked for each question, or None where the reply is unsure or unusable."""
+    def _code(self, seat: int, text: str, part: Part) -> int | None:
+        if not (share := part.share):
+            return self._choose("value", text, list(map(in_words, part.values)), part=part.label)
+        counts = [in_words(share.of(seat, value)) for value in part.values]
+        return self._choose("share", text, counts, part=part.label, total=in_words(share.total))
 
-        async def ask(session: Session, task: str, options: Sequence[str]) -> int | None:
-            distinct = {" ".join(option.casefold().split()) for option in options} - {""}
-            if len(distinct) < len(options):
-                return None
-            model = self._mind.seated(session, seed=0)
-            try:
-                choice, reply = await model.choose(Prompt("", task=task), Span(), options)
-            except UnusableReplyError:
-                return None
-            is_sure = not reply.likelihoods or reply.likelihoods[choice] >= LEAST_LIKELIHOOD
-            return choice if is_sure else None
-
-        return run_sync(lambda session: gather_all(ask(session, *each) for each in questions))
+    def _choose(
+        self, question: str, text: str, options: Sequence[str], **fields: str
+    ) -> int | None:
+        """None if the model picks none of the options, is unsure, or gives no usable reply."""
+        words = self._mind.words
+        listed = [*options, words("listen.other")]
+        distinct = {" ".join(option.casefold().split()) for option in listed} - {""}
+        if not 0 < len(options) <= _MOST_OPTIONS or len(distinct) < len(listed):
+            return None
+        prompt = Prompt("", task=words(f"listen.{question}", message=quoted(text), **fields))
+        try:
+            choice, reply = run_sync(
+                lambda session: self._mind.seated(session, seed=0).choose(prompt, Span(), listed)
+            )
+        except UnusableReplyError:
+            return None
+        is_sure = not reply.likelihoods or reply.likelihoods[choice] >= _LEAST_LIKELIHOOD
+        return choice if is_sure and choice < len(options) else None

@@ -89,7 +89,9 @@ class Listener:
         if stance == "agrees" and not (named or is_wholehearted(clauses)):
             stance = None
         elif self._consultant and not (stance or claims):
-            named |= self._consultant.terms(seat, text, clauses, named)
+            # Where the rules found terms, the model may only fill the gaps that they leave.
+            settled = memory.terms | implied | named if named else {}
+            named |= self._consultant.terms(seat, text, clauses, settled)
             if can_answer and not named:
                 stance = self._consultant.stance(text, clauses)
         memory = replace(memory, topic=[memory.topic, *goods_in(tokens)][-1])

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from accord.core.capabilities import Part
-from accord.talk.names import phrases
+from accord.talk.lexicon import tags_of
 from accord.talk.tokens import Token, at
 from accord.talk.words import Word, words_of
 
@@ -26,7 +26,7 @@ def unit_at(tokens: Sequence[Token], place: int) -> str | None:
 
 def is_in(part: Part, unit: str) -> bool:
     """Whether a word of the part's name says that it is money, or a duration."""
-    return any(unit in phrases().get((word,), ()) for word in _words(part.name, *part.called))
+    return any(unit in tags_of(word) for word in _words(part.name, *part.called))
 
 
 def holds(part: Part, number: float) -> bool:
@@ -43,7 +43,7 @@ def measure(tokens: Sequence[Token], place: int, part: Part) -> float | Change |
     if unit and is_in(part, other) and not is_in(part, unit):
         return None
     periods = [str(word).removesuffix("s") for word in _words(part.name, *part.called)]
-    own = next((word for word in periods if "time" in phrases().get((word,), ())), None)
+    own = next((word for word in periods if "time" in tags_of(word)), None)
     if (said := _period(tokens, place)) and own and said != own:
         clock = next((each for each in _CLOCKS if said in each and own in each), None)
         if clock is None:

@@ -5,37 +5,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from functools import cache
 from itertools import chain, permutations, product
 from numbers import Real
 
 from accord.core.capabilities import Part
-from accord.talk.words import Word, english, other_numbers, words_of
-
-Phrase = tuple[Word, ...]
+from accord.talk.lexicon import Phrase, phrases, places_but_currency, tags_of
+from accord.talk.words import Word, other_numbers, words_of
 
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_ENDING = re.compile(r"(?<=\w{3})(?:ment|ing|ed|y|e)s?$")
-_GRAMMAR = (
-    "a",
-    "the",
-    "to",
-    "and",
-    "or",
-    "modal",
-    "stop",
-    "currency",
-    "i",
-    "you",
-    "comma",
-    "per",
-    "preposition",
-)
+_ENDING = re.compile(r"(?<=\w{3})(?:ments?|ing|ed|y|s)$")
 _LONGEST_FRAGMENT = 6
 _MODALS = ((), ("will",), ("can",), ("would",), ("could",))
 _MOST_REORDERED = 3
 _SHORTEST_MISSPELT = 5
 _SHORTEST_COMPOUND = 4
+_LEAST_LIKENESS = 0.85
 
 
 @dataclass
@@ -51,17 +35,6 @@ class Meanings:
     """For a phrase that starts with "I" or "you": the parts that it may name, with their seats."""
 
 
-@cache
-def phrases() -> dict[Phrase, frozenset[str]]:
-    """The tags of each English phrase."""
-    tags: dict[Phrase, set[str]] = defaultdict(set)
-    for tag, listed in english()["tags"].items():
-        for phrase in listed.split(","):
-            tags[tuple(words_of(phrase))].add(tag)
-    tags[(",",)].add("comma")
-    return {phrase: frozenset(each) for phrase, each in tags.items()}
-
-
 def is_numeric(part: Part) -> bool:
     ends = part.values[0], part.values[-1]
     return all(isinstance(end, Real) and not isinstance(end, bool) for end in ends)
@@ -74,6 +47,8 @@ class Names:
         self.parts = parts
         self.meanings: dict[Phrase, Meanings] = defaultdict(Meanings)
         self._forms: dict[str, str] = {}
+        self._roots: dict[str, str] = {}
+        """By its root, a word of an issue's name: "deliver" gives "delivery"."""
         self._goods: list[str] = []
         """The words for things that are shared out."""
         for index, part in enumerate(parts):
@@ -83,46 +58,50 @@ class Names:
                 self._add_role(seat, tuple(words_of(role)))
         self.meanings = {phrase: each for phrase, each in self.meanings.items() if phrase}
         self.lengths = sorted({*map(len, self.meanings), *map(len, phrases())}, reverse=True)
-        self._roots = {_ENDING.sub("", w): w for w in self._forms.values() if w not in self._goods}
 
     def spelt(self, word: Word) -> Word:
         """The domain's own form of a word that is inflected, compounded or slightly misspelt."""
-        if isinstance(word, float) or word in self._forms:
-            return self._forms.get(str(word), word)
-        if (root := _ENDING.sub("", word)) in self._roots:
-            return self._roots[root]
-        if (word,) in phrases() or len(word) < _SHORTEST_COMPOUND:
+        if isinstance(word, float):
             return word
-        for form in (word, *sorted(other_numbers(word))):
-            for good in self._goods:  # "wood" for "firewood", and "basketballs" for "balls".
-                shorter, longer = sorted((form, good), key=len)
-                if _SHORTEST_COMPOUND <= len(shorter) <= len(longer) - 3 and longer.endswith(
-                    shorter
-                ):
-                    return good
+        if known := self._forms.get(word) or self._roots.get(_ENDING.sub("", word)):
+            return known
+        if tags_of(word):
+            return word
+        for form, good in product((word, *sorted(other_numbers(word))), self._goods):
+            if _is_compound(form, good):
+                return good
         if len(word) < _SHORTEST_MISSPELT:
             return word
         alike = [form for form in self._forms if form[0] == word[0]]
-        close = get_close_matches(word, alike, 1, 0.85)
+        close = get_close_matches(word, alike, 1, _LEAST_LIKENESS)
         return self._forms[close[0]] if close else word
 
     def _add_part(self, index: int, part: Part) -> None:
         for name in (part.name, *part.called):
             for phrase, cover in self._fragments(name):
-                if cover == 1 or all(isinstance(word, str) for word in phrase):
-                    if part.share and cover < 1 and (phrase in phrases() or name != part.label):
-                        continue
-                    meanings = self.meanings[phrase]
-                    if cover == 1 and not meanings.is_whole_name:
-                        meanings.parts, meanings.is_whole_name = set(), True
-                    if cover == 1 or not meanings.is_whole_name:
-                        meanings.parts.add(index)
-                    if part.share and len(phrase) == 1:
-                        self._goods.append(str(phrase[0]))
+                # A fragment of a good's name must not take the place of an everyday word.
+                is_spare = not part.share or (name == part.label and not tags_of(*phrase))
+                if cover == 1 or (is_spare and all(isinstance(word, str) for word in phrase)):
+                    self._add_name(index, phrase, is_whole=cover == 1)
         for code, value in enumerate(() if is_numeric(part) else part.values):
             for phrase, cover in chain(*map(self._fragments, _reorderings(str(value)))):
                 values = self.meanings[phrase].values
                 values[index, code] = max(cover, values.get((index, code), 0))
+
+    def _add_name(self, index: int, phrase: Phrase, is_whole: bool) -> None:
+        """One part's whole name outranks a fragment of another's."""
+        meanings = self.meanings[phrase]
+        if is_whole and not meanings.is_whole_name:
+            meanings.parts, meanings.is_whole_name = set(), True
+        if is_whole == meanings.is_whole_name:
+            meanings.parts.add(index)
+        if len(phrase) == 1 and isinstance(word := phrase[0], str):
+            if self.parts[index].share:
+                self._goods.append(word)
+            elif (root := _ENDING.sub("", word)) != word:
+                self._roots |= {root: word, f"{root}e": word}
+            else:
+                self._roots |= {word: word, word.removesuffix("e"): word}
 
     def _add_role(self, seat: int, words: Phrase) -> None:
         """A part such as "seat 0 gives" is also "I give" to that seat, and "you give" to others."""
@@ -139,7 +118,8 @@ class Names:
     def _fragments(self, name: str) -> Iterator[tuple[Phrase, float]]:
         """The name, and each run of its words, with the share of the name that it covers."""
         for written in dict.fromkeys((name, _CAMEL.sub(" ", name))):
-            whole = self._learnt(tuple(without_currency(words_of(written))))
+            words = words_of(written)
+            whole = self._learnt(tuple(words[place] for place in places_but_currency(words)))
             yield whole, 1.0
             telling = [place for place, word in enumerate(whole) if _is_telling(word)]
             for first, start in enumerate(telling):
@@ -162,20 +142,11 @@ def _reorderings(name: str) -> list[str]:
     return list(map(" + ".join, permutations(items))) if len(items) <= _MOST_REORDERED else [name]
 
 
-def is_currency(word: Word) -> bool:
-    return "currency" in phrases().get((word,), ())
-
-
-def without_currency(words: Sequence[Word]) -> list[Word]:
-    """So that "$5", "5 $" and "5 dollars" are alike."""
-    return [word for place, word in enumerate(words) if not prices(words, place)]
-
-
-def prices(words: Sequence[Word], place: int) -> bool:
-    """Whether the word here is the currency of a number beside it."""
-    beside = words[max(place - 1, 0) : place + 2]
-    return is_currency(words[place]) and any(isinstance(word, float) for word in beside)
+def _is_compound(one: str, other: str) -> bool:
+    """As "firewood" is of "wood", and "basketballs" of "balls"."""
+    shorter, longer = sorted((one, other), key=len)
+    return _SHORTEST_COMPOUND <= len(shorter) <= len(longer) - 3 and longer.endswith(shorter)
 
 
 def _is_telling(word: Word) -> bool:
-    return phrases().get((word,), frozenset()).isdisjoint(_GRAMMAR)
+    return "grammar" not in tags_of(word) and tags_of(word).isdisjoint(("modal", "stop", "comma"))

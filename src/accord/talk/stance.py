@@ -50,9 +50,9 @@ def _leaves(clause: Clause, message: Sequence[Clause]) -> bool:
 
 
 def _refuses(clause: Clause) -> bool:
-    if clause.has("not"):
-        is_praise = clause.has("excess", "refuse", "bad") or clause.has("maybe")
-        return not is_praise and clause.has("agree", "suit", "take", "give", "value", "number")
+    if any("not" in token and "refuse" not in token for token in clause.tokens):
+        is_milder = clause.has("excess", "refuse", "bad", "maybe")  # "Not bad", or "not sure".
+        return not is_milder and clause.has("agree", "suit", "take", "give", "value", "number")
     return any(
         token.any("refuse", "excess")
         and not ("no" in token and at(clause.tokens, place + 1).any("good", "name", "word"))

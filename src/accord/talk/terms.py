@@ -1,13 +1,14 @@
 """Between a domain's deals and terms, which give some or all of its parts a value."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from accord.core.capabilities import Factored, Part, has_capability
+from accord.core.capabilities import Factored, Part, SplitsChips, has_capability
 from accord.core.errors import InputError
 from accord.core.presentation import in_words
+from accord.domains.issues.space import Space
 from accord.talk.division import Counts, Table
-from accord.talk.measures import Change
+from accord.talk.measures import Change, holds
 from accord.talk.names import is_numeric
 
 Terms = dict[int, Any]
@@ -22,19 +23,20 @@ class Deals:
     def __init__(self, view: Any) -> None:
         self._view = view
         self.parts: Sequence[Part] = view.parts if has_capability(view, Factored) else ()
+        space = getattr(view, "space", None)
+        self._space = space if isinstance(space, Space) else None
         self._shares = {n: part.share for n, part in enumerate(self.parts) if part.share}
 
     def terms_of(self, deal: Any) -> Terms:
-        if not self.parts:
-            return {}
-        codes = self._view.encode(deal)
-        if self._is_by_name(deal):  # A real value may lie between two codes.
-            return {n: deal[part.name] for n, part in enumerate(self.parts)}
+        if self._space:  # A real value may lie between two codes.
+            return dict(enumerate(self._space.parse(deal).values()))
+        codes = self._view.encode(deal) if self.parts else ()
         return {n: self.parts[n].values[code] for n, code in enumerate(codes)}
 
     def table(self, seat: int, terms: Terms, spoken: frozenset[int]) -> Table:
         shares = self._shares
-        held = self._view.splits.start[seat] if hasattr(self._view, "splits") and shares else ()
+        is_trade = shares and has_capability(self._view, SplitsChips)
+        held = self._view.splits.start[seat] if is_trade else ()
         return Table(
             {n: share.total for n, share in shares.items()},
             {n: share.of(seat, terms[n]) for n, share in shares.items() if n in terms},
@@ -49,28 +51,29 @@ class Deals:
         }
 
     def valid(self, terms: Terms) -> Terms:
-        return {n: value for n, value in terms.items() if code_of(self.parts[n], value) is not None}
+        return {n: value for n, value in terms.items() if self._is_valid(self.parts[n], value)}
 
     def settle(self, terms: Terms) -> tuple[Any, tuple[str, ...], str]:
         """The deal; or else None, the parts that are open, and a question about them."""
-        codes = [code_of(part, terms.get(n)) for n, part in enumerate(self.parts)]
-        if missing := [part for part, code in zip(self.parts, codes, strict=True) if code is None]:
+        valid = self.valid(terms)
+        if missing := [part for n, part in enumerate(self.parts) if n not in valid]:
             return None, tuple(part.name for part in missing), " ".join(map(_question, missing))
         try:
-            deal = self._view.decode(codes)
-            if self._is_by_name(deal):
-                named = {
-                    p.name: terms[n] if _is_real(p) else deal[p.name]
-                    for n, p in enumerate(self.parts)
-                }
-                self._view.encode(named)  # Decoding checks no hard constraint.
-                return (deal if named == deal else named), (), ""
+            if self._space:  # It keeps a real value as it is, and checks the hard constraints.
+                return (
+                    self._space.parse({p.name: valid[n] for n, p in enumerate(self.parts)}),
+                    (),
+                    "",
+                )
+            codes = [code_of(part, valid[n]) for n, part in enumerate(self.parts)]
+            return self._view.decode(codes), (), ""
         except InputError as error:
             return None, (), f"{error} What do you propose instead?"
-        return deal, (), ""
 
-    def _is_by_name(self, deal: Any) -> bool:
-        return isinstance(deal, Mapping) and hasattr(self._view, "space")
+    def _is_valid(self, part: Part, value: Any) -> bool:
+        if self._space and part.ordered and isinstance(part.values[0], float):
+            return isinstance(value, float) and holds(part, value)
+        return code_of(part, value) is not None
 
 
 def applied(values: Terms, standing: Terms) -> Terms:
@@ -79,20 +82,13 @@ def applied(values: Terms, standing: Terms) -> Terms:
     return values | {n: standing[n] + by if n in standing else None for n, by in changes.items()}
 
 
-def _is_real(part: Part) -> bool:
-    return part.ordered and isinstance(part.values[0], float)
-
-
 def code_of(part: Part, value: Any) -> int | None:
-    """None if it is no value of the part's. A real value gets the nearest."""
-    values = part.values
+    """None if the part does not list the value."""
     if value is None or isinstance(value, Change):
         return None
-    if _is_real(part) and values[0] <= value <= values[-1]:
-        return min(range(len(values)), key=lambda code: abs(values[code] - value))
     if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return values.index(value) if value in values else None
+        value = int(value)  # A range finds only a whole number at once.
+    return part.values.index(value) if value in part.values else None
 
 
 def _question(part: Part) -> str:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import itemgetter
 
-from accord.talk.names import Meanings, Names, Phrase, is_currency, phrases, prices
+from accord.talk.lexicon import Phrase, places_but_currency, tags_of
+from accord.talk.names import Meanings, Names
 from accord.talk.words import Word, words_of
 
 _YIELDING = {"high", "top", "middle", "low", "worth", "past", "plenty", "split", "up", "down"}
@@ -18,7 +19,7 @@ class Token:
     """One phrase. `"take" in token` asks about a tag.
 
     Beside those of english.toml there are `comma`, `number`, `priced`, `good` for a thing that is
-    shared out, `name` for any other part, `value`, and `word` for what is unknown.
+    shared out, `name` or `whole_name` for another part, `value`, and `word` for what is unknown.
     """
 
     words: Phrase = ()
@@ -44,12 +45,12 @@ class Token:
         return next(word for word in self.words if isinstance(word, float))
 
 
-BLANK = Token()
+_BLANK = Token()
 """What lies before the first token and after the last."""
 
 
 def at(tokens: Sequence[Token], place: int) -> Token:
-    return tokens[place] if 0 <= place < len(tokens) else BLANK
+    return tokens[place] if 0 <= place < len(tokens) else _BLANK
 
 
 def goods_in(tokens: Sequence[Token]) -> list[int]:
@@ -59,12 +60,12 @@ def goods_in(tokens: Sequence[Token]) -> list[int]:
 def tokens_of(text: str, names: Names, speaker: int) -> list[Token]:
     """A role's name becomes "I" or "you"."""
     written = words_of(text)
-    kept = [place for place in range(len(written)) if not prices(written, place)]
+    kept = places_but_currency(written)
     words = [written[place] for place in kept]
     tokens = []
     for start, token in _longest_phrases(words, names, speaker):
         beside = written[max(kept[start] - 1, 0) : kept[start] + 2]
-        is_priced = "number" in token and any(map(is_currency, beside))
+        is_priced = "number" in token and any("currency" in tags_of(word) for word in beside)
         tokens.append(replace(token, tags=token.tags | {"priced"}) if is_priced else token)
     return tokens
 
@@ -79,7 +80,7 @@ def _longest_phrases(words: list[Word], names: Names, speaker: int) -> Iterator[
             meanings = names.meanings.get(tuple(own))
             if meanings is None and length > 1 and own[0] in ("a", "an"):
                 meanings = names.meanings.get((1.0, *own[1:]))
-            if meanings or phrase in phrases() or length == 1:
+            if meanings or tags_of(*phrase) or length == 1:
                 following = words[start + length] if start + length < len(words) else ""
                 yield start, _token(phrase, following, meanings or Meanings(), names, speaker)
                 start += length
@@ -89,7 +90,7 @@ def _longest_phrases(words: list[Word], names: Names, speaker: int) -> Iterator[
 def _token(
     phrase: Phrase, following: Word, meanings: Meanings, names: Names, speaker: int
 ) -> Token:
-    tags = set(phrases().get(phrase, ()))
+    tags = set(tags_of(*phrase))
     if meanings.personal:
         is_own = phrase[0] == "i"
         parts = [part for part, seat in meanings.personal.items() if (seat == speaker) == is_own]
@@ -100,9 +101,7 @@ def _token(
     if meanings.seat is not None and not meanings.is_whole_name:
         role = {"i", "me"} if meanings.seat == speaker else {"you"}
         # A role such as "first" is an everyday word too, unless it takes or gives.
-        if tags <= _NO_GRAMMAR or not phrases().get((following,), set()).isdisjoint(
-            ("take", "give")
-        ):
+        if tags <= _NO_GRAMMAR or not tags_of(following).isdisjoint(("take", "give")):
             tags = role
     if isinstance(phrase[0], float) and len(phrase) == 1:
         tags.add("number")

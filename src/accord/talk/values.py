@@ -6,8 +6,9 @@ from typing import Any
 
 from accord.core.capabilities import Part
 from accord.talk.clauses import Clause
+from accord.talk.lexicon import tags_of
 from accord.talk.measures import Change, holds, is_in, measure, unit_at
-from accord.talk.names import is_numeric, phrases
+from accord.talk.names import is_numeric
 from accord.talk.tokens import Token, at
 from accord.talk.words import words_of
 
@@ -152,7 +153,7 @@ class _Stretch:
                 return {index: 0.0}
         elif "no" in before or is_present:
             for value in part.values:
-                tags = phrases().get(tuple(words_of(str(value))), ())
+                tags = tags_of(*words_of(str(value)))
                 if ("absent" if "no" in before else "present") in tags:
                     return {index: value}
         return {index: None} if any("number" in tokens[place] for place in self._free) else {}
