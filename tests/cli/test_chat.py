@@ -86,6 +86,14 @@ def test_a_written_deal_and_bad_commands(chat):
     assert result["offers"][0] == SPLIT
 
 
+def test_what_a_model_understands_is_confirmed_too(chat, model):
+    options = "--seat", 1, "--model", "openai:any"
+    model.script = lambda request: request.options.labels[0]
+    result, shown = chat("Splendiferous, old bean", "n", options=options)
+    assert (result["spent"]["calls"], own_acts(result, 1)) == (1, ["withdraw"])
+    assert "You would accept" in shown
+
+
 def test_control_characters_stay_text(run, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO("[bold]Hi\x1b[2J\n"))
     _, out, _ = run("chat", "items", "--agent", "hardliner")
@@ -98,6 +106,7 @@ def test_control_characters_stay_text(run, monkeypatch):
     [
         (["casino", "--seat", 2], "seat"),
         (["casino", "--agent", "linear", "--agent", "linear"], "You gave 2 opponents"),
+        (["casino", "--model", "bogus:name"], "bogus"),
         (["voting"], "is a game with its own rules"),
         (["casino", "--agent", "free-rider"], "cannot play"),
     ],

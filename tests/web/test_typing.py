@@ -11,13 +11,21 @@ from tests.web.material import MARKUP, serving
 
 CAMPSITE = "casino:first=water+food+firewood,second=firewood+food+water"
 ISSUES = "linear:issues=2,values=3"
+SALE = """
+kind = "issues"
+issues = {price = {real = [0, 10]}}
+profiles.seller.points.price = {ends = [0, 100]}
+profiles.buyer.points.price = {ends = [100, 0]}
+"""
 OFFER = "I take 3 water and 2 food, and you get the rest."
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    offered = "--domain", CAMPSITE, "--domain", ISSUES
-    with serving(tmp_path_factory.mktemp("site"), "--seed", 1, *offered) as server:
+    folder = tmp_path_factory.mktemp("site")
+    (folder / "sale.toml").write_text(SALE)
+    offered = "--domain", folder / "sale.toml", "--domain", CAMPSITE, "--domain", ISSUES
+    with serving(folder, "--seed", 1, *offered) as server:
         yield server
 
 
@@ -136,6 +144,14 @@ def test_a_reading_plays_nothing_and_answers_only_a_real_offer(site):
     assert "nothing to say" in site.refusal(f"{path}/readings", {"move": 0, "text": " "})
     path = opened(site)
     assert read("I accept.")["act"] == "say"
+
+
+def test_the_deal_that_is_shown_is_the_one_that_is_played(site):
+    path = opened(site, str(site.folder / "sale.toml"))
+    shown = site.ask(f"{path}/readings", {"move": 0, "text": "How about a price of 4.12?"})["deal"]
+    state = site.ask(f"{path}/moves", {"move": 0, "act": "propose", "codes": shown["codes"]})
+    played = next(event for event in state["events"] if event["kind"] == "propose")
+    assert (played["text"], played["gains"]) == (f"offers: {shown['text']}", [shown["gain"]])
 
 
 def test_a_replay_shows_what_an_agent_thinks_that_its_partner_believes(page):

@@ -53,7 +53,7 @@ class BargainingSeat:
 
     def __init__(self, episode: Episode, seat: int, model: str | None = None) -> None:
         """In the negotiation that is under way. A `model` helps to understand the words."""
-        self._episode, self._game_seat, self._model = episode, seat, model
+        self._episode, self._game_seat = episode, seat
         protocol, self.seat, self.title = current_rules(episode), seat, ""
         if isinstance(episode.rules, Staged):
             stage = episode.state.current[0]
@@ -62,6 +62,8 @@ class BargainingSeat:
         self.protocol, self._presentation = protocol, presentation_of(protocol.domain)
         self.side = self._presentation.side(self.seat)
         self._view = self.side.domain.view(self.side.seat)
+        view, roles = completed(self._view, [Factored]), presentation_of(self.side.domain).roles()
+        self._listener = Listener(view, roles, model) if has_capability(view, Factored) else None
 
     @cached_property
     def briefing(self) -> str:
@@ -122,12 +124,6 @@ class BargainingSeat:
     def _turn(self) -> Turn:
         turn: Turn = self._episode.turn(self._game_seat)
         return turn
-
-    @cached_property
-    def _listener(self) -> Listener | None:
-        view = completed(self._view, [Factored])
-        roles = presentation_of(self.side.domain).roles()
-        return Listener(view, roles, self._model) if has_capability(view, Factored) else None
 
     @cached_property
     def _suggestions(self) -> Suggestions:

@@ -12,6 +12,7 @@ from accord.core.capabilities import has_capability
 from accord.core.errors import InputError
 from accord.core.parts import completed
 from accord.core.seeds import generator
+from accord.talk.listener import Listener
 from accord.talk.speaker import Speaker
 
 _FIRST_DEMAND, _LAST_DEMAND = 0.75, 0.25
@@ -29,7 +30,7 @@ class Suggestions:
         self._claims = claims_to_tell(self._view, "candid", rng)[:1] if self._menu else []
 
     def at(self, time: float, standing: Any, is_last_turn: bool) -> dict[str, str]:
-        """A true "claim", an "offer", and the "move" to make now. Empty if no deal gains."""
+        """A true "claim", an "offer", and the "move" to make now. Empty if words state none."""
         if not (menu := self._menu):
             return {}
         share = _FIRST_DEMAND + time * (_LAST_DEMAND - _FIRST_DEMAND)
@@ -48,5 +49,7 @@ class Suggestions:
         move: Act = Accept() if is_enough else Withdraw() if is_last_turn else offer
         claim = speaker.message(None, speaker.claiming(self._claims)).text
         offered = speaker.message(offer, ()).text
+        if not isinstance(Listener(view).read(view.seat, offered).act, Propose):
+            return {}
         moved = offered if move is offer else speaker.message(move, ()).text
         return {"claim": claim, "offer": offered, "move": moved}

@@ -128,8 +128,11 @@ class LiveGame:
                 return {"question": question}
             appraisal = own.appraise(act)
             deal = appraisal and self._with_codes(appraisal)
-            if isinstance(act, Propose) and deal and deal["codes"] is None:
-                return {"question": "That deal is not among those that you can offer here."}
+            if deal and isinstance(act, Propose):
+                if deal["codes"] is None:
+                    return {"question": "That deal is not among those that you can offer here."}
+                # Its codes are what is confirmed, and they round a real issue to one of its steps.
+                deal = self.appraise(deal["codes"])
             return {"act": type(act).__name__.lower(), "deal": deal}
 
     def move(self, number: int, name: str, entries: Sequence[Any], text: str) -> dict[str, Any]:

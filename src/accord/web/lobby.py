@@ -32,6 +32,7 @@ from accord.games.stages import Staged
 from accord.rendering.narration import Narrator
 from accord.studies.games import PERSON
 from accord.studies.plan import trial_seed
+from accord.talk.consulting import Consultant
 from accord.web.catalogue import CATALOGUE, Entry
 from accord.web.folders import within
 from accord.web.live_game import LiveGame, Seating
@@ -65,6 +66,8 @@ class Lobby:
         }
         for each in agents:
             NEGOTIATORS.build(each)
+        if model is not None:
+            Consultant(model, ())
 
     @cached_property
     def entries(self) -> dict[str, Entry]:

@@ -28,7 +28,7 @@ def serve(
         with database.reading(site.study):
             pass
     check_games_folder(site.games)
-    if site.domains or site.agents:
+    if site.domains or site.agents or site.model is not None:
         site.lobby()
     token = secrets.token_hex(24)
     config = uvicorn.Config(

@@ -64,7 +64,8 @@ class Observer:
             seed = derive_seed(0, "observer", number)
             mind.start(view, Context(seed, offer_cost, lambda *_: None, rounds, domain.seats))
         self._listener, self._parts = Listener(view, presentation.roles()), view.parts
-        self._deals, self._truth = deals[:_MOST_DEALS], truths[seat, :_MOST_DEALS]
+        kept = np.flatnonzero(np.isfinite(truths[seat]))[:_MOST_DEALS]
+        self._deals, self._truth = [deals[index] for index in kept], truths[seat, kept]
         self._codes = codes_of(view, self._deals)
         self._first_error = _error(self._believed(), self._truth)
         self.has_secret = self._first_error > _NO_ERROR
