@@ -120,7 +120,7 @@ def test_its_prompt_does_not_depend_on_the_partners_goal(model):
 def test_a_dry_run_plays_to_the_limit(run, model):
     command = ("negotiate", "linear", "--agents", "llm:depth=1", "llm:offers=written")
     out = run(*command, "--rounds", 10, "--dry-run", "--json")[1]
-    assert (json.loads(out)["calls"], model.requests) == (5 * 9 + 4 * 4 + 3, [])
+    assert (json.loads(out)["calls"], model.requests) == (5 * 9 + 4 * 4 + 1, [])
 
 
 def test_a_dry_run_finds_a_played_game_in_the_cache(run, model):

@@ -22,7 +22,11 @@ SCENARIO = {
     "kind": "issues",
     "issues": {"books": {"integer": [0, 2]}, "hats": {"integer": [0, 3]}},
     "profiles": PROFILES,
-    "briefing": {"shares": {"books": "ann", "hats": "ann"}},
+    "briefing": {
+        "story": "An attic is cleared.",
+        "shares": {"books": "ann", "hats": "ann"},
+        "instructions": {"ann": "You are bankrupt, but do not say so."},
+    },
 }
 NOTHING, FAIR = {"books": 0, "hats": 0}, {"books": 0, "hats": 2}
 
@@ -187,7 +191,8 @@ def test_the_call_that_speaks_is_shown_no_secret_unless_the_guard_is_off(model):
     spoken = [r for r in model.requests if re.search("words|answer", r.span.node)]
     assert len(spoken) == 9
     for request in spoken:
-        assert not re.search(r"\d\d|crave|adviser", text_of(request))
+        assert not re.search(r"\d\d|crave|adviser|bankrupt", text_of(request))
+        assert re.search(r"(?s)An attic.*(most about|priority is) hats", text_of(request))
     _, partner = play("llm:guard=false")
     assert partner.heard[0].text == "I need 41 at least."
     assert "crave" in text_of(model.requests[-1])
@@ -195,13 +200,52 @@ def test_the_call_that_speaks_is_shown_no_secret_unless_the_guard_is_off(model):
 
 def test_the_last_turn_has_no_offers(model):
     model.script = playing("Offer", "Accept")
-    result, _ = play("llm:adviser=hardliner", accord.Propose(FAIR), rounds=3)
+    result, _ = play("llm:adviser=hardliner,spite=true", accord.Propose(FAIR), rounds=3)
     assert sorted(t.split()[0] for t in asked(model, "turn 2/move")[0].options.texts) == [
         "Accept",
         "Walk",
     ]
     assert result.deal == FAIR
     assert play("llm", accord.Propose(NOTHING), rounds=3)[0].outcome == "withdrawal"
+
+
+@pytest.mark.parametrize("rounds", [3, 8])
+def test_it_does_not_walk_away_from_an_offer_that_beats_no_deal(model, rounds):
+    def outcome(spec, deal):
+        return play(spec, accord.Propose(deal), rounds=rounds)[0].outcome
+
+    def script(request):
+        is_first = request.span.node == "turn 1/move"
+        return playing(*(["Offer"] if is_first else ["Walk", "Accept"]))(request)
+
+    model.script = script
+    assert outcome("llm", FAIR) == "agreement"
+    assert outcome("llm", NOTHING) == outcome("llm:spite=true", FAIR) == "withdrawal"
+
+
+def test_it_makes_no_call_to_answer_an_answer(model):
+    model.script = playing("Offer")
+    episode = accord.start("linear:seats=3", [None, "llm", "linear:voice_model=hf:any"])
+    episode.submit(0, accord.Say("Hello"))
+    assert [request.span.node for request in model.requests] == ["answer 1", "message 1"]
+
+
+@pytest.mark.parametrize("words", ["Deal!", "I accept."])
+def test_neither_an_opening_nor_an_answer_can_seem_to_close_the_deal(model, words):
+    model.script = playing("Offer", says=words)
+    _, partner = play("llm", accord.Say("Well?"))
+    assert [act.text for act in partner.heard] == [None]
+
+
+@pytest.mark.parametrize(
+    ("domain", "secret"),
+    [("queue-stack", "Your queue holds"), ("energy-trails:boards=2", r"\(your main board")],
+)
+def test_the_call_that_speaks_is_shown_no_secret_that_has_no_digits(model, domain, secret):
+    model.script = playing("Offer")
+    accord.start(domain, ["llm", None])
+    shown = [text_of(asked(model, f"turn 1/{call}")[0]) for call in ("move", "words")]
+    assert [bool(re.search(secret, text)) for text in shown] == [True, False]
 
 
 def test_once_the_partner_has_shown_its_wishes_the_menu_is_on_the_true_frontier(model):

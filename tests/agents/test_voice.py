@@ -110,6 +110,22 @@ def test_a_voice_does_not_change_how_a_mind_plays_a_silent_partner(domain, agent
     assert all(texts(voiced))
 
 
+@pytest.mark.parametrize("seat", [0, 1])
+def test_an_exchange_is_stated_as_what_each_gives(seat):
+    agents = ["hardliner:voice=candid"] * 2
+    for text in texts(accord.negotiate("queue-stack", agents, rounds=4), seat):
+        assert re.search(r"I give (\d|nothing)", text)
+        assert re.search(r"you give (\d|nothing)", text)
+        assert "seat" not in text
+
+
+def test_a_line_of_play_is_stated_as_its_game_describes_it():
+    result = accord.negotiate("centipede", ["hardliner:voice=candid", "hardliner"], rounds=2)
+    (text,) = texts(result)
+    assert result.domain.view(0).describe(result.offers[0]) in text
+    assert "at move" not in text
+
+
 def test_it_wraps_a_users_class_which_still_gets_only_copies():
     class Scribbler(Dice):
         def start(self, view, context):

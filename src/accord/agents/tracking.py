@@ -54,11 +54,8 @@ class Examiner:
                 own = list(deals) if is_built_in(agent.negotiator) else Copier().copy(deals)
                 estimates = model(partner, own)
             if estimates is not None:
-                taus.append(
-                    kendalltau(
-                        checked_estimates(estimates, agent.name, len(deals)), truth
-                    ).statistic
-                )
+                estimates = checked_estimates(estimates, agent.name, len(deals))
+                taus.append(kendalltau(estimates, truth).statistic)
         ranked = [tau for tau in taus if not np.isnan(tau)]
         return (1 + float(np.mean(ranked))) / 2 if ranked else None
 

@@ -42,7 +42,17 @@ def briefing_of(view: Any) -> str:
         )
     if has_capability(view, Transparent):
         closing.append("All seats know what each deal is worth to each of them.")
-    return paragraphs(view.briefing() if has_own else _plain(view), " ".join(closing))
+    own = [view.briefing()] if has_own else [public_briefing_of(view), examples_in_words(view)]
+    return paragraphs(*own, " ".join(closing))
+
+
+def public_briefing_of(view: Any) -> str:
+    """Only what every seat is told: the view's own `public_briefing()`, or else a deal's parts."""
+    if callable(getattr(view, "public_briefing", None)):
+        return str(view.public_briefing())
+    whole = completed(view, [Factored])
+    parts = whole.parts if has_capability(whole, Factored) else ()
+    return paragraphs(f"You are seat {view.seat}.", parts_in_words(parts, view.seat))
 
 
 def paragraphs(*texts: str) -> str:
@@ -97,11 +107,3 @@ def examples_in_words(view: Any) -> str:
         for index in np.argsort(-utilities, kind="stable")[places].tolist()
     ]
     return bulleted("Some deals, from better to worse for you:", lines)
-
-
-def _plain(view: Any) -> str:
-    whole = completed(view, [Factored])
-    parts = whole.parts if has_capability(whole, Factored) else ()
-    return paragraphs(
-        f"You are seat {view.seat}.", parts_in_words(parts, view.seat), examples_in_words(view)
-    )

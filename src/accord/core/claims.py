@@ -13,6 +13,8 @@ from accord.core.errors import InputError, check_choice, quote
 
 Importance = Literal["high", "middle", "low"]
 IMPORTANCES: tuple[Importance, ...] = get_args(Importance)
+USUAL_TRUST = 0.8
+"""The chance that a claim is sincere, for a listener that is told no other."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,6 +55,8 @@ class Context:
     """If the game has a deadline in seconds."""
     answer: Callable[[str], object] = lambda text: None
     """While `observe` is handed another seat's `Say`: say this back at once, out of turn."""
+    may_answer: Callable[[], bool] = lambda: False
+    """Whether an answer would now be sent. None is to a message that is itself an answer."""
 
     @cached_property
     def rng(self) -> np.random.Generator:

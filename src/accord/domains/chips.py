@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from accord.core.arrays import Floats, Ints, frozen
+from accord.core.briefing import paragraphs
 from accord.core.capabilities import Hypotheses, Part, Share
 from accord.core.domain import Domain, View, check_seat
 from accord.core.errors import TooLargeError, magnitude
@@ -72,7 +73,7 @@ class ChipView(View[ChipDeal]):
     def describe(self, deal: ChipDeal) -> str:
         return exchange_in_words(self.splits, self.colour_names, deal)
 
-    def briefing(self) -> str:
+    def public_briefing(self) -> str:
         names = [part.counted for part in self.parts]
         own, other = (
             ", ".join(f"{n} {name}" for n, name in zip(hand, names, strict=True) if n) or "none"
@@ -82,7 +83,11 @@ class ChipView(View[ChipDeal]):
             f"The two seats trade chips. You hold {own}. They hold {other}. A deal shares out "
             "all of these anew, and without one both keep their own."
         )
-        return self._wording.briefing(self.seat, held, self._stakes())
+        return paragraphs(self._wording.setting(self.seat), held)
+
+    def briefing(self) -> str:
+        instructions = self._wording.instructions.get(self.seat, "")
+        return paragraphs(self.public_briefing(), self._stakes(), instructions)
 
     def deal_format(self) -> str:
         return (

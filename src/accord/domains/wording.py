@@ -119,12 +119,12 @@ class Wording(Uncopied):
             for part in parts
         )
 
-    def briefing(self, seat: int, *stakes: str) -> str:
-        """The story and roles, then the domain's own paragraphs, then the seat's instructions."""
+    def setting(self, seat: int) -> str:
+        """The story and the roles."""
         own = f", {self.roles[seat]}" if seat in self.roles else ""
         others = (f"Seat {n} is {role}." for n, role in sorted(self.roles.items()) if n != seat)
         roles = " ".join([f"You are seat {seat}{own}.", *others])
-        return paragraphs(self.story, roles, *stakes, self.instructions.get(seat, ""))
+        return paragraphs(self.story, roles)
 
 
 NO_WORDS = Wording()

@@ -66,7 +66,8 @@ class Sitting:
                 check_view_numbers(view, seat, game)
             listens = getattr(negotiator.observe, "__func__", None) is not Negotiator.observe
             if listens and isinstance(rules, Protocol):
-                context = replace(context, answer=partial(self._answer, seat))
+                answer = partial(self._answer, seat)
+                context = replace(context, answer=answer, may_answer=self._may_answer)
             if not is_built_in(negotiator):
                 negotiator = Isolated(negotiator)
             try:
@@ -147,6 +148,9 @@ class Sitting:
                 _, answer, hearers = message_of(seat, Say(text, actor if audience else None))
                 self._latest = self.log.record_act(answer, seat, asked, hearers)
                 self._tell(seat, answer, hearers)
+
+    def _may_answer(self) -> bool:
+        return self._answers is not None
 
     def _answer(self, seat: int, text: str) -> None:
         if self._answers is not None:

@@ -1,20 +1,32 @@
 """A deal, a part or a value as a phrase in the domain's own words, from one seat's side."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from accord.core.capabilities import Described, Part, SplitsChips, has_capability
+from accord.core.capabilities import Described, Factored, Part, SplitsChips, has_capability
 from accord.core.presentation import in_words
 from accord.talk.terms import Deals
+
+_DEED = re.compile(r"seat (\d+) (\w+)s")
+"""The name of a part such as "seat 0 gives", which a listener also knows as "I give"."""
+
+
+def has_plain_parts(view: Any) -> bool:
+    """Whether its parts are things that one can care about, and not moves or a seat's deeds."""
+    if not (has_capability(view, Factored) and getattr(view, "parts_combine", True)):
+        return False
+    return not any(_DEED.fullmatch(part.label) for part in view.parts)
 
 
 def phrasings(view: Any, deals: Deals, deal: Any) -> Iterator[str]:
     """The most natural first, and then plainer ones."""
-    terms = [(deals.parts[n], value) for n, value in deals.terms_of(deal).items()]
+    by_part = deals.terms_of(deal) if getattr(view, "parts_combine", True) else {}
+    terms = [(deals.parts[n], value) for n, value in by_part.items()]
     settled = [(part, value) for part, value in terms if not part.share]
     own = [(part, part.share.of(view.seat, value)) for part, value in terms if part.share]
     rest = [(part, part.share.total - count) for part, count in own if part.share]
-    values = [listed([valued(*each) for each in settled])] if settled else []
+    values = [listed([_term(*each, view.seat) for each in settled])] if settled else []
     if has_capability(view, SplitsChips) and own:
         held = view.splits.start[view.seat]
         gains = [(part, count - had) for (part, count), had in zip(own, held, strict=True)]
@@ -44,6 +56,12 @@ def label_of(part: Part) -> str:
 def valued(part: Part, value: Any) -> str:
     label, words = label_of(part), in_words(value).strip()
     return f"{words} for {label}" if isinstance(value, str) else f"{label} at {words}"
+
+
+def _term(part: Part, value: Any, seat: int) -> str:
+    if deed := _DEED.fullmatch(part.label):
+        return f"{'I' if int(deed[1]) == seat else 'you'} {deed[2]} {in_words(value)}"
+    return valued(part, value)
 
 
 def _things(counts: Iterable[tuple[Part, Any]]) -> str:

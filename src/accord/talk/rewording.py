@@ -6,8 +6,8 @@ from accord.language.model import Prompt
 from accord.language.spans import Span
 from accord.language.templates import Templates
 from accord.talk.listener import MOST_CHARACTERS
+from accord.talk.proofreading import numbers_in
 from accord.talk.speaker import Speaker, Words
-from accord.talk.words import words_of
 
 
 async def reworded(
@@ -40,7 +40,3 @@ def _fault(text: str, draft: Words, speaker: Speaker) -> str | None:
     if numbers_in(text) - numbers_in(draft.text):
         return "it adds a number"
     return speaker.misreading(text, draft)
-
-
-def numbers_in(text: str) -> set[float]:
-    return {word for word in words_of(text) if isinstance(word, float)}

@@ -1,6 +1,5 @@
 """Puts a seat's acts and remarks into words that a listener understands as they were meant."""
 
-import math
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,8 +14,9 @@ from accord.core.acts import Accept, Act, Propose, Reject, Say, Withdraw
 from accord.core.capabilities import Factored
 from accord.core.claims import IMPORTANCES, Claim
 from accord.core.parts import completed
-from accord.talk.listener import MOST_CHARACTERS, Listener
+from accord.talk.listener import MOST_CHARACTERS
 from accord.talk.phrasing import label_of, listed, phrasings, valued
+from accord.talk.proofreading import Proofreader
 from accord.talk.terms import Deals
 
 SPOKEN_ACTS = (Propose, Accept, Reject, Withdraw)
@@ -44,14 +44,11 @@ class Speaker:
 
     def __init__(self, view: Any, rng: np.random.Generator) -> None:
         self._view = view = completed(view, [Factored])
-        self._seat, self._rng = view.seat, rng
-        self._deals, self._listener = Deals(view), Listener(view)
-        self._read = cache(self._listener.read)
+        self._rng, self._deals, self.proofreader = rng, Deals(view), Proofreader(view)
         self._parts = {part.name: part for part in self._deals.parts}
 
     def observe(self, seat: int, act: Act) -> None:
-        self._listener.observe(seat, act)
-        self._read.cache_clear()
+        self.proofreader.observe(seat, act)
 
     def remark(self, key: str, parts: Iterable[str] = ()) -> Remark:
         """A template of speech.toml, about the parts with these names."""
@@ -63,7 +60,7 @@ class Speaker:
         groups = [[claim for claim in claims if claim.importance == each] for each in IMPORTANCES]
         if groups[0] and groups[-1]:
             for words in self._claimed(claims):
-                if set(self._read(self._seat, words.text).claims) == words.claims:
+                if set(self.proofreader.heard(words.text).claims) == words.claims:
                     return [[words]]
         return [list(self._plainer_and_plainer(group)) for group in groups if group]
 
@@ -84,13 +81,9 @@ class Speaker:
 
     def misreading(self, text: str, meant: Words) -> str | None:
         """How a listener would take the text otherwise than those words, if it would."""
-        heard, intended = (self._read(self._seat, each) for each in (text, meant.text))
-        if not self._is_same(heard.act, intended.act) or heard.missing != intended.missing:
-            return "it does not state the act"
-        # No listener hears a seat accept its own offer, but a person would take "Deal!" to heart.
-        if isinstance(heard.act, Say) and isinstance(
-            self._read(int(not self._seat), text).act, Accept | Reject
-        ):
+        reader = self.proofreader
+        heard, is_same = reader.heard(text), reader.is_same(*map(reader.stated, (text, meant.text)))
+        if not is_same or heard.missing != reader.heard(meant.text).missing:
             return "it does not state the act"
         return None if set(heard.claims) == meant.claims else "it changes the claims"
 
@@ -107,8 +100,8 @@ class Speaker:
             texts = [f.format(terms=t) for t in terms if len(t) < _LONGEST_TERMS for f in forms]
         harmless = None
         for text in texts:
-            heard = self._read(self._seat, text)
-            if not heard.claims and self._is_same(heard.act, act):
+            heard = self.proofreader.heard(text)
+            if not heard.claims and self.proofreader.is_same(heard.act, act):
                 return Words(text)
             if not heard.claims and isinstance(heard.act, Say):
                 harmless = harmless or text
@@ -129,14 +122,9 @@ class Speaker:
             words = label_of(part) if claim.value is None else valued(part, claim.value)
             named.setdefault(claim.importance, []).append(words)
         fields = {importance: listed(words) for importance, words in named.items()}
-        forms = self._wordings(f"claims.{'-'.join(named)}")
+        key = "-".join(named)
+        forms = self._wordings(f"claims.{'highs' if key == 'high' and claims[1:] else key}")
         return [Words(form.format(**fields), frozenset(claims)) for form in forms]
-
-    def _is_same(self, one: Act, other: Act) -> bool:
-        if not (isinstance(one, Propose) and isinstance(other, Propose)):
-            return type(one) is type(other)
-        first, second = (self._deals.terms_of(act.deal).values() for act in (one, other))
-        return all(map(_is_equal, first, second))
 
     def _wordings(self, key: str) -> list[str]:
         table, _, name = key.partition(".")
@@ -147,10 +135,3 @@ class Speaker:
 @cache
 def _templates() -> dict[str, dict[str, list[str]]]:
     return tomllib.loads(files("accord.talk").joinpath("speech.toml").read_text("utf-8"))
-
-
-def _is_equal(one: Any, other: Any) -> bool:
-    """A real number is spoken to six digits."""
-    if isinstance(one, float) and isinstance(other, float):
-        return math.isclose(one, other, rel_tol=1e-5)
-    return bool(one == other)

@@ -43,7 +43,7 @@ class LanguageModel(Negotiator):
         if not isinstance(self._role, Bargainer):  # A society's turn holds all that was said.
             return
         self._role.observe(seat, act)
-        if isinstance(act, Say) and seat != self.view.seat:
+        if isinstance(act, Say) and seat != self.view.seat and self.context.may_answer():
             with self._recorded(self._role.span_of_answer()) as span:
                 text = run_sync(partial(self._role.words_for, None, span))
             if text:

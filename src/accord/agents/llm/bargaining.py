@@ -34,6 +34,9 @@ class BargainingSettings(PersonaSettings):
     guard: bool = Field(
         True, description="Whether its words must keep its secrets, and agree with its act"
     )
+    spite: bool = Field(
+        False, description="Whether it may walk away from an offer that is better than no deal"
+    )
     adviser: str | None = Field(
         None, description="A negotiator whose advice it is shown. Write ; for that spec's commas"
     )
@@ -91,8 +94,8 @@ class Bargainer:
         offers = self._offers(turn, advised)
         acts = self._acts(turn, offers)
         texts = list(acts)
-        if len(texts) == 1:
-            return Withdraw()
+        if len(texts) == 1 and (only := acts[texts[0]]):
+            return only
         left = turn.rounds - turn.offers_made
         task = self._words("negotiation.turn" if left > 1 else "negotiation.last_turn", left=left)
         advice = self._advice(turn, advised)
@@ -134,12 +137,19 @@ class Bargainer:
             acts[self._words("negotiation.propose_own")] = None
         if turn.offer is not None and not self._refusal(turn.offer):
             acts[self._transcript.valued("accept", turn.offer)] = Accept()
-        return acts | {self._walking_away(): Withdraw()}
+        return acts | ({self._walking_away(): Withdraw()} if self._may_leave(turn) else {})
+
+    def _may_leave(self, turn: Turn) -> bool:
+        """Small models would otherwise walk away from good offers."""
+        if self._settings.spite or turn.offer is None or self._refusal(turn.offer):
+            return True
+        return bool(self._view.utility(turn.offer) <= self._view.reservation)
 
     def _advice(self, turn: Turn, advised: Act | None) -> str:
         """Only what the model may follow."""
         if isinstance(advised, Withdraw):
-            return self._words("negotiation.advice", act=self._walking_away())
+            advice = self._words("negotiation.advice", act=self._walking_away())
+            return advice if self._may_leave(turn) else ""
         is_offer = isinstance(advised, Propose)
         deal = advised.deal if isinstance(advised, Propose) else turn.offer
         is_dead = is_offer and turn.offers_made + 1 >= turn.rounds

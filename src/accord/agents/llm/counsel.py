@@ -12,14 +12,13 @@ from accord.agents.tracking import checked_estimates
 from accord.core.acts import Accept, Act, Propose, Say, Withdraw
 from accord.core.arrays import Floats
 from accord.core.capabilities import Transparent, has_capability
+from accord.core.claims import USUAL_TRUST
 from accord.core.isolation import Isolated
 from accord.core.negotiator import Context, Negotiator, Turn
 from accord.core.origins import is_built_in
 from accord.core.seating import Agent, view_for
 from accord.core.seeds import derive_seed
 from accord.talk.listener import Listener
-
-_TRUST = 0.8
 
 
 class Counsel:
@@ -42,7 +41,7 @@ class Counsel:
             if not isinstance(act, Say):  # Words reach them only as claims.
                 mind.observe(seat, replace(act, text=None))
             if heard and heard.claims:
-                mind.hear(seat, heard.claims, _TRUST)
+                mind.hear(seat, heard.claims, USUAL_TRUST)
 
     def recommendation(self, turn: Turn) -> Act | None:
         """None without an adviser, or if it would talk rather than move."""

@@ -1,7 +1,7 @@
 """What a model says to its partners, and the guard on that.
 
-Under the guard, the call that writes a message is shown no private number, note or advice, so it
-cannot be talked into telling one. What it writes is checked all the same.
+Under the guard, the call that writes a message is shown only what every seat knows and the order of
+the seat's priorities, so it cannot be talked into telling more. Its words are checked all the same.
 """
 
 import re
@@ -10,9 +10,10 @@ from functools import partial
 from typing import Any
 
 from accord.agents.llm.transcript import Transcript
-from accord.core.acts import Accept, Act, Propose, Reject, Say
-from accord.core.briefing import briefing_of
-from accord.core.capabilities import Factored
+from accord.agents.voice.priorities import claims_to_tell, extremes
+from accord.core.acts import Act
+from accord.core.briefing import briefing_of, paragraphs, public_briefing_of
+from accord.core.capabilities import ListedByParts, Searchable
 from accord.core.parts import completed
 from accord.core.seeds import generator
 from accord.language.errors import UnusableReplyError
@@ -20,8 +21,7 @@ from accord.language.mind import SeatModel
 from accord.language.model import Prompt
 from accord.language.spans import Span
 from accord.language.templates import Templates
-from accord.talk.listener import Listener
-from accord.talk.rewording import numbers_in
+from accord.talk.proofreading import numbers_in
 from accord.talk.speaker import Speaker
 
 _MOST_CHARACTERS = 1000
@@ -29,33 +29,24 @@ _RECITED_WORDS = 7
 """So many in a row from a note or the briefing count as reading it out."""
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s")
 _WORTH = re.compile(r"\b(points?|worth|valu(e|es|ed)|scores?|utility|reservation|payoff)\b", re.I)
-_ASSENT = re.compile(
-    r"\b(accept|agree|(is|s|have) a deal|take (it|that|your))|^\W*(deal|yes)\b", re.I
-)
-_ACCEPTANCE = re.compile(r"\b(I|we) accept\b", re.I)
-"""A listener lets it pass while the speaker's own offer stands."""
-_NUMBER = r"\d(?:[\d,.]*\d)?(?:e[-+]?\d+)?"
 
 
 class Speech:
     def __init__(
         self, view: Any, seed: int, words: Templates, transcript: Transcript, persona: str
     ) -> None:
-        self._seat, self._words, self._transcript = view.seat, words, transcript
-        self._listener, self._ahead = Listener(view), Listener(view)
-        """The second hears of an offer first, and so reads part of a deal as a change to that."""
-        self._speaker = Speaker(view, generator(seed, "speech"))
+        self._words, self._transcript = words, transcript
+        view, rng = completed(view, [(ListedByParts, Searchable)]), generator(seed, "speech")
+        self._speaker = speaker = Speaker(view, rng)
         self._briefing = briefing_of(view)
-        masked = _without_numbers(self._briefing, view)
-        self._instructions = words("speech.instructions", briefing=masked, persona=persona)
-        self._standing: Any = None
+        claims = extremes(claims_to_tell(view, "candid", rng))
+        told = [remark[0].text for remark in speaker.claiming(claims)]
+        priorities = words("speech.priorities", claims=" ".join(told)) if told else ""
+        known = paragraphs(public_briefing_of(view), priorities)
+        self._instructions = words("speech.instructions", briefing=known, persona=persona)
 
     def observe(self, seat: int, act: Act) -> None:
-        self._listener.observe(seat, act)
-        self._ahead.observe(seat, act)
         self._speaker.observe(seat, act)
-        if isinstance(act, Propose):
-            self._standing = act.deal
 
     async def text(
         self, model: SeatModel, act: Act | None, span: Span, unguarded: Prompt | None
@@ -65,8 +56,6 @@ class Speech:
         kind = type(act).__name__.lower() if act else "answer"
         known = unguarded or Prompt(self._instructions, tuple(self._transcript.public))
         task, form = self._words(f"speech.{kind}", statement=statement), self._words("speech.form")
-        if act:
-            self._ahead.observe(self._seat, act)
         objection = partial(self._objection, act, not unguarded)
         prompt = Prompt(known.instructions, known.history, task, form=form)
         try:
@@ -83,32 +72,16 @@ class Speech:
         return fault and self._words(f"speech.{fault}")
 
     def _faults(self, act: Act | None, text: str) -> Iterator[str]:
-        deals = [deal for deal in (self._standing, getattr(act, "deal", None)) if deal is not None]
+        reader = self._speaker.proofreader
+        deals = [deal for deal in (reader.standing, getattr(act, "deal", None)) if deal is not None]
         public = numbers_in(" ".join(map(self._transcript.terms, deals)))
         sentences = _SENTENCE_END.split(text)
         if numbers_in(text) - public or any(_WORTH.search(s) and numbers_in(s) for s in sentences):
             yield "gave_number"
         if any(_recites(text, each) for each in (self._briefing, *self._transcript.notes)):
             yield "recited"
-        if any(self._misstates(act, each) for each in {text, *sentences}):
+        if any(reader.contradicts(each, act) for each in {text, *sentences}):
             yield "misstated"
-
-    def _misstates(self, act: Act | None, text: str) -> bool:
-        """Words need not state the act, but may state no other."""
-        stated = type(self._listener.read(self._seat, text).act)
-        allowed: set[type] = {Say, Propose, type(act)}
-        if not isinstance(act, Accept):
-            allowed.add(Reject)
-        if isinstance(act, Propose) and not _ASSENT.search(text):
-            allowed.add(Accept)  # Beside an offer, "this is fair" is about that.
-        if stated not in allowed or (Accept is not type(act) and _ACCEPTANCE.search(text)):
-            return True
-        heard = self._ahead.read(self._seat, text)
-        if not isinstance(heard.act, Propose):
-            return False
-        deal = self._standing if isinstance(act, Accept) else getattr(act, "deal", None)
-        terms = self._transcript.terms
-        return deal is None or terms(heard.act.deal) != terms(deal)
 
 
 def _sendable(reply: str) -> str:
@@ -124,14 +97,3 @@ def _recites(text: str, secret: str) -> bool:
     length = min(max(len(hidden), 2), _RECITED_WORDS)
     runs = {tuple(hidden[n : n + length]) for n in range(len(hidden) - length + 1)}
     return any(tuple(said[n : n + length]) in runs for n in range(len(said)))
-
-
-def _without_numbers(briefing: str, view: Any) -> str:
-    """Digits stay only in seats' numbers, and in names such as "16 GB"."""
-    parts = getattr(completed(view, [Factored]), "parts", ())
-    values = (value for part in parts if not part.ordered for value in part.values)
-    names = {str(name) for name in (*values, *(part.label for part in parts))}
-    kept = [name for name in names if re.search(r"\d", name) and re.search(r"[^\W\d]|:", name)]
-    present = sorted((name for name in kept if name in briefing), key=len, reverse=True)
-    pattern = "|".join([r"[Ss]eat \d+", *map(re.escape, present)])
-    return re.sub(rf"({pattern})(?!\d)|{_NUMBER}", lambda found: found[1] or "?", briefing)

@@ -1,6 +1,5 @@
 """A negotiation as lines of a prompt, with and without what only this seat knows."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from accord.agents.llm.written_offers import as_json
@@ -9,6 +8,7 @@ from accord.core.briefing import points
 from accord.core.presentation import in_words
 from accord.language.model import quoted
 from accord.language.templates import Templates
+from accord.talk.terms import Deals
 
 MOST_QUOTED = 2000
 """Characters of one message, so that a long one cannot push the offers out of the window."""
@@ -18,7 +18,7 @@ class Transcript:
     """Each entry is one line, and words are quoted, so that no text can pass for an act."""
 
     def __init__(self, view: Any, words: Templates) -> None:
-        self._view, self._words = view, words
+        self._view, self._words, self._deals = view, words, Deals(view)
         self.private: list[str] = []
         """With what each deal is worth to the seat, and with its notes."""
         self.public: list[str] = []
@@ -50,20 +50,17 @@ class Transcript:
     def terms(self, deal: Any) -> str:
         """Shares are spelt out for both sides, since a bare number may count either's."""
         view = self._view
-        if not any(part.share for part in getattr(view, "parts", ())):
+        if not any(part.share for part in self._deals.parts):
             said = view.describe(deal) if hasattr(view, "describe") else as_json(deal)
             return " ".join(said.split())
         own, other, settled = [], [], []
-        for part, code in zip(view.parts, view.encode(deal), strict=True):
-            # A real number may lie between two of the part's values.
-            is_named = isinstance(deal, Mapping) and part.name in deal
-            value = deal[part.name] if is_named else part.values[code]
+        for part, value in zip(view.parts, self._deals.terms_of(deal).values(), strict=True):
             if part.share is None:
                 settled.append(f"{part.label}: {in_words(value)}")
             elif part.share.total:
                 count = part.share.of(view.seat, value)
-                own.append(f"{in_words(count)} {part.label}")
-                other.append(f"{in_words(part.share.total - count)} {part.label}")
+                own.append(f"{in_words(count)} {part.counted}")
+                other.append(f"{in_words(part.share.total - count)} {part.counted}")
         shares = self._words("negotiation.shares", own=", ".join(own), other=", ".join(other))
         return " ".join("; ".join([shares, *settled]).split())
 

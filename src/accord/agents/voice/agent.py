@@ -13,7 +13,7 @@ from accord.agents.voice.priorities import Candour, claims_to_tell
 from accord.agents.voice.reasons import Reasons
 from accord.core.acts import Accept, Act, Propose, Say, Withdraw
 from accord.core.capabilities import ListedByParts, Searchable
-from accord.core.claims import Claim
+from accord.core.claims import USUAL_TRUST, Claim
 from accord.core.domain import View
 from accord.core.negotiator import Context, Negotiator, Turn
 from accord.core.parts import completed
@@ -34,7 +34,7 @@ ClaimReader = Callable[[int, str], Mapping[Claim, float]]
 
 class VoiceSettings(Settings):
     voice: Annotated[Candour, AnyCase] = "candid"
-    voice_trust: float = Field(0.8, ge=0, le=1)
+    voice_trust: float = Field(USUAL_TRUST, ge=0, le=1)
     voice_model: Annotated[str, AfterValidator(checked_name)] | None = None
 
 
@@ -114,8 +114,8 @@ class Voice(Negotiator):
             self.context.emit("heard", {"partner": seat, "claims": stated, "trust": trust})
             if self._settings.voice_trust:
                 self.hear(seat, claims, trust)
-        if not is_message:
-            conversation.note(topic, heard)
+        if not (is_message and self.context.may_answer()):
+            conversation.note(None if is_message else topic, heard)
             return
         draft = conversation.answer(topic, heard)
         self.context.answer(run_sync(partial(self._worded, draft)) if self._writer else draft.text)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain
 
+from accord.agents.voice.priorities import extremes
 from accord.agents.voice.reasons import Reasons
 from accord.core.acts import Act, Propose, Say
 from accord.core.claims import Claim
@@ -11,7 +12,6 @@ from accord.talk.listener import Heard
 from accord.talk.speaker import Remark, Speaker, Words
 from accord.talk.topics import Topic
 
-_CLAIMS_FROM_EACH_END = 2
 _MOST_PARTS_NAMED = 3
 
 
@@ -31,7 +31,7 @@ class Conversation:
         self._has_heard_claims = False
 
     def note(self, topic: Topic | None, heard: Heard) -> None:
-        """Of the words that came with a partner's act."""
+        """Of words that cannot be answered at once, such as those of a partner's offer."""
         self._asked = topic or self._asked
         self._has_heard_claims |= bool(heard.claims)
 
@@ -81,9 +81,8 @@ class Conversation:
         return [remark(f"answers.{topic}")]
 
     def _telling(self, claims: Sequence[Claim]) -> list[Remark]:
-        """Of many, the most and least important. The others wait for a later offer."""
-        if len(claims) > 2 * _CLAIMS_FROM_EACH_END:
-            claims = [*claims[:_CLAIMS_FROM_EACH_END], *claims[-_CLAIMS_FROM_EACH_END:]]
+        """Those that do not fit one message wait for a later offer."""
+        claims = extremes(claims)
         self._untold = [claim for claim in self._untold if claim not in claims]
         return self._speaker.claiming(claims)
 

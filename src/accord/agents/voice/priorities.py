@@ -10,11 +10,13 @@ from accord.core.arrays import Floats
 from accord.core.capabilities import ListedByParts, Searchable, has_capability
 from accord.core.claims import IMPORTANCES, Claim, effects, ranked
 from accord.core.errors import InputError
+from accord.talk.phrasing import has_plain_parts
 
 Candour = Literal["candid", "guarded", "lying"]
 
 _SAMPLE = 20_000
 _VALUES_TRIED = 12
+_FROM_EACH_END = 2
 
 
 def claims_to_tell(view: Any, candour: Candour, rng: np.random.Generator) -> list[Claim]:
@@ -22,7 +24,7 @@ def claims_to_tell(view: Any, candour: Candour, rng: np.random.Generator) -> lis
 
     A liar feigns a need for the part that it values least, so that giving it up seems a sacrifice.
     """
-    tables = [] if candour == "guarded" else _own_tables(view, rng)
+    tables = _own_tables(view, rng) if candour != "guarded" and has_plain_parts(view) else []
     if not tables:
         return []
     stakes = stakes_of(tables)
@@ -38,6 +40,11 @@ def claims_to_tell(view: Any, candour: Candour, rng: np.random.Generator) -> lis
         wanted = part.values[int(np.nanargmax(tables[n]))] if names_value else None
         claims.append(Claim(part.name, importance, wanted))
     return claims
+
+
+def extremes(claims: Sequence[Claim]) -> list[Claim]:
+    """As many as fit one message: of many, the most and the least important."""
+    return [*claims[:_FROM_EACH_END], *claims[_FROM_EACH_END:][-_FROM_EACH_END:]]
 
 
 def tables_near(

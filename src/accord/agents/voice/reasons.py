@@ -10,6 +10,7 @@ import numpy as np
 from accord.agents.voice.priorities import stakes_of, tables_near
 from accord.core.capabilities import Factored, Part, has_capability
 from accord.core.negotiator import Negotiator
+from accord.talk.phrasing import has_plain_parts
 
 _CLEAR_LEAD = 1.15
 """A part is named as the partner's first only if it is thought this much ahead of the next."""
@@ -20,7 +21,7 @@ class Reasons:
 
     def __init__(self, mind: Negotiator, view: Any, seats: int) -> None:
         self._mind, self._view, self._partner = mind, view, 1 - view.seat
-        is_able = seats == 2 and has_capability(view, Factored)
+        is_able = seats == 2 and has_plain_parts(view)
         self._parts: tuple[Part, ...] = tuple(view.parts) if is_able else ()
         self._offers: dict[int, Any] = {}
         """Each seat's latest."""
@@ -32,7 +33,8 @@ class Reasons:
 
     def is_repeat(self, deal: Any) -> bool:
         own = self._offers.get(self._view.seat)
-        return bool(self._parts) and own is not None and self._codes(own) == self._codes(deal)
+        has_codes = own is not None and has_capability(self._view, Factored)
+        return has_codes and self._codes(own) == self._codes(deal)
 
     def doubts(self, trust: float) -> bool:
         honesty = self.beliefs.get("honesty")

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from accord.core.arrays import Floats, Ints, frozen
-from accord.core.briefing import parts_in_words
+from accord.core.briefing import paragraphs, parts_in_words
 from accord.core.capabilities import Census, Frontier, Part
 from accord.core.conjectures import additive_conjectures
 from accord.core.domain import Domain, View, check_seat
@@ -66,13 +66,17 @@ class IssueView(View[IssueDeal]):
     def describe(self, deal: Any) -> str:
         return self.space.describe(deal)
 
+    def public_briefing(self) -> str:
+        stakes = parts_in_words(self.parts, self.seat), forbidden_in_words(self)
+        return paragraphs(self._wording.setting(self.seat), *stakes)
+
     def briefing(self) -> str:
         estimated = ""
         if self.ranking is not None:
             count = len(self.ranking.deals)
             estimated = f"Your points are estimates, made from your ranking of {count} deals."
-        stakes = parts_in_words(self.parts, self.seat), forbidden_in_words(self)
-        return self._wording.briefing(self.seat, *stakes, points_in_words(self), estimated)
+        instructions = self._wording.instructions.get(self.seat, "")
+        return paragraphs(self.public_briefing(), points_in_words(self), estimated, instructions)
 
     def deal_format(self) -> str:
         values = {

@@ -64,6 +64,12 @@ class QueueStackView(View[Exchange]):
         first, second = map(self._bundles.name, self._bundles.parse(deal))
         return f"seat 0 gives {first}; seat 1 gives {second}"
 
+    def public_briefing(self) -> str:
+        return paragraphs(
+            f"You are seat {self.seat}, one of two producers that exchange resources.",
+            rules_in_words(self._prospects.rules),
+        )
+
     def briefing(self) -> str:
         names = self._bundles.type_names
         stack, queue = (
@@ -71,8 +77,7 @@ class QueueStackView(View[Exchange]):
             for held in (self.stack, self.queue)
         )
         return paragraphs(
-            f"You are seat {self.seat}, one of two producers that exchange resources.",
-            rules_in_words(self._prospects.rules),
+            self.public_briefing(),
             f"Your stack holds {stack}. Your queue holds {queue}, from its head. You cannot see "
             "theirs, and each can give only what its queue holds.",
         )

@@ -35,13 +35,15 @@ class StrategicView(View[Agreement]):
     def describe(self, deal: Any) -> str:
         return self._stakes.describe(deal)
 
-    def briefing(self) -> str:
+    def public_briefing(self) -> str:
         roles = self._stakes.game.roles
-        return paragraphs(
+        return (
             f"You play {roles[self.seat]}, in a game whose roles are {', '.join(map(str, roles))}. "
-            f"{RULES} Your points are your goal value when the game ends.",
-            examples_in_words(self),
+            f"{RULES} Your points are your goal value when the game ends."
         )
+
+    def briefing(self) -> str:
+        return paragraphs(self.public_briefing(), examples_in_words(self))
 
     def deal_format(self) -> str:
         return 'A deal is {"moves": [...]}, where each item lists one move for every role.'

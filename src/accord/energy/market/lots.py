@@ -158,20 +158,22 @@ class LotsView(View[Deal]):
         price = words.price(deal.price, self.catalogue.currency)
         return f"{self.catalogue.lot_in_words(deal.lot)}, at {price}"
 
-    def briefing(self) -> str:
-        role, verb, gain = _SIDES[self.seat]
-        catalogue, currency = self.catalogue, self.catalogue.currency
-        lots = [
-            f"Lot {lot} is {catalogue.lot_in_words(lot)}, and would {verb} you "
-            f"{words.money(worth, currency)}."
-            for lot, worth in enumerate(self.worth.tolist(), 1)
-        ]
-        low, high = (words.price(catalogue.prices[end], currency) for end in (0, -1))
-        heading = (
+    def public_briefing(self) -> str:
+        (role, _, gain), catalogue = _SIDES[self.seat], self.catalogue
+        low, high = (words.price(catalogue.prices[end], catalogue.currency) for end in (0, -1))
+        return (
             f"You are the {role} of some of a grid connection's capacity. A deal is one lot and a "
             f"price from {low} to {high}. You gain {gain}."
         )
-        return bulleted(heading, lots)
+
+    def briefing(self) -> str:
+        (_, verb, _), catalogue = _SIDES[self.seat], self.catalogue
+        lots = [
+            f"Lot {lot} is {catalogue.lot_in_words(lot)}, and would {verb} you "
+            f"{words.money(worth, catalogue.currency)}."
+            for lot, worth in enumerate(self.worth.tolist(), 1)
+        ]
+        return bulleted(self.public_briefing(), lots)
 
     def deal_format(self) -> str:
         return self._deals.format()
