@@ -119,6 +119,28 @@ def test_an_exchange_is_stated_as_what_each_gives(seat):
         assert "seat" not in text
 
 
+def job(*issues):
+    ranges = {"salary": {"integer": [450, 600]}, "days_off": {"integer": [20, 30]}}
+    points = {"salary": {"ends": [90, 0]}, "days_off": {"ends": [10, 0]}}
+    profile = {"points": {issue: points[issue] for issue in issues}}
+    return accord.issue_domain({issue: ranges[issue] for issue in issues}, [profile] * 2)
+
+
+def test_it_does_not_tell_the_number_that_it_wants():
+    told = answer("linear:voice=candid", "What matters to you?", job("salary", "days_off"))
+    assert told == "I care most about salary, and least about days off."
+
+
+def test_with_one_issue_it_neither_tells_nor_asks_for_priorities():
+    (text,) = texts(accord.start(job("salary"), ["hardliner:voice=candid", None]))
+    assert re.fullmatch(r"[\w' ]+: 450 for the salary[.?]", text)
+
+
+@pytest.mark.parametrize("words", ["what matters most to me is the water", "What I need is water."])
+def test_a_claim_that_opens_like_a_question_is_not_answered_as_one(words):
+    assert not claims_in(answer("linear:voice=candid", words))
+
+
 def test_a_line_of_play_is_stated_as_its_game_describes_it():
     result = accord.negotiate("centipede", ["hardliner:voice=candid", "hardliner"], rounds=2)
     (text,) = texts(result)

@@ -34,7 +34,9 @@ WORDS = {
 def test_a_seat_is_told_the_story_its_role_its_points_and_only_its_own_secrets():
     grower, picker = (accord.briefing(orchard(**WORDS), seat) for seat in (0, 1))
     assert grower.startswith("A harvest.\n\nYou are seat 0, the owner. Seat 1 is the hand.")
-    assert "crates: 4 to share. A deal's number is how many seat 1 gets, and you get" in grower
+    assert "- crates: 4 to share\n" in grower
+    assert "a deal's number is how many seat 1 gets, and you get the rest" in grower
+    assert "a deal's number is how many you get, and they get the rest" in picker
     assert "crates: 2 for each one that you get" in grower
     assert "not allowed:\n- if crates is 4 and day is today" in grower
     assert "friday gives 71" in grower
@@ -43,6 +45,24 @@ def test_a_seat_is_told_the_story_its_role_its_points_and_only_its_own_secrets()
     assert "getting 2 gives 9" in picker
     assert "Keep your other job quiet." in picker
     assert not re.search("71|47", picker)
+
+
+def test_shares_that_count_for_different_seats_each_say_whose():
+    scenario = orchard(shares={"apples": "picker", "day_shifts": "grower"})
+    scenario["issues"]["day_shifts"] = {"integer": [0, 1]}
+    for profile in scenario["profiles"].values():
+        profile["points"]["day_shifts"] = [1, 0]
+    told = accord.briefing(scenario, 0)
+    assert "apples: 4 to share. A deal's number is how many seat 1 gets" in told
+    assert "day shifts: 1 to share. A deal's number is how many you get" in told
+
+
+def test_offers_are_shown_to_people_and_models_in_the_briefings_names(model):
+    domain = accord.load(orchard(names={"apples": "crates"}))
+    deal = {"apples": 1, "day": "friday"}
+    assert domain.presentation(domain).describe(deal) == "crates: 1, day: friday"
+    accord.start(domain, [None, "llm"]).submit(0, accord.Propose(deal))
+    assert "Seat 0 offered: crates: 1; day: friday" in model.requests[0].prompt.history[0]
 
 
 def test_a_view_does_not_carry_the_other_seats_instructions():

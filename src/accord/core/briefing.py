@@ -3,7 +3,7 @@
 It is made from the seat's view alone, so it cannot hold another seat's secrets.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -72,19 +72,30 @@ def points(utility: Any) -> str:
     return f"{utility:.3g}" if 1e-9 < abs(utility) < 0.01 else f"{round(utility, 3):z.10g}"
 
 
-def parts_in_words(parts: Iterable[Part], seat: int) -> str:
-    return bulleted("A deal settles:", [f"{part.label}: {_choices(part, seat)}" for part in parts])
+def parts_in_words(parts: Sequence[Part], seat: int) -> str:
+    """Whose share a number counts is said once, if it is the same seat's in every share."""
+    counted = {part.share.seat for part in parts if part.share}
+    lines = [f"{part.label}: {_choices(part)}" for part in parts]
+    if len(counted) == 1:
+        closing = f"Of what is shared, a deal's number is {_whose(counted.pop(), seat)}."
+        return paragraphs(bulleted("A deal settles:", lines), closing)
+    lines = [
+        f"{line}. A deal's number is {_whose(part.share.seat, seat)}." if part.share else line
+        for part, line in zip(parts, lines, strict=True)
+    ]
+    return bulleted("A deal settles:", lines)
 
 
-def _choices(part: Part, seat: int) -> str:
+def _whose(counted: int, seat: int) -> str:
+    if counted == seat:
+        return "how many you get, and they get the rest"
+    return f"how many seat {counted} gets, and you get the rest"
+
+
+def _choices(part: Part) -> str:
     values = part.values
     if part.share:
-        whose = "you get" if part.share.seat == seat else f"seat {part.share.seat} gets"
-        rest = "they get" if part.share.seat == seat else "you get"
-        return (
-            f"{in_words(part.share.total)} to share. A deal's number is how many {whose}, and "
-            f"{rest} the rest."
-        )
+        return f"{in_words(part.share.total)} to share"
     if part.ordered and len(values) > 2:
         return f"from {in_words(values[0])} to {in_words(values[-1])}"
     more = f", and {len(values) - MOST_VALUES:,} more" * (len(values) > MOST_VALUES)

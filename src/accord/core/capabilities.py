@@ -142,7 +142,7 @@ class Part:
 
     @property
     def label(self) -> str:
-        return self.called[0] if self.called else self.name.strip()
+        return self.called[0] if self.called else self.name.replace("_", " ").strip()
 
     @property
     def counted(self) -> str:

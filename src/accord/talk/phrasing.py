@@ -19,6 +19,11 @@ def has_plain_parts(view: Any) -> bool:
     return not any(_DEED.fullmatch(part.label) for part in view.parts)
 
 
+def can_rank(view: Any) -> bool:
+    """Whether there are priorities to speak of, which takes two such parts that can vary."""
+    return has_plain_parts(view) and sum(len(part.values) > 1 for part in view.parts) > 1
+
+
 def phrasings(view: Any, deals: Deals, deal: Any) -> Iterator[str]:
     """The most natural first, and then plainer ones."""
     by_part = deals.terms_of(deal) if getattr(view, "parts_combine", True) else {}
@@ -55,6 +60,8 @@ def label_of(part: Part) -> str:
 
 def valued(part: Part, value: Any) -> str:
     label, words = label_of(part), in_words(value).strip()
+    if label.replace(" ", "").isalpha():
+        return f"{words} for the {label.removeprefix('the ')}"
     return f"{words} for {label}" if isinstance(value, str) else f"{label} at {words}"
 
 

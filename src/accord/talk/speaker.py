@@ -15,7 +15,7 @@ from accord.core.capabilities import Factored
 from accord.core.claims import IMPORTANCES, Claim
 from accord.core.parts import completed
 from accord.talk.listener import MOST_CHARACTERS
-from accord.talk.phrasing import label_of, listed, phrasings, valued
+from accord.talk.phrasing import can_rank, label_of, listed, phrasings, valued
 from accord.talk.proofreading import Proofreader
 from accord.talk.terms import Deals
 
@@ -45,6 +45,7 @@ class Speaker:
     def __init__(self, view: Any, rng: np.random.Generator) -> None:
         self._view = view = completed(view, [Factored])
         self._rng, self._deals, self.proofreader = rng, Deals(view), Proofreader(view)
+        self.can_rank = can_rank(view)
         self._parts = {part.name: part for part in self._deals.parts}
 
     def observe(self, seat: int, act: Act) -> None:

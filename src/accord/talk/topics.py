@@ -10,9 +10,13 @@ Topic = Literal["numbers", "guess", "reasons", "priorities", "unclear", "greetin
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?]?")
 _REQUEST = re.compile(
     r"(?!\W*(how|what) about (?!you))"
+    r"(?!\W*what (i|we|\w+( \w+){0,3} (to|for) (me|us))\b.*\b(is|are)\b[^?]*$)"
     r"(.*\?$|\W*(why|what|which|how)\b[^.!]*$|.*\b(tell me|let me know|explain|reveal|show me)\b)"
 )
-"""A sentence that asks something, with or without its question mark, and that is no offer."""
+"""A sentence that asks something, with or without its question mark, and that is no offer.
+
+"What I need is water" asks nothing.
+"""
 _QUESTIONS: dict[Topic, str] = {
     "numbers": r"points?|scores?|utilit\w+|payoffs?|worth|reserv\w+|bottom line|batna|weights?"
     r"|walk.?away|(least|lowest|minimum|worst)\b.*\b(accept|take|go|settle)",

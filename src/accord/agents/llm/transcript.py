@@ -50,7 +50,7 @@ class Transcript:
     def terms(self, deal: Any) -> str:
         """Shares are spelt out for both sides, since a bare number may count either's."""
         view = self._view
-        if not any(part.share for part in self._deals.parts):
+        if not any(part.share or part.called for part in self._deals.parts):
             said = view.describe(deal) if hasattr(view, "describe") else as_json(deal)
             return " ".join(said.split())
         own, other, settled = [], [], []
@@ -62,7 +62,7 @@ class Transcript:
                 own.append(f"{in_words(count)} {part.counted}")
                 other.append(f"{in_words(part.share.total - count)} {part.counted}")
         shares = self._words("negotiation.shares", own=", ".join(own), other=", ".join(other))
-        return " ".join("; ".join([shares, *settled]).split())
+        return " ".join("; ".join([shares] * bool(own) + settled).split())
 
     def _add(self, key: str, **values: object) -> None:
         line = self._words(f"negotiation.{key}", **values)

@@ -49,7 +49,7 @@ class Conversation:
             remarks += self._explained(act)
         if is_late := turn.offers_made and turn.offers_made + self._seats + 1 >= turn.rounds:
             remarks += self._once("remarks.late")
-        may_ask = not (self._has_heard_claims or is_late)
+        may_ask = self._speaker.can_rank and not (self._has_heard_claims or is_late)
         closing = list(chain(*self._once("remarks.ask"))) if may_ask else []
         return self._speaker.message(act, remarks, closing, is_repeat)
 

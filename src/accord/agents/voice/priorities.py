@@ -10,7 +10,8 @@ from accord.core.arrays import Floats
 from accord.core.capabilities import ListedByParts, Searchable, has_capability
 from accord.core.claims import IMPORTANCES, Claim, effects, ranked
 from accord.core.errors import InputError
-from accord.talk.phrasing import has_plain_parts
+from accord.talk.names import is_numeric
+from accord.talk.phrasing import can_rank
 
 Candour = Literal["candid", "guarded", "lying"]
 
@@ -24,19 +25,20 @@ def claims_to_tell(view: Any, candour: Candour, rng: np.random.Generator) -> lis
 
     A liar feigns a need for the part that it values least, so that giving it up seems a sacrifice.
     """
-    tables = _own_tables(view, rng) if candour != "guarded" and has_plain_parts(view) else []
+    tables = _own_tables(view, rng) if candour != "guarded" and can_rank(view) else []
     if not tables:
         return []
     stakes = stakes_of(tables)
     places = ranked(stakes)
     order = [n for n in np.argsort(-stakes, kind="stable") if len(tables[n]) > 1]
-    if candour == "lying" and len(order) > 1:
+    if candour == "lying":
         places[order[-2:]] = IMPORTANCES.index("middle"), IMPORTANCES.index("high")
         order.sort(key=lambda n: (places[n], n))  # Or the order would give the truth away.
     claims = []
     for n in order:
         part, importance = view.parts[n], IMPORTANCES[places[n]]
-        names_value = importance == "high" and not part.share
+        # The best value of a number is itself a private number.
+        names_value = importance == "high" and not (part.share or is_numeric(part))
         wanted = part.values[int(np.nanargmax(tables[n]))] if names_value else None
         claims.append(Claim(part.name, importance, wanted))
     return claims

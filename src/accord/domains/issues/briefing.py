@@ -25,7 +25,8 @@ def points_in_words(view: "IssueView") -> str:
         tables = zip(view.parts, utility.tables(view.space), strict=True)
         ranked = sorted(tables, key=lambda each: -np.ptp(each[1]))
         lines = [f"{part.label}: {_worth(part, table, view.seat)}" for part, table in ranked]
-        return bulleted(f"Your points add up{cap}. From what matters most to you:", lines)
+        heading = f"Your points add up{cap}. From what matters most to you:"
+        return bulleted(heading if len(lines) > 1 else f"Your points{cap}:", lines)
     return _boxes(view, utility, cap)
 
 

@@ -159,7 +159,7 @@ class IssueDomain(Domain[IssueDeal]):
     def _named_roles(self) -> dict[int, str]:
         """The profiles' names, but for those that only number the seats."""
         names = enumerate(profile.name for profile in self.profiles)
-        return {seat: name for seat, name in names if not name.startswith("seat-")}
+        return {seat: f'named "{name}"' for seat, name in names if not name.startswith("seat-")}
 
     def worded(self, written: WrittenWording) -> Self:
         """The same domain, whose briefings have these words."""

@@ -23,18 +23,20 @@ class IssuePresentation(Presentation["IssueDomain"]):
         return self.subject.wording.story
 
     def describe(self, deal: Any, seat: int | None = None) -> str:
-        """Where an issue is shared out, it says who gets how much."""
+        """In the briefing's names. Where an issue is shared out, it says who gets how much."""
         parts = self.subject.view(0).parts
-        if not any(part.share for part in parts):
+        if not any(part.share or part.called for part in parts):
             return super().describe(deal)
         settled = list(zip(parts, self.subject.parse_deal(deal).values(), strict=True))
+        rest = [f"{part.label}: {in_words(value)}" for part, value in settled if not part.share]
+        if len(rest) == len(parts):
+            return ", ".join(rest)
 
         def lot(owner: int) -> str:
             counts = ((part, part.share.of(owner, value)) for part, value in settled if part.share)
             return ", ".join(_portion(part, n) for part, n in counts if n) or "none"
 
         words = "seat 0 gets {}; seat 1 gets {}" if seat is None else "you get {}; they get {}"
-        rest = (f"{part.label}: {in_words(value)}" for part, value in settled if not part.share)
         return "; ".join((words.format(lot(seat or 0), lot(1 - (seat or 0))), *rest))
 
     def fields(self, view: "IssueView", choice: Choice) -> Sequence[Field]:
