@@ -48,7 +48,7 @@ def _row(method: str, verdicts: list[str]) -> str:
     return f"| {method} | {len(verdicts)} | {right} | {counts['wrong']} | {counts['refused']} |"
 
 
-def main(questions: str = "160", model: str = "default") -> None:
+def main(questions: str = "120", model: str = "default") -> None:
     rows = [*rows_in(corpus_folder("paraphrased-tomi") / "val.txt")]
     cases = [each for each in rows[_DEVELOPMENT_ROWS:] if re.search("look|think", each.question)]
     random.Random(0).shuffle(cases)
