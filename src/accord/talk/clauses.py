@@ -9,6 +9,7 @@ from accord.talk.tokens import Token, at
 
 _SUBJECTS = ("i", "you", "we", "someone")
 _VERBS = ("take", "want", "give", "modal", "let", "like", "split", "high", "think")
+_AUXILIARIES = (("do",), ("does",), ("did",), ("would",), ("can",))
 _MENTIONS = ("good", "name", "value", "number", "rest", "everything")
 
 
@@ -37,22 +38,45 @@ class Clause:
     @property
     def is_inquiry(self) -> bool:
         """As "why do you need the hats?", and unlike "can I have the hats?"."""
-        if self.has("suggest", "feel"):
+        if self.has("suggest", "feel") or self._is_cleft:
             return False
         opens_question = self.is_question and "whether" in self.tokens[0] and self.has("want")
         opening = takewhile(lambda token: "is" not in token, self.tokens[:4])
         return opens_question or any("ask" in token for token in opening)
 
     @property
+    def _is_cleft(self) -> bool:
+        """As "what I need is water", which opens like a question and is none."""
+        tokens = self.tokens
+        place = next((n for n, token in enumerate(tokens[:4]) if token.words == ("what",)), None)
+        if place is None or self.is_question or at(tokens, place + 1).words in _AUXILIARIES:
+            return False
+        return any("is" in token for token in tokens[place + 2 : -1])
+
+    @property
     def puts_forward(self) -> bool:
         """Whether its terms are meant, and not denied, asked about, recalled or a reason."""
-        return not (self.is_negated or self.is_inquiry or self.has("because", "past", "worth"))
+        is_aside = self.has("because", "past", "worth", "elsewhere", "dislike")
+        return not (self.is_negated or self.is_inquiry or is_aside)
 
     @property
     def offers(self) -> bool:
         """As "I would like Apple" does, and "Apple matters most" does not."""
         is_asked_for = self.has("want", "take", "give", "suggest", "would")
-        return self.puts_forward and (is_asked_for or not self.has("high", "low", "like"))
+        is_remark = self.has("high", "low", "like") or self._describes
+        return self.puts_forward and (is_asked_for or not is_remark)
+
+    @property
+    def _describes(self) -> bool:
+        """Whether it says how something is, as "Oslo is cold" and "I am 25" do."""
+        if self.has("agree", "suit", "name", "my"):
+            return False
+        tokens = [token for token in self.tokens if "joint" not in token]
+        first, second = at(tokens, 0), at(tokens, 1)
+        if "i" in first and second.words == ("am",):
+            return "number" in at(tokens, 2)
+        verb, subject = (first, second) if self.is_question and "is" in first else (second, first)
+        return verb.words in (("is",), ("are",)) and subject.any("value", "number")
 
 
 def clauses_of(tokens: Sequence[Token]) -> list[Clause]:
@@ -77,7 +101,10 @@ def _clauses(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
     for place, token in enumerate(tokens):
         # In "that is not a deal I can take", the "not" covers what follows.
         is_covered = is_denying and token.any(*_SUBJECTS) and not has_mention
-        if place > start and not is_covered and _opens_clause(tokens, place, has_mention):
+        is_corrected = "not" in tokens[start] and place == start + 3  # As in "not 900, 950".
+        is_corrected = is_corrected and "comma" in tokens[place - 1]
+        opens = is_corrected or _opens_clause(tokens, place, has_mention)
+        if place > start and not is_covered and opens:
             yield tokens[start:place]
             start, has_mention, is_denying = place, False, False
         has_mention = has_mention or token.any(*_MENTIONS)

@@ -56,7 +56,9 @@ def divide(
 
 
 def _is_only_a_wish(portions: Sequence[Portion], clauses: Sequence[Clause]) -> bool:
-    """As "I need water" is, and "I need the water" within a longer story."""
+    """As "I need water" is, "water" alone, and "I need the water" within a longer story."""
+    if [(each.amount, each.verb) for each in portions] == [("bare", None)]:
+        return not any(clause.has("suggest") for clause in clauses)
     is_story = sum(clause.unknown_words for clause in clauses) > _MOST_UNKNOWN_WORDS
     is_vague = any(clause.has("some", "more") for clause in clauses)
     return all(

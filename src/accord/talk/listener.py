@@ -1,6 +1,6 @@
 """Follows a conversation from one seat's view, and says what act each message states."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,6 +12,7 @@ from accord.talk.clauses import Clause, clauses_of
 from accord.talk.consulting import Consultant
 from accord.talk.division import divide
 from accord.talk.names import Names
+from accord.talk.ownership import ownership_question
 from accord.talk.priorities import claims_of
 from accord.talk.shares import portions_of
 from accord.talk.stance import Stance, is_wholehearted, stance_of
@@ -21,6 +22,7 @@ from accord.talk.values import values_of
 
 MOST_CHARACTERS = 10_000
 """A longer message is only said."""
+_MOST_UNKNOWN_WORDS = 2
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class _Memory:
     """The parts whose terms were stated, and not merely implied."""
     topic: int | None = None
     """The good that was named last."""
+    latest: Mapping[int, Terms] = field(default_factory=dict)
+    """Each seat's own last offer."""
 
     @property
     def terms(self) -> Terms:
@@ -60,13 +64,14 @@ class Listener:
         self._deals = Deals(completed(view, [Factored]))
         self._names = Names(self._deals.parts, roles)
         self._consultant = None if model is None else Consultant(model, self._deals.parts)
-        self._memory = _Memory()
+        self._memory, self._is_pair = _Memory(), len(roles) <= 2
 
     def observe(self, seat: int, act: Act) -> None:
         """Learn of an act that was really made, so that later words can refer to it."""
         if isinstance(act, Propose):
             terms = self._deals.terms_of(act.deal)
-            self._memory = _Memory(terms, seat, spoken=frozenset(terms))
+            latest = {**self._memory.latest, seat: terms}
+            self._memory = _Memory(terms, seat, spoken=frozenset(terms), latest=latest)
 
     def hear(self, seat: int, text: str) -> Heard:
         """As `read`, and the message becomes part of the conversation."""
@@ -86,6 +91,8 @@ class Listener:
         claims, stance = claims_of(clauses, self._deals.parts), stance_of(clauses)
         named, implied = self._stated(seat, clauses, stance)
         can_answer = memory.proposer not in (None, seat)
+        if can_answer and not (named or stance == "leaves"):
+            named = self._recalled(seat, clauses)
         if stance == "agrees" and not (named or is_wholehearted(clauses)):
             stance = None
         elif self._consultant and not (stance or claims):
@@ -105,7 +112,9 @@ class Listener:
             answer = Reject(text=text)
         if answer:
             return Heard(answer, claims), replace(memory, draft={})
-        if not named:
+        if self._is_pair and (question := ownership_question(clauses, self._deals.parts)):
+            return Heard(Say(text), claims, question=question), memory
+        if not named or (can_answer and repeats and _is_echo(clauses)):
             return Heard(Say(text), claims), memory
         terms = memory.terms | implied | named
         deal, missing, question = self._deals.settle(terms)
@@ -113,8 +122,25 @@ class Listener:
         if question:
             memory = replace(memory, draft=self._deals.valid(terms))
             return Heard(Say(text), claims, missing, question), memory
-        memory = replace(memory, offer=terms, proposer=seat, draft={})
+        latest = {**memory.latest, seat: terms}
+        memory = replace(memory, offer=terms, proposer=seat, draft={}, latest=latest)
         return Heard(Propose(deal, text=text), claims), memory
+
+    def _recalled(self, seat: int, clauses: Sequence[Clause]) -> Terms:
+        """The terms of "my last offer stands" or "meet me halfway", if the seat has made one."""
+        own, standing = self._memory.latest.get(seat), self._memory.offer
+        if own is None:
+            return {}
+        for clause in clauses:
+            if not clause.puts_forward or clause.unknown_words > _MOST_UNKNOWN_WORDS:
+                continue
+            if clause.has("again"):
+                return dict(own)
+            if clause.has("halfway"):
+                middle = self._deals.halfway(own, standing)
+                meant = {n for token in clause.tokens for n in token.parts}
+                return {n: value for n, value in middle.items() if n in meant or not meant}
+        return {}
 
     def _stated(
         self, seat: int, clauses: Sequence[Clause], stance: Stance | None
@@ -127,3 +153,10 @@ class Listener:
         named, implied = divide(portions, clauses, table, stance == "agrees")
         values = applied(values, memory.terms)
         return values | deals.from_counts(seat, named), deals.from_counts(seat, implied)
+
+
+def _is_echo(clauses: Sequence[Clause]) -> bool:
+    """Whether terms are only thrown back, as in "8000? Are you serious?"."""
+    stating = (clause for clause in clauses if clause.has("value", "number", "good"))
+    asking = ("suggest", "modal", "take", "give", "want", "agree")
+    return {clause.is_question and not clause.has(*asking) for clause in stating} == {True}

@@ -36,6 +36,16 @@ def holds(part: Part, number: float) -> bool:
     return number in values
 
 
+def spans(part: Part, change: Change) -> bool:
+    """Whether the change leads from any of the part's values to another."""
+    return not part.ordered or abs(change.by) <= part.values[-1] - part.values[0]
+
+
+def is_near(part: Part, number: float) -> bool:
+    """Whether it is of the size of the part's values, though it may lie beyond them."""
+    return bool(part.values[0] >= 1000 and part.values[0] / 2 <= number <= 2 * part.values[-1])
+
+
 def measure(tokens: Sequence[Token], place: int, part: Part) -> float | Change | None:
     """The number here in the part's own unit, or None if it is of another kind."""
     number, unit = tokens[place].number, unit_at(tokens, place)
@@ -49,8 +59,10 @@ def measure(tokens: Sequence[Token], place: int, part: Part) -> float | Change |
         if clock is None:
             return None
         number *= clock[said] / clock[own]
-    sign = _direction(tokens, place)
-    return Change(sign * number) if sign else number
+    if sign := _direction(tokens, place):
+        return Change(sign * number)
+    is_short = is_in(part, "money") and part.values[0] >= 1000 and holds(part, 1000 * number)
+    return 1000 * number if is_short else number  # "How about 52?" of a salary.
 
 
 def _period(tokens: Sequence[Token], place: int) -> str | None:
@@ -65,7 +77,11 @@ def _direction(tokens: Sequence[Token], place: int) -> int:
     else:
         cues = [after, at(tokens, place + 2)] if "time" in after else [after]
         cues += [before] * before.any("more", "extra")
-    if "off" in after or any(cue.any("fewer", "down") for cue in cues):
+    if (
+        "off" in after
+        or before.words == ("knock", "off")
+        or any(cue.any("fewer", "down") for cue in cues)
+    ):
         return -1
     return any(cue.any("more", "extra", "up") for cue in cues)
 

@@ -10,7 +10,7 @@ from numbers import Real
 
 from accord.core.capabilities import Part
 from accord.talk.lexicon import Phrase, phrases, places_but_currency, tags_of
-from accord.talk.words import Word, other_numbers, words_of
+from accord.talk.words import Word, is_slip, other_numbers, words_of
 
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ENDING = re.compile(r"(?<=\w{3})(?:ments?|ing|ed|y|s)$")
@@ -70,10 +70,10 @@ class Names:
         for form, good in product((word, *sorted(other_numbers(word))), self._goods):
             if _is_compound(form, good):
                 return good
-        if len(word) < _SHORTEST_MISSPELT:
-            return word
         alike = [form for form in self._forms if form[0] == word[0]]
-        close = get_close_matches(word, alike, 1, _LEAST_LIKENESS)
+        close = [form for form in alike if is_slip(word, form)]
+        if not close and len(word) >= _SHORTEST_MISSPELT:
+            close = get_close_matches(word, alike, 1, _LEAST_LIKENESS)
         return self._forms[close[0]] if close else word
 
     def _add_part(self, index: int, part: Part) -> None:
@@ -149,4 +149,5 @@ def _is_compound(one: str, other: str) -> bool:
 
 
 def _is_telling(word: Word) -> bool:
-    return "grammar" not in tags_of(word) and tags_of(word).isdisjoint(("modal", "stop", "comma"))
+    tags = tags_of(word)
+    return "month" in tags or tags.isdisjoint(("grammar", "modal", "stop", "comma"))

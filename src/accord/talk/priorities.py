@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from accord.core.capabilities import Part
@@ -16,6 +17,8 @@ _RANKS = ("high", "middle", "low", "worth")
 
 def claims_of(clauses: Sequence[Clause], parts: Sequence[Part]) -> tuple[Claim, ...]:
     """At most one for each part: the first that the message makes."""
+    if len(parts) > 1 and (answer := _named_alone(clauses)) is not None:
+        return (Claim(parts[answer].name, "high"),)
     claims: dict[int, Claim] = {}
     for clause in filter(_is_about_speaker, clauses):
         for stretch in _stretches(clause):
@@ -27,6 +30,14 @@ def claims_of(clauses: Sequence[Clause], parts: Sequence[Part]) -> tuple[Claim, 
     ranks = {claim.importance for claim in claims.values()}
     is_empty = len(claims) == len(parts) > 1 and len(ranks) == 1  # "I need it all" ranks nothing.
     return () if is_empty else tuple(claims.values())
+
+
+def _named_alone(clauses: Sequence[Clause]) -> int | None:
+    """The part in "Water." or "Probably water", which is how people answer "what do you need?"."""
+    tokens = [t for clause in clauses for t in clause.tokens if not t.any("filler", "comma")]
+    if len(tokens) != 1 or clauses[-1].is_question or len(tokens[0].parts) != 1:
+        return None
+    return min(tokens[0].parts) if tokens[0].any("good", "whole_name") else None
 
 
 def _listed(value: Any, part: Part) -> Any:
@@ -71,28 +82,28 @@ def _named(tokens: Sequence[Token]) -> list[int]:
 
 def _ranked(clause: Clause, valued: list[int], has_top: bool) -> Iterator[tuple[int, Importance]]:
     tokens, named = clause.tokens, _named(clause.tokens)
-    for place, token in enumerate(tokens):
-        if (
-            "than" in token
-            and (more := _named(tokens[:place]))
-            and (less := _named(tokens[place:]))
-        ):
-            if clause.has("fewer", "low") != clause.is_negated:
-                more, less = less, more
-            yield from ((part, "high") for part in more)
-            yield from ((part, "low") for part in less)
-            return
+    compared = [_named(list(run)) for _, run in groupby(tokens, lambda token: "than" in token)]
+    if len(compared := list(filter(None, compared))) > 1:
+        if clause.has("fewer", "low") != clause.is_negated:
+            compared.reverse()
+        for parts, rank in zip(compared, _descending(len(compared)), strict=True):
+            yield from ((part, rank) for part in parts)
+        return
     if valued and not clause.has(*_RANKS, "like", "need"):
         return  # "I want Apple" is only an offer.
     importance = _importance(clause)
     if importance == "high" and len(named) > 1 and clause.has("then", "order"):
-        ranks: list[Importance] = ["high", "middle", "low"]
-        ranks[1:2] *= max(len(named) - 2, 1)
-        yield from zip(named, ranks, strict=False)
+        yield from zip(named, _descending(max(len(named), 3)), strict=False)
     elif importance:
         if importance == "high" and has_top and not clause.has("top"):
             importance = "middle"
         yield from ((part, importance) for part in named or valued)
+
+
+def _descending(count: int) -> list[Importance]:
+    ranks: list[Importance] = ["high", "middle", "low"]
+    ranks[1:2] *= count - 2
+    return ranks
 
 
 def _importance(clause: Clause) -> Importance | None:

@@ -10,6 +10,7 @@ from accord.talk.tokens import at
 
 Verb = Literal["take", "want", "keep", "give", "both", "except"]
 
+_RANKS = ("high", "middle", "low")
 _ORDERS = ("take", "keep", "have")
 """With no subject, these tell the listener to do it."""
 
@@ -72,11 +73,11 @@ class _ClauseReader:
         is_named = any(token.any("good", "rest", "everything", "of_each") for token in phrase)
         if is_named and isinstance(quantity.good, int):
             self.topic = quantity.good
-        if self._is_meant(quantity, is_named):
+        if self._is_meant(quantity, start, is_named):
             self._add(quantity, start)
         return quantity.end
 
-    def _is_meant(self, quantity: Quantity, is_named: bool) -> bool:
+    def _is_meant(self, quantity: Quantity, start: int, is_named: bool) -> bool:
         """Whether it is put in someone's share, and is not just spoken of."""
         tokens, end = self._tokens, quantity.end
         after = at(tokens, end)
@@ -89,8 +90,10 @@ class _ClauseReader:
         if not quantity.is_loose and (quantity.amount != "all" or self._verb):
             return quantity.good != "rest" or self._is_listing
         if self._verb is None:
-            is_talk = self._clause.has("word", "is", "like", "high", "low", "middle", "think")
+            is_talk = self._clause.has("word", "is", "like", "think", "than", *_RANKS)
             return not is_talk or self._clause.has("mine", "yours")
+        if self._clause.has(*_RANKS) and "is" in at(tokens, start - 1):
+            return False  # As in "the main thing for me is water".
         is_qualified = after.any("high", "top", "low", "is") or (
             quantity.amount == "bare" and after.any("word", "to") and not self._is_traded(end)
         )

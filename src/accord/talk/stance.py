@@ -27,15 +27,15 @@ def stance_of(clauses: Sequence[Clause]) -> Stance | None:
 
 
 def is_wholehearted(clauses: Sequence[Clause]) -> bool:
-    """Whether a "yes" is neither hedged, as by "but" or "if", nor lost in other talk."""
-    if any(clause.has("if", "but") or _refuses(clause) for clause in clauses):
+    """Whether a "yes" is neither hedged, as by "if" or "let me think", nor lost in other talk."""
+    if any(clause.has("if", "but", "delay") or _refuses(clause) for clause in clauses):
         return False
     if any(clause.has("firm") and _agrees(clause) for clause in clauses):
         return True
     has_more = any(
         clause.is_question
         or "whether" in clause.tokens[0]
-        or clause.has("want", "not", "greeting", "some")
+        or clause.has("want", "not", "greeting", "some", "noted", "dislike")
         for clause in clauses
     )
     return not has_more and sum(clause.unknown_words for clause in clauses) <= _MOST_UNKNOWN_WORDS

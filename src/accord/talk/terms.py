@@ -1,5 +1,6 @@
 """Between a domain's deals and terms, which give some or all of its parts a value."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
 
@@ -53,6 +54,18 @@ class Deals:
     def valid(self, terms: Terms) -> Terms:
         return {n: value for n, value in terms.items() if self._is_valid(self.parts[n], value)}
 
+    def halfway(self, own: Terms, theirs: Terms) -> Terms:
+        """For each numeric part in which they differ. A tie goes to the speaker's own side."""
+        terms = {}
+        for n, part in enumerate(self.parts):
+            if is_numeric(part) and part.ordered and own[n] != theirs[n]:
+                middle = (own[n] + theirs[n]) / 2
+                place = bisect_left(part.values, middle)
+                nearby = part.values[max(place - 1, 0) : place + 1]
+                nearest = min((abs(each - middle), abs(each - own[n]), each) for each in nearby)
+                terms[n] = middle if self._is_valid(part, middle) else nearest[-1]
+        return terms
+
     def settle(self, terms: Terms) -> tuple[Any, tuple[str, ...], str]:
         """The deal; or else None, the parts that are open, and a question about them."""
         valid = self.valid(terms)
@@ -99,4 +112,5 @@ def _question(part: Part) -> str:
         return f"What about {name}, from {in_words(values[0])} to {in_words(values[-1])}?"
     if len(values) > _MOST_VALUES_ASKED:
         return f"What about {name}?"
-    return f"What about {name}: {' or '.join(map(in_words, values))}?"
+    *others, last = map(in_words, values)
+    return f"What about {name}: {' or '.join(filter(None, (', '.join(others), last)))}?"

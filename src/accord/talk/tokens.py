@@ -82,9 +82,20 @@ def _longest_phrases(words: list[Word], names: Names, speaker: int) -> Iterator[
                 meanings = names.meanings.get((1.0, *own[1:]))
             if meanings or tags_of(*phrase) or length == 1:
                 following = words[start + length] if start + length < len(words) else ""
-                yield start, _token(phrase, following, meanings or Meanings(), names, speaker)
+                token = _token(phrase, following, meanings or Meanings(), names, speaker)
+                if "month" in token and "value" in token:
+                    token = _month_or_verb(token, words[start - 1] if start else "", following)
+                yield start, token
                 start += length
                 break
+
+
+def _month_or_verb(token: Token, before: Word, after: Word) -> Token:
+    """As "may" is in "in May" or "May 1", and in "may I"."""
+    is_dated = "dating" in tags_of(before) or isinstance(after, float)
+    if is_dated or not after or not tags_of(after).isdisjoint(("stop", "comma", "is")):
+        return replace(token, tags=frozenset({"word", "value"}))
+    return Token(token.words, tags_of(*token.words))
 
 
 def _token(

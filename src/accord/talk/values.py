@@ -7,7 +7,7 @@ from typing import Any
 from accord.core.capabilities import Part
 from accord.talk.clauses import Clause
 from accord.talk.lexicon import tags_of
-from accord.talk.measures import Change, holds, is_in, measure, unit_at
+from accord.talk.measures import Change, holds, is_in, is_near, measure, spans, unit_at
 from accord.talk.names import is_numeric
 from accord.talk.tokens import Token, at
 from accord.talk.words import words_of
@@ -107,7 +107,9 @@ class _Stretch:
         if part.share or not any(isinstance(word, float) for word in token.words):
             return False
         number = measure(self._tokens, place, part)
-        return number is not None and (isinstance(number, Change) or holds(part, number))
+        if isinstance(number, Change):
+            return spans(part, number)
+        return number is not None and holds(part, number)
 
     def _parts_meant(self, place: int) -> list[int]:
         """Those that a value with no name beside it may belong to."""
@@ -118,7 +120,7 @@ class _Stretch:
             fitting = [part for part in range(len(self._parts)) if self._fits(place, part)]
             unit = unit_at(self._tokens, place)
             suited = [n for n, part in enumerate(self._parts) if unit and is_in(part, unit)]
-            beyond = suited if unit == "money" else []  # A price that is out of range.
+            beyond = suited if unit == "money" else self._prices_near(place)  # Out of range.
             return [part for part in fitting if part in suited] or fitting or beyond
         if len(token.words) == 1 and "word" not in token:
             return []  # Such as "good" or "no", which are everyday words too.
@@ -126,6 +128,13 @@ class _Stretch:
         if best > 0.5 or (best == 0.5 and "name" not in token):
             return [part for part, cover in token.covers.items() if cover == best]
         return [part for part in token.covers if part in self.places]
+
+    def _prices_near(self, place: int) -> list[int]:
+        if "dating" in at(self._tokens, place - 1):  # As in "from 2015".
+            return []
+        number = self._tokens[place].number
+        prices = [n for n, p in enumerate(self._parts) if is_numeric(p) and is_in(p, "money")]
+        return [n for n in prices if is_near(self._parts[n], number)]
 
     def _value(self, index: int) -> Any:
         part, tokens, places = self._parts[index], self._tokens, sorted(self.places[index])

@@ -12,13 +12,18 @@ Word = str | float
 _PIECE = re.compile(
     r"""(?P<number>
         (?:(?<![^\s:=(])-)?  # A minus sign, and not the hyphen of "issue-1".
-        (?:\d{1,3}(?:,\d{3})+(?!\d) | \d{1,18} | (?<![^\s$€£])(?=\.\d))
+        (?:\d{1,3}(?:,\d{3}|[ ]000)+(?!\d) | \d{1,18} | (?<![^\s$€£])(?=\.\d))
         (?:\.\d{1,18})? (?:e[-+]\d\d)?
-    ) | [^\W\d_]+(?:'[^\W\d_]+)? | [.,;!?\n%&+#/$€£¥]""",
+    ) (?:(?:st|nd|rd|th)\b)?
+    | [^\W\d_]+(?:'[^\W\d_]+)? | [.,;!?\n%&+#/$€£¥👍👌✅🤝👎❌] | (?<=[ ])>(?=[ ])""",
     re.VERBOSE,
 )
+_REPEATED = re.compile(r"(.)(?=\1)")
 _APOSTROPHES = str.maketrans("\u2018\u2019`\u00b4", "''''")
 _ENDINGS = {"ll": "will", "d": "would", "m": "am", "re": "are", "ve": "have", "s": "is"}
+_ANSWERS = ("accept", "agreed", "reject", "deal", "okay", "ok", "yes", "no")
+"""Words that are known however they are mistyped."""
+_SHORTEST_SLIPPED = 5
 _UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
 _TEENS = "fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -43,7 +48,7 @@ def words_of(text: str) -> list[Word]:
     words: list[Word] = []
     for piece in _PIECE.finditer(text):
         if piece["number"]:
-            words.append(float(piece[0].replace(",", "")))
+            words.append(float(re.sub("[, ]", "", piece["number"])))
         else:
             words += _spelt_out(piece[0].replace("\n", ";"))
     return _with_numbers(words)
@@ -54,6 +59,8 @@ def _spelt_out(word: str) -> list[str]:
     stem, _, ending = word.partition("'")
     if (bare := stem + ending) in spellings:
         return spellings[bare].split()
+    if meant := next((each for each in _ANSWERS if is_slip(word, each)), None):
+        return [meant]
     if ending == "t":
         return [stem.removesuffix("n"), "not"]
     return [stem, _ENDINGS[ending]] if ending in _ENDINGS else [bare]
@@ -84,6 +91,19 @@ def _with_numbers(words: list[Word]) -> list[Word]:
             joined.append(word)
             room = 0
     return joined
+
+
+def is_slip(typed: str, word: str) -> bool:
+    """Whether they differ in repeated letters, or a long word has one dropped or two swapped."""
+    if typed[0] != word[0] or typed == word:
+        return False
+    if _REPEATED.sub("", typed) == _REPEATED.sub("", word):
+        return True
+    inner = range(1, len(word) - 1) if len(word) >= _SHORTEST_SLIPPED else ()
+    return any(
+        typed in (word[:n] + word[n + 1 :], word[:n] + word[n + 1] + word[n] + word[n + 2 :])
+        for n in inner
+    )
 
 
 def other_numbers(noun: str) -> set[str]:
