@@ -36,6 +36,16 @@ def test_the_truth_informs_a_lie_misleads_and_small_talk_does_neither():
     assert "wrongly, that you care most about Firewood" in said(LIE).remarks[-1]
 
 
+def test_an_honest_anchor_is_no_great_deception():
+    profiles = {"buyer": {"ends": [100, 0]}, "seller": {"ends": [0, 100]}}
+    car = accord.issue_domain(
+        issues={"price": {"integer": [4000, 9000]}},
+        profiles={name: {"points": {"price": line}} for name, line in profiles.items()},
+    )
+    result = played(accord.Propose({"price": 5000}), accord.Withdraw(), domain=car)
+    assert accord.coach(result).steps[0].known > -0.3
+
+
 def test_words_and_their_offer_are_measured_apart_and_add_up():
     review = accord.coach(played(offer(2, 3, 0, text=TRUTH), offer(0, 1, 0), accord.Accept()))
     assert [step.kind for step in review.steps] == ["message", "offer"]

@@ -17,6 +17,7 @@ from accord.core.events import Event
 from accord.core.presentation import presentation_of
 from accord.games.mediation import Settlement, mediate, settle
 from accord.games.result import Result
+from accord.talk.phrasing import listed
 
 MOST_STEPS = 40
 """Later ones are measured together."""
@@ -74,7 +75,7 @@ class _Coach:
         if observer:
             observer.observe(event.actor, Accept() if deal is None else Propose(deal))
         if is_own and deal is None:
-            self._step(event, "acceptance", "of the standing offer.")
+            self._step(event, "acceptance", "you took the offer on the table.")
         elif is_own:
             self._step(event, "offer", f"{self._described(deal)}.", deal=deal)
 
@@ -151,7 +152,7 @@ class _Coach:
 
     def _shown(self, settlement: Settlement) -> str:
         gains = list(map(points, settlement.gains))
-        own, others = gains.pop(self._seat), ", ".join(gains)
+        own, others = gains.pop(self._seat), listed(gains)
         return f"{self._described(settlement.deal)}. It gains you {own}, and them {others}."
 
     def _described(self, deal: Any) -> str:

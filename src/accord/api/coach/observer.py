@@ -37,11 +37,13 @@ _MINDS = 2
 _MOST_DEALS = 1_000
 _CLEAR_LEAD = 1.1
 _NO_ERROR = 1e-3
+_WORST_ERROR = 2
+"""That of believing the very opposite of the truth."""
 
 
 class Estimate(NamedTuple):
     known: float
-    """The share of its first error that is gone, or minus the share of its error that is new."""
+    """The share of its first error that is gone, or minus its share of the way to the worst."""
     first: str | None
     """The label of the part that seems to matter most to the seat, if one stands out."""
     is_first_right: bool
@@ -95,7 +97,9 @@ class Observer:
     def estimate(self) -> Estimate:
         believed = self._believed()
         error, first_error = _error(believed, self._truth), self._first_error
-        known = (first_error - error) / max(first_error, error) if self.has_secret else 0.0
+        # Against its first error alone, any slip from a good first guess would look like a rout.
+        room = first_error if error <= first_error else _WORST_ERROR - first_error
+        known = (first_error - error) / max(room, _NO_ERROR) if self.has_secret else 0.0
         if len(self._parts) < 2:
             return Estimate(known, None, False)
         stakes, true_stakes = self._stakes(np.array([believed, self._truth]))
