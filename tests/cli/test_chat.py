@@ -60,6 +60,23 @@ def test_an_incomplete_offer_is_completed_by_the_next_line(chat):
     assert result["offers"][0] == {"issue-0": "v1", "issue-1": "v2"}
 
 
+def test_an_unfinished_offer_does_not_swallow_later_talk(chat):
+    lines = "How about issue-0: v1?", "What do you need?"
+    result, shown = chat(*lines, domain="linear:issues=2,values=3")
+    assert "Your unfinished offer is dropped" in shown
+    assert own_acts(result) == ["say", "withdraw"]
+
+
+def test_a_casual_yes_confirms_one_s_own_offer_and_not_theirs(chat):
+    result, _ = chat(OFFER, "sure", "y", options=("--seat", 1))
+    assert own_acts(result, 1)[0] == "propose"
+
+
+def test_the_middle_lies_between_the_two_last_offers(chat):
+    result, _ = chat("I take 2 of each", "y", "Meet me halfway", "y")
+    assert [list(deal.values()) for deal in result["offers"][:3]] == [[2] * 3, [0] * 3, [1] * 3]
+
+
 def test_nothing_of_the_partner_s_is_shown_during_the_game(chat):
     _, shown = chat(OFFER, "y", "/look", "/brief", agent="bayes", options=("--voice", "none"))
     for secret in ("firewood+food", "Firewood: 5", "guesses", "plans", "seed"):

@@ -148,10 +148,21 @@ def test_a_reading_plays_nothing_and_answers_only_a_real_offer(site):
 
 def test_the_deal_that_is_shown_is_the_one_that_is_played(site):
     path = opened(site, str(site.folder / "sale.toml"))
-    shown = site.ask(f"{path}/readings", {"move": 0, "text": "How about a price of 4.12?"})["deal"]
-    state = site.ask(f"{path}/moves", {"move": 0, "act": "propose", "codes": shown["codes"]})
+    words = {"move": 0, "text": "How about a price of 4.12?"}
+    shown = site.ask(f"{path}/readings", words)["deal"]
+    state = site.ask(f"{path}/moves", words | {"act": "propose", "is_typed": True})
     played = next(event for event in state["events"] if event["kind"] == "propose")
-    assert (played["text"], played["gains"]) == (f"offers: {shown['text']}", [shown["gain"]])
+    assert (shown["text"], state["title"]) == ("price: 4.12", "sale.toml")
+    assert played["text"].startswith("offers: price: 4.12")
+    assert played["gains"] == [shown["gain"]]
+
+
+def test_only_words_that_were_read_and_shown_can_be_confirmed(site):
+    path = opened(site)
+    site.ask(f"{path}/readings", {"move": 0, "text": OFFER})
+    other = {"move": 0, "text": "I walk away.", "act": "withdraw", "is_typed": True}
+    assert "last read" in site.refusal(f"{path}/moves", other)
+    assert site.ask(path)["move"] == 0
 
 
 def test_a_replay_shows_what_an_agent_thinks_that_its_partner_believes(page):

@@ -19,6 +19,8 @@ from accord.games.protocol import Protocol
 from accord.games.stages import Staged
 from accord.talk.listener import Listener
 
+_MUST_MOVE = "You must make a move now: this turn's messages are used up. Words can go with a move."
+
 
 class Reading(NamedTuple):
     """What a typed text comes to. Nothing has been played."""
@@ -98,6 +100,8 @@ class BargainingSeat:
         if self._listener is None:
             return self._admitted(Say(text))
         if (offer := self._turn.offer) is not None:
+            if (own := self._last_offer()) is not None:
+                self._listener.observe(self.side.seat, Propose(self._own(own)))
             # Only an offer that was made can be accepted or amended, and not one that was spoken.
             self._listener.observe(int(not self.side.seat), Propose(self._own(offer)))
         heard = self._listener.read(self.side.seat, text)
@@ -129,6 +133,15 @@ class BargainingSeat:
     def _suggestions(self) -> Suggestions:
         return Suggestions(self._view)
 
+    def _last_offer(self) -> Any:
+        """The seat's own in this negotiation, or None."""
+        for event in reversed(self._episode.seen_by(self._game_seat)):
+            if event.kind == "stage":
+                break
+            if event.kind == "propose" and event.actor == self._game_seat:
+                return self.protocol.domain.parse_deal(event.payload["deal"])
+        return None
+
     def _own(self, deal: Any) -> Any:
         return self._presentation.side(self.seat, deal).deal
 
@@ -139,7 +152,7 @@ class BargainingSeat:
             if isinstance(act, Reject):
                 return Reading(None, "To turn it down, say what you offer instead, or walk away.")
             if isinstance(act, Say):
-                return Reading(None, "You must make a move now. Add an offer or an answer.")
+                return Reading(None, _MUST_MOVE)
             return Reading(None, str(error))
 
     def _appraised(self, deal: Any, turn: Turn) -> Appraisal:

@@ -32,7 +32,8 @@ _WOULD: dict[type[Act], str] = {
     Reject: "You would turn their offer down",
     Withdraw: "You would walk away without a deal",
 }
-_YES, _NO = ("y", "yes", "ok", "confirm"), ("", "n", "no")
+_YES = ("y", "yes", "yeah", "yep", "yup", "sure", "ok", "okay", "confirm")
+_NO = ("", "n", "no", "nope", "nah", "cancel")
 
 
 class TypedGame:
@@ -90,8 +91,12 @@ class TypedGame:
     def _understand(self, line: str) -> None:
         text, reading = line, self._own.read(line)
         if self._partial and not isinstance(reading.act, Accept | Withdraw):
-            text = f"{self._partial} {line}"
-            reading = self._own.read(text)
+            joined = f"{self._partial} {line}"
+            whole = self._own.read(joined)
+            if reading.is_partial or whole != self._own.read(self._partial):
+                text, reading = joined, whole
+            else:  # The line adds nothing to the offer, so it stands alone.
+                self._tell("Your unfinished offer is dropped.")
         self._partial = ""
         if reading.act:
             self._put(reading.act)

@@ -221,7 +221,10 @@ def _playing(site: Site) -> APIRouter:
 
     @router.post("/{token}/moves")
     def move(token: str, move: Move) -> Response:
-        return _json(site.lobby().game(token).move(move.move, move.act, move.codes, move.text))
+        game = site.lobby().game(token)
+        if move.is_typed:
+            return _json(game.confirm(move.move, move.text))
+        return _json(game.move(move.move, move.act, move.codes, move.text))
 
     return router
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from accord.api.bargaining_seat import Appraisal, BargainingSeat, checked_act, current_rules
 from accord.api.names import as_agent
 from accord.api.playing import set_up, warm_up
-from accord.core.acts import Propose
+from accord.core.acts import Act
 from accord.core.errors import InputError, check_choice
 from accord.core.presentation import presentation_of
 from accord.core.seating import Agent
@@ -76,6 +76,8 @@ class LiveGame:
         self._stored_at: tuple[str, int] | None = None
         self._result: Finished | None = None
         self._moves = 0
+        self._understood: Act | None = None
+        """What the last text that was read in this move states."""
         self._started, self._date = time.perf_counter(), datetime.now(UTC).isoformat()
         self._play(self._episode.play)
 
@@ -117,23 +119,27 @@ class LiveGame:
             return self._with_codes(appraisal) | {"panels": self._panels(draft.deal)}
 
     def read(self, number: int, text: str) -> dict[str, Any]:
-        """The move that typed words state, or else a question. Only `move` plays one."""
+        """The move that typed words state, or else a question. Only `confirm` plays it."""
         with self._lock:
             self._check_is_current(number)
             if self._talks is None:
                 raise InputError("Words can state a move only in a negotiation.")
             own = self._talks.own
             act, question, _ = own.read(storable(text))
+            self._understood = act
             if act is None:
                 return {"question": question}
             appraisal = own.appraise(act)
             deal = appraisal and self._with_codes(appraisal)
-            if deal and isinstance(act, Propose):
-                if deal["codes"] is None:
-                    return {"question": "That deal is not among those that you can offer here."}
-                # Its codes are what is confirmed, and they round a real issue to one of its steps.
-                deal = self.appraise(deal["codes"])
             return {"act": type(act).__name__.lower(), "deal": deal}
+
+    def confirm(self, number: int, text: str) -> dict[str, Any]:
+        """Plays the very move that `read` showed for this text."""
+        with self._lock:
+            self._check_is_current(number)
+            if self._understood is None or self._understood.text != storable(text):
+                raise InputError("Those are not the words that were last read. Send them again.")
+            return self._submit(self._understood)
 
     def move(self, number: int, name: str, entries: Sequence[Any], text: str) -> dict[str, Any]:
         with self._lock:
@@ -142,12 +148,14 @@ class LiveGame:
             check_choice("act", name, list(forms))
             if not forms[name].choice.is_open:
                 raise InputError(f"You cannot {name} now.")
-            act = forms[name].act(entries, storable(text))
-            # Within `_play`, a refusal would count as the game's failure.
-            checked_act(self._episode, self._seat, act)
-            self._moves += 1
-            self._play(partial(self._episode.submit, self._seat, act))
-            return self.state()
+            return self._submit(forms[name].act(entries, storable(text)))
+
+    def _submit(self, act: Act) -> dict[str, Any]:
+        # Within `_play`, a refusal would count as the game's failure.
+        checked_act(self._episode, self._seat, act)
+        self._moves, self._understood = self._moves + 1, None
+        self._play(partial(self._episode.submit, self._seat, act))
+        return self.state()
 
     def _check_is_current(self, number: int) -> None:
         """`number` is the state's `move`, so that a second click or an old tab plays nothing."""

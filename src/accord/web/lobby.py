@@ -103,7 +103,7 @@ class Lobby:
             seated = [with_voice(agent, opening.voice) for agent in seated]
         seated.insert(seat, PERSON)
         limit = opening.rounds if details["has_rounds"] else None
-        title = CATALOGUE[game].title if game in CATALOGUE else ""
+        title = self.entries[game].title if game in CATALOGUE or is_path(game) else ""
         seating = Seating(game, seated, limit, title, opening.guided, self._model)
         live = LiveGame(seating, worth_playing(game, self._seeds), self._games, self._home)
         token = secrets.token_urlsafe(12)

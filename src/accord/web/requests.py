@@ -29,3 +29,5 @@ class Words(BaseModel):
 
 class Move(Draft, Words):
     act: str
+    is_typed: bool = False
+    """Whether it confirms what the text was understood to state, so that it needs no codes."""

@@ -63,7 +63,7 @@ export async function playPage(token) {
   const wordsLabel = h("label", { for: "words", class: "quiet" });
   const copy = h("button", { type: "button", onclick: () => draftOffer(state.offer.codes) }, "Start from their offer");
   const box = readingBox({
-    confirm: ({ act, deal }) => move(act, act === "propose" ? deal.codes : []),
+    confirm: ({ act }) => move(act, [], { is_typed: true }),
     adjust: (codes) => {
       cancel();
       draftOffer(codes);
@@ -189,14 +189,14 @@ export async function playPage(token) {
     resting = until.then(() => wait(false));
   }
 
-  async function move(act, codes) {
+  async function move(act, codes, how = {}) {
     if (isWaiting) return;
     wait(true);
     const [paused, wasTyped, sent] = [pause(), box.element.contains(document.activeElement), words.value];
     warn("");
     fill(standing, h("p", {}, "They are thinking\u2026"));
     try {
-      const next = await ask(`play/${token}/moves`, { move: state.move, act, codes, text: sent });
+      const next = await ask(`play/${token}/moves`, { move: state.move, act, codes, text: sent, ...how });
       if (next.stored) return toReplay(next.stored);
       state = next;
       if (words.value === sent) words.value = "";

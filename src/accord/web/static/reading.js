@@ -24,7 +24,7 @@ export function readingBox(actions) {
     }
     const [lead, label] = CONFIRMATIONS[reading.act];
     const confirm = button(label, () => actions.confirm(reading), "primary");
-    const adjust = reading.act === "propose" && button("Adjust it", () => actions.adjust(reading.deal.codes));
+    const adjust = reading.act === "propose" && reading.deal.codes && button("Adjust it", () => actions.adjust(reading.deal.codes));
     fill(element,
       h("p", {}, lead, reading.deal ? [`: ${reading.deal.text}. `, prospect(reading.deal)] : "."),
       h("div", { class: "row" }, confirm, adjust, sayOnly, button("Cancel", actions.cancel)));
