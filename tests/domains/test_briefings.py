@@ -60,7 +60,9 @@ def test_shares_that_count_for_different_seats_each_say_whose():
 def test_offers_are_shown_to_people_and_models_in_the_briefings_names(model):
     domain = accord.load(orchard(names={"apples": "crates"}))
     deal = {"apples": 1, "day": "friday"}
-    assert domain.presentation(domain).describe(deal) == "crates: 1, day: friday"
+    shown = domain.presentation(domain)
+    assert shown.describe(deal) == "crates: 1, day: friday"
+    assert [field.name for field in shown.fields(domain.view(0), None)] == ["crates", "day"]
     accord.start(domain, [None, "llm"]).submit(0, accord.Propose(deal))
     assert "Seat 0 offered: crates: 1; day: friday" in model.requests[0].prompt.history[0]
 

@@ -123,7 +123,7 @@ class Presentation(Generic[Subject]):
 
     def fields(self, view: Any, choice: "Choice") -> Sequence[Field]:
         """One for each of the choice's parts."""
-        return [Field(part.name) for part in choice.parts]
+        return [Field(part.label) for part in choice.parts]
 
     def describe(self, deal: Any, seat: int | None = None) -> str:
         """A domain's deal in words, which may address the seat that reads them as "you"."""

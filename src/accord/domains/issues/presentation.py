@@ -49,7 +49,7 @@ class IssuePresentation(Presentation["IssueDomain"]):
             if not isinstance(part.values, range) or len(part.values) <= MOST_LISTED_NUMBERS:
                 values = (_value_in_words(part, value, view.seat) for value in part.values)
                 labels = list(map(with_worth, values, table))
-            fields.append(Field(part.name, labels, int(table.argmax())))
+            fields.append(Field(part.label, labels, int(table.argmax())))
         return fields
 
     def truth(self, seat: int) -> Mapping[str, Any]:
