@@ -61,12 +61,15 @@ class Bargainer:
         self._transcript = Transcript(view, self._words)
         self._counsel = Counsel(adviser, view, context)
         self._shortlist = Shortlist(view, context.rng, lambda deal: not self._refusal(deal))
-        self._speech = Speech(view, context.seed, self._words, self._transcript, persona)
+        self._speech: Speech | None = None
+        if settings.talk:
+            self._speech = Speech(view, context.seed, self._words, self._transcript, persona)
 
     def observe(self, seat: int, act: Act) -> None:
         self._transcript.record(seat, act)
         self._counsel.observe(seat, act)
-        self._speech.observe(seat, act)
+        if self._speech:
+            self._speech.observe(seat, act)
         if isinstance(act, Propose) and seat != self._view.seat:
             self._shortlist.consider(act.deal)
 
@@ -84,7 +87,7 @@ class Bargainer:
 
     async def words_for(self, act: Act | None, span: Span, session: Session) -> str | None:
         """Without an act, they answer what a partner has just said."""
-        if not self._settings.talk:
+        if not self._speech:
             return None
         unguarded = None if self._settings.guard else self._prompt("")
         return await self._speech.text(self._seated(session), act, span, unguarded)
