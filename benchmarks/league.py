@@ -12,24 +12,19 @@ import io
 import os
 import tempfile
 import warnings
-from copy import deepcopy
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from negmas.inout import Scenario
 from negmas.preferences.generators import generate_multi_issue_ufuns
-from negmas.preferences.ops import compare_ufuns
-from negmas.sao import SAOMechanism
 
 import accord
 from accord.analysis.estimates import Estimate, mean_of
 from accord.core.seeds import seed_globals
-from accord.core.user_modules import import_named
-from benchmarks.corpus import corpus_folder
+from benchmarks.league_games import STEPS, Game, Pair, finalists, in_negmas, undiscounted
 
-STEPS = 100
 ANAC = ("2010/ItexvsCypress", "2010/EnglandZimbabwe", "2012/BarterA")
 GENERATED = (1, 2, 3)
 """The issues of each scenario from the league's generator, with 5 to 10 values."""
@@ -37,32 +32,19 @@ GENERATED = (1, 2, 3)
 PARTNERS = (1, 3, 7)
 """An agent opens against those that are this far on in the list."""
 
-Pair = tuple[str, str]
 Cell = tuple[Pair, str]
 """With the scenario's folder."""
-
-
-class Game(NamedTuple):
-    offers: int
-    gains: tuple[float, ...]
-    accuracies: tuple[float, ...]
-    scores: tuple[float, ...]
-
-
-def finalists() -> list[str]:
-    paths = import_named("anl_agents.registry").get_participants(2026, finalists_only=True)
-    return [":".join(path.rsplit(".", 1)) for path in paths]
 
 
 def write_scenarios(folder: Path) -> dict[str, Any]:
     """As NegMAS's YAML folders, and without discounts."""
     seed_globals(0)
     profiles = [generate_multi_issue_ufuns(issues, (5, 10)) for issues in GENERATED]
-    profiles += [accord.to_negmas_domain(corpus_folder("anac", name))[1] for name in ANAC]
+    profiles += map(undiscounted, ANAC)
     scenarios = {}
     for number, ufuns in enumerate(profiles):
         for seat, ufun in enumerate(ufuns):
-            ufun.name, ufun.discount_factor = f"seat{seat}", 1.0
+            ufun.name = f"seat{seat}"
         scenario = Scenario(ufuns[0].outcome_space, tuple(ufuns))
         scenario.dumpas(path := folder / f"scenario{number}")
         scenarios[str(path)] = scenario
@@ -90,28 +72,6 @@ def in_accord(paths: list[str], pairs: list[Pair], seed: int, store: Path) -> di
         for row in accord.studies.read(store).to_dicts()
         if row.get("anl2026_score_0") is not None
     }
-
-
-def in_negmas(scenario: Any, pair: Pair) -> Game | None:
-    """None if an agent fails."""
-    space, ufuns = scenario.outcome_space, deepcopy(scenario.ufuns)
-    mechanism = SAOMechanism(outcome_space=space, n_steps=STEPS)
-    agents = [getattr(import_named(spec.split(":")[0]), spec.split(":")[1])() for spec in pair]
-    for agent, ufun in zip(agents, ufuns, strict=True):
-        mechanism.add(agent, ufun=ufun)
-    try:
-        state = mechanism.run()
-    except Exception:
-        return None
-    if state.has_error:
-        return None
-    gains = [float(ufun(state.agreement) - ufun.reserved_value) for ufun in scenario.ufuns]
-    accuracies = [
-        compare_ufuns(agent.opponent_ufun, truth, "kendall_optimality", outcome_space=space)
-        for agent, truth in zip(agents, scenario.ufuns[::-1], strict=True)
-    ]
-    scores = np.add(gains, np.divide(accuracies, sum(accuracies) or 1.0))
-    return Game(len(mechanism.offers), tuple(gains), tuple(accuracies), tuple(scores))
 
 
 def cpu_seconds() -> float:
@@ -188,7 +148,7 @@ def main() -> None:
         ours = in_accord(list(scenarios), pairs, options.seed, Path(folder, "study"))
         middle = cpu_seconds()
         seed_globals(options.seed)
-        played = ((cell, in_negmas(scenarios[cell[1]], cell[0])) for cell in cells)
+        played = ((cell, in_negmas(scenarios[cell[1]].ufuns, cell[0])) for cell in cells)
         theirs = {cell: game for cell, game in played if game}
         seconds = middle - start, cpu_seconds() - middle
     print_table(agents, ours, theirs)
