@@ -38,6 +38,11 @@ class Turn(NamedTuple):
         return self.offers_made / self.rounds
 
 
+def _as_it_is(given: Any) -> Any:
+    """A default that can be pickled with its negotiator, as a lambda cannot."""
+    return given
+
+
 @dataclass(frozen=True)
 class Context:
     """What a negotiator is given for one game, besides its view."""
@@ -49,13 +54,13 @@ class Context:
     """Record an event, with a kind and a JSON payload, that only this seat can see."""
     rounds: int = 100
     seats: int = 2
-    check_offer: Callable[[Any], Any] = lambda deal: deal
+    check_offer: Callable[[Any], Any] = _as_it_is
     """The deal in the domain's own type. Raises IllegalActError if this seat may not offer it."""
     clock: Clock | None = None
     """If the game has a deadline in seconds."""
-    answer: Callable[[str], object] = lambda text: None
+    answer: Callable[[str], object] = _as_it_is
     """While `observe` is handed another seat's `Say`: say this back at once, out of turn."""
-    may_answer: Callable[[], bool] = lambda: False
+    may_answer: Callable[[], bool] = bool
     """Whether an answer would now be sent. None is to a message that is itself an answer."""
 
     @cached_property
