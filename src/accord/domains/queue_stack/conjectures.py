@@ -1,16 +1,24 @@
 """What a producer could be holding, from the rules and the number of the round alone."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from accord.core.arrays import Floats
+from accord.core.arrays import Floats, frozen
+from accord.core.capabilities import Hypotheses
+from accord.core.seeds import generator
 from accord.domains.queue_stack.bundles import bundles_of
 from accord.domains.queue_stack.rules import Holdings, Parameters
 from accord.domains.queue_stack.valuation import Valuation, Weights, worth_by_exchange
 
 _DRAWS = 32
+_DRAWS_FOR_HYPOTHESES = 256
+_MOST_HYPOTHESES = 64
+_MOST_GAINS = 1_000_000
+"""Hypotheses x deals."""
 
 
 @dataclass(frozen=True)
@@ -22,17 +30,36 @@ class Prospects:
 
     def gains(self, seat: int, rng: np.random.Generator) -> dict[str, Floats]:
         """From each exchange, for holdings that earlier rounds without a deal could have left."""
-        rules, gains = self.rules, {}
-        names = bundles_of(rules.types, rules.transfer).type_names
-        for stream in rng.integers(rules.types, size=(_DRAWS, self.number, rules.get)).tolist():
+        return {
+            self._name(held): _gains(held, self.rules, self.weights, seat)
+            for held in self._draw(_DRAWS, rng)
+        }
+
+    @lru_cache(maxsize=16)  # noqa: B019 - equal prospects share it, and the cache is small
+    def hypotheses(self) -> Hypotheses:
+        """The likeliest holdings."""
+        drawn = Counter(self._draw(_DRAWS_FOR_HYPOTHESES, generator(0, "hypotheses")))
+        deals = len(bundles_of(self.rules.types, self.rules.transfer).all) ** 2
+        count = min(_MOST_HYPOTHESES, _MOST_GAINS // deals)
+        likeliest = [held for held, _ in drawn.most_common(count)]
+        gains = (
+            frozen(np.array([_gains(held, self.rules, self.weights, seat) for held in likeliest]))
+            for seat in (0, 1)
+        )
+        return Hypotheses(tuple(map(self._name, likeliest)), tuple(gains))
+
+    def _draw(self, count: int, rng: np.random.Generator) -> Iterator[Holdings]:
+        rules = self.rules
+        for stream in rng.integers(rules.types, size=(count, self.number, rules.get)).tolist():
             held = Holdings()
             for new in stream:
                 held = held.allocated(new, rules)
-            stack, queue = (" ".join(names[n] for n in row) for row in (held.stack, held.queue))
-            gains[f"stack [{stack}], queue [{queue}]"] = _gains(
-                Holdings(held.queue, held.stack), rules, self.weights, seat
-            )
-        return gains
+            yield Holdings(held.queue, held.stack)
+
+    def _name(self, held: Holdings) -> str:
+        names = bundles_of(self.rules.types, self.rules.transfer).type_names
+        stack, queue = (" ".join(names[n] for n in row) for row in (held.stack, held.queue))
+        return f"stack [{stack}], queue [{queue}]"
 
 
 @lru_cache(maxsize=4 * _DRAWS)

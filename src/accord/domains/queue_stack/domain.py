@@ -12,7 +12,7 @@ from pydantic import Field
 from accord.arguments.vocabulary import Term
 from accord.core.arrays import Floats, Ints, frozen
 from accord.core.briefing import paragraphs
-from accord.core.capabilities import Part
+from accord.core.capabilities import Hypotheses, Part
 from accord.core.domain import Domain, View, check_seat
 from accord.core.errors import InputError, TooLargeError, magnitude
 from accord.core.seeds import generator
@@ -87,6 +87,14 @@ class QueueStackView(View[Exchange]):
             "A deal is [what seat 0 gives, what seat 1 gives], each a list of counts in the order "
             f"{', '.join(self._bundles.type_names)} that add up to at most {self._bundles.most}."
         )
+
+    @property
+    def own_gains(self) -> Floats:
+        return self.utilities - self.reservation
+
+    @property
+    def hypotheses(self) -> Hypotheses:
+        return self._prospects.hypotheses()
 
     def conjectures(
         self, seat: int, deals: Sequence[Any], rng: np.random.Generator
