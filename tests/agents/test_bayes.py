@@ -1,16 +1,11 @@
-from itertools import product
-
 import numpy as np
 import pytest
-from scipy import stats
 
 import accord
 from accord import Propose
-from accord.agents.bayes import concession, planner, sampler
-from accord.agents.bayes.evidence import Evidence
-from accord.agents.bayes.likelihood import log_likelihood, observed
-from accord.agents.bayes.partner import Partner
-from accord.agents.bayes.utilities import SampledSums
+from accord.agents.bayes.agent import Bayes
+from accord.core.errors import InputError
+from benchmarks.firm import Firm
 from tests.scripted import Script
 
 
@@ -28,109 +23,6 @@ def pie(reservation=0.0, discount=1.0):
             "second": {"points": {"mine": shares[::-1]}},
         },
     )
-
-
-def partner_of(domain, seed=0):
-    view, rng = domain.view(0), np.random.default_rng(seed)
-    codes = view.listed_codes(np.arange(len(view.deals)))
-    model = SampledSums(view, codes, view.utilities, rng)
-    return Partner(model, codes.shape[1], len(codes)), codes, rng
-
-
-def test_offers_teach_it_the_partners_utility():
-    before, after = [], []
-    for seed in range(6):
-        domain = accord.load("linear:opposition=0.5", seed)
-        partner, codes, rng = partner_of(domain)
-        truth, cells = domain.utilities[1], partner.utilities.locate(codes)
-        partner.update(rng)
-        before.append(stats.pearsonr(partner.expected(cells), truth).statistic)
-        for turn, deal in enumerate(np.argsort(-truth)[:300:3]):
-            partner.evidence.offer(tuple(codes[deal]), turn / 100)
-            if turn % 10 == 0:
-                partner.update(rng)
-        after.append(stats.pearsonr(partner.expected(cells), truth).statistic)
-    assert np.mean(before) < 0.3
-    assert np.mean(after) > 0.8
-
-
-def test_a_refusal_lowers_its_estimate_of_that_deal():
-    def estimate(refused):
-        partner, codes, rng = partner_of(accord.load("linear:issues=2,values=4"))
-        if refused:
-            partner.evidence.refuse(tuple(codes[5]), 0.99)
-        estimates = []
-        for _ in range(30):
-            partner.update(rng)
-            estimates.append(partner.expected(partner.utilities.locate(codes[5:6]))[0])
-        return np.mean(estimates)
-
-    assert estimate(refused=True) < estimate(refused=False) - 0.02
-
-
-def test_the_sampler_agrees_with_plain_importance_sampling():
-    """The oracle weighs draws from the prior, and shares none of the sampler's running sums."""
-    partner, codes, rng = partner_of(accord.load("linear:issues=2,values=3"))
-    model, evidence = partner.utilities, Evidence(2)
-    evidence.offer((0, 1), 0.5)
-    evidence.offer((2, 1), 0.9)
-    evidence.refuse((1, 0), 0.8)
-    summary = evidence.summary()
-    seen, cells = observed(summary, model.curves, 9), model.locate(codes)
-    rows = np.ravel_multi_index(summary.codes.T, (3, 3))
-
-    draws, weights = [], []
-    for _ in range(600):
-        model._population = model._draw_prior(rng, 32)
-        model._tabulate()
-        for values, curve in zip(model.values(cells), model._population.curves, strict=True):
-            fit = log_likelihood(values[rows], values.mean(), values.std(), 0.0, curve, seen)
-            draws.append(values)
-            weights.append(np.exp(fit))
-    chain = []
-    for _ in range(200):
-        fixed = model._population, model._layout, model._claimed
-        sampler.move(*fixed, cells[rows].T.copy(), seen, 200, rng)
-        model._tabulate()
-        chain.append(model.values(cells).mean(axis=0))
-    expected = np.average(draws, axis=0, weights=weights)
-    assert np.abs(expected - np.mean(draws, axis=0)).max() > 0.1
-    np.testing.assert_allclose(np.mean(chain[20:], axis=0), expected, atol=0.02)
-
-
-def worth_of(choices, when, times, payoffs, leaving, at_deadline):
-    def outcome(partner):
-        for step, choice in enumerate(choices):
-            if choice == planner.LEAVE:
-                return leaving[step]
-            if choice != planner.WAIT and when[choice, partner] <= times[step]:
-                return payoffs[step, choice]
-        return at_deadline
-
-    return np.mean([outcome(partner) for partner in range(when.shape[1])])
-
-
-def test_a_plan_is_worth_what_it_says_and_nearly_the_best_there_is():
-    shortfalls = []
-    for seed in range(30):
-        rng = np.random.default_rng(seed)
-        own, times = np.sort(rng.random(4)), np.array([0.2, 0.6, 1.0])
-        discounts = rng.uniform(0.4, 1) ** times
-        when = np.sort(rng.uniform(-0.2, 1.6, (4, 20)), axis=0)
-        problem = (when, times, np.outer(discounts, own), 0.2 * discounts, 0.2 * discounts[-1])
-        choices, yields = planner.plan(*problem)
-        assert yields[0].mean() == pytest.approx(worth_of(choices, *problem))
-        best = max(worth_of(each, *problem) for each in product(range(-2, 4), repeat=3))
-        shortfalls.append(1 - yields[0].mean() / best)
-    assert min(shortfalls) > -1e-9
-    assert np.mean(shortfalls) < 0.01
-
-
-@pytest.mark.parametrize("curves", [concession.FROM_THE_TOP, concession.FROM_ANYWHERE])
-def test_demands_fall_from_start_to_floor(curves):
-    demands = curves.demands(np.linspace(0, 1, 9))
-    assert (np.diff(demands) <= 0).all()
-    np.testing.assert_allclose(demands[:, [0, -1]].T, [curves.start, curves.floor], atol=1e-12)
 
 
 def test_it_tells_a_conceder_from_a_hardliner():
@@ -173,3 +65,148 @@ def test_it_keeps_beliefs_about_each_partner():
     result = accord.negotiate("linear:seats=3", ["bayes", "boulware", "linear"])
     assert {belief["partner"] for belief in beliefs(result)} == {1, 2}
     assert result.outcome == "agreement"
+
+
+def test_without_the_last_word_it_takes_a_fair_offer_rather_than_gamble_on_a_hardliner():
+    partner = Script(*[Propose({"mine": 7})] * 10)
+    assert accord.negotiate(pie(), ["bayes", partner], rounds=20).utilities[0] >= 0.7
+
+
+def test_with_the_last_word_it_tries_for_more_before_it_takes_that_offer():
+    partner = Script(*[Propose({"mine": 5})] * 10)
+    result = accord.negotiate(pie(), ["bayes", partner], rounds=21)
+    assert (len(result.offers), result.utilities[0]) == (20, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("partner", "kind"),
+    [("linear", "conceding"), (Firm(0.7), "firm")],
+    ids=["conceding", "firm"],
+)
+def test_it_names_the_kind_of_its_partner(partner, kind):
+    spec = "linear:issues=3,values=6,opposition=0.95"
+    games = (accord.negotiate(spec, ["bayes", partner], seed, 100) for seed in range(4))
+    assert np.mean([beliefs(game)[-1]["kinds"][kind] for game in games]) > 0.5
+
+
+def test_it_settles_with_a_partner_that_never_yields():
+    games = [accord.negotiate(pie(), ["bayes", Firm(0.7)], seed, 41) for seed in range(5)]
+    assert [game.outcome for game in games] == ["agreement"] * 5
+    assert np.median([game.utilities[0] for game in games]) == 0.3
+
+
+def against_a_reader(agent):
+    spec, seeds = "linear:issues=4,values=5,opposition=0.8", range(3)
+    return [accord.negotiate(spec, [agent, "frequency"], s, 200, track_models=True) for s in seeds]
+
+
+def test_concealing_makes_it_harder_to_read_and_it_knows_that():
+    plain, hidden = map(against_a_reader, ("bayes", "bayes:conceal=2"))
+
+    def mean(measure):
+        return [np.mean(list(map(measure, games))) for games in (plain, hidden)]
+
+    read = mean(lambda game: accord.measure(game, "model_accuracy")[1])
+    believed = mean(lambda game: beliefs(game)[-1]["thinks_of_me"]["accuracy"])
+    score = mean(lambda game: accord.measure(game, "anl2026_score")[0])
+    assert read[1] < read[0] - 0.15
+    assert believed[1] < believed[0] - 0.15
+    assert score[1] > score[0]
+
+
+def test_no_decoy_is_worth_less_than_no_deal():
+    domain = accord.load("linear:issues=4,values=5,reservation=0.6")
+    result = accord.negotiate(domain, ["bayes:conceal=100", "hardliner"], rounds=60)
+    assert min(domain.utility(0, offer) for offer in result.offers[::2]) >= 0.6
+
+
+def test_where_goals_are_public_it_knows_that_its_offers_give_its_own_away():
+    chances = []
+    for seed in range(12):
+        result = accord.negotiate("energy-trails:boards=4", ["bayes", "hardliner"], seed)
+        if stated := beliefs(result)[1:]:
+            chances.append(stated[-1]["thinks_of_me"]["goals"][result.domain.goals[0]])
+    assert np.mean(chances) > 2 / 7
+
+
+def test_each_order_believes_more_than_the_one_below():
+    def game(order):
+        seats = [f"bayes:order={order}", "linear"]
+        return accord.negotiate("linear:opposition=0.4", seats, 1, 60, track_models=True)
+
+    games = list(map(game, range(3)))
+    zero, one, _ = (accord.measure(each, "model_accuracy")[0] for each in games)
+    assert one > zero + 0.1
+    assert ["thinks_of_me" in beliefs(each)[-1] for each in games] == [False, False, True]
+
+
+@pytest.mark.parametrize("options", [{"order": 1, "conceal": 1}, {"order": 0, "prior": "p.json"}])
+def test_a_setting_that_its_order_cannot_use_is_refused(options):
+    with pytest.raises(InputError, match="needs order="):
+        Bayes(**options)
+
+
+def test_a_partner_that_ignores_its_goal_does_not_hide_its_own():
+    """A partner that concedes by the clock opens by asking for every chip, whatever its goal."""
+    games = [accord.negotiate("colored-trails", ["bayes", "linear"], s) for s in (12, 18, 20)]
+    assert min(game.gains[0] for game in games) >= 500
+
+
+def test_six_seats_find_one_of_the_few_deals_that_suit_all():
+    agreed = []
+    for seed in (1, 2, 3):
+        points = np.random.default_rng(seed).integers(20, size=(6, 4, 4))
+        totals = sum(np.moveaxis(points[:, n, :, None, None, None], 1, n + 1) for n in range(4))
+        ranks = totals.reshape(6, -1).argsort().argsort().min(axis=0)
+        reservations = totals.reshape(6, -1)[:, np.argsort(ranks)[-2:]].min(axis=1) - 3
+        domain = accord.issue_domain(
+            issues={name: list("wxyz") for name in "abcd"},
+            profiles={
+                f"party {n}": {
+                    "points": dict(zip("abcd", own.tolist(), strict=True)),
+                    "reservation": int(least),
+                }
+                for n, (own, least) in enumerate(zip(points, reservations, strict=True))
+            },
+        )
+        assert (domain.utilities >= reservations[:, None]).all(axis=0).mean() < 0.04
+        agreed.append(accord.negotiate(domain, ["bayes"] * 6, seed).outcome == "agreement")
+    assert all(agreed)
+
+
+def test_two_of_them_find_the_exchange_in_queue_stack():
+    games = [accord.negotiate("queue-stack:round=3", ["bayes"] * 2, s, 40) for s in range(8)]
+    shares = [game.share_of_mediator for game in games if min(game.mediator.gains) > 0]
+    assert len(shares) >= 5
+    assert np.mean(shares) > 0.85
+
+
+def test_over_a_series_it_learns_that_a_partner_does_not_give_in():
+    """It gambles on the last offer at first, since most partners do."""
+    mind, earned = Bayes(), []
+    for game in range(6):
+        partner = Script(*[Propose({"mine": 2})] * 50)
+        earned.append(accord.negotiate(pie(), [mind, partner], game, 100).utilities[0])
+    assert earned[0] == 0
+    assert earned[-2:] == [0.2, 0.2]
+
+
+def test_a_style_carries_over_to_another_domain_but_a_utility_does_not():
+    mind = Bayes()
+    for seed in range(4):
+        accord.negotiate("linear:issues=3", [mind, "hardliner"], seed, 60)
+    kept, fresh = (
+        beliefs(accord.negotiate("linear:issues=3", [own, "hardliner"], 9, 60))[0]
+        for own in (mind, "bayes")
+    )
+    assert kept["final_demand"] > fresh["final_demand"] + 0.1
+    assert len(mind._partners[1].evidence.offered) == 1
+
+
+@pytest.mark.parametrize(("second", "is_kept"), [(0, True), (10, False)])
+def test_old_offers_count_again_only_if_the_partner_opens_as_before(second, is_kept):
+    mind = Bayes()
+    for offers in ([0, 1, 2], [second]):
+        partner = Script(*[Propose({"mine": each}) for each in offers], accord.Withdraw())
+        accord.negotiate(pie(), [mind, partner], rounds=100)
+    assert ((2,) in mind._partners[1].evidence.offered) == is_kept

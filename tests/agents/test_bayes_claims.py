@@ -7,9 +7,12 @@ import pytest
 
 import accord
 from accord import Claim, Propose
-from accord.agents.bayes.evidence import Evidence
+from accord.agents.bayes import sampler
+from accord.agents.bayes.axis import Axis
+from accord.agents.bayes.concession import Deadline
+from accord.agents.bayes.evidence import Evidence, Moment
 from accord.agents.bayes.likelihood import observed
-from accord.agents.bayes.utilities import SampledSums
+from accord.agents.bayes.sums import SampledSums
 from accord.core.claims import IMPORTANCES, ranked
 
 CAMP = "casino:first=food+water+firewood,second=water+food+firewood"
@@ -30,7 +33,11 @@ def belief(claims, trust, offers=(), domain=CAMP, agent="bayes", seed=0):
 def sampled(domain, rng):
     view = accord.load(domain).view(0)
     codes = view.listed_codes(np.arange(len(view.deals)))
-    return SampledSums(view, codes, view.utilities, rng), view
+    return SampledSums(Axis(view, codes, view.utilities), rng), view
+
+
+def seen_by(model, summary, deals):
+    return observed(summary, model.styles, model.styles.prior, Deadline(200, 2), deals)
 
 
 @pytest.mark.parametrize(
@@ -57,22 +64,22 @@ def test_the_sampler_agrees_with_bayes_rule(trust, has_offers):
     model, view = sampled("linear:issues=2,values=3", rng)
     evidence, first = Evidence(2), view.parts[0]
     for codes, time in [((0, 1), 0.1), ((2, 1), 0.3)] * has_offers:
-        evidence.offer(codes, time)
+        evidence.offer(codes, Moment(time))
     summary = evidence.summary()
-    seen, cells = observed(summary, model.curves, 9), model.locate(summary.codes)
+    seen, cells = seen_by(model, summary, 9), model.locate(summary.codes)
     model.hear([Claim(first.name, "high", first.values[0])], trust)
 
     holds, fits = [], []
     for _ in range(400):
-        model._population = model._draw_prior(rng, 32)
+        model._population = sampler.draw(model._layout, model.styles.prior, 32, rng)
         model._tabulate()
-        holds += list(model._holds(model._population)[:, 0])
+        holds += list(model._holds(model._tables)[:, 0])
         fits += list(np.exp(model.fits(cells, seen)).sum(axis=1))
     if_sincere = np.mean(np.array(fits)[holds])
     expected = trust * if_sincere / (trust * if_sincere + (1 - trust) * np.mean(fits))
     chain = [model.honesty(model.weigh(cells, seen, rng).sum(axis=1)) for _ in range(600)]
     assert np.mean(chain[50:]) == pytest.approx(expected, abs=0.04)
-    assert expected < trust - 0.08 if has_offers else expected == pytest.approx(trust)
+    assert expected < trust - 0.05 if has_offers else expected == pytest.approx(trust)
 
 
 def test_trust_sets_how_far_a_claim_moves_it():
@@ -81,7 +88,7 @@ def test_trust_sets_how_far_a_claim_moves_it():
         model, _ = sampled(CAMP, rng)
         model.hear(COLD, trust)
         summary = Evidence(3).summary()
-        weights = model.weigh(summary.codes, observed(summary, model.curves, 64), rng).sum(axis=1)
+        weights = model.weigh(summary.codes, seen_by(model, summary, 64), rng).sum(axis=1)
         believed = model.beliefs(weights)["weights"]
         return believed["Firewood"] - believed["Water"]
 

@@ -6,11 +6,13 @@ import pytest
 from scipy.special import logsumexp
 
 import accord
-from accord.agents.bayes.evidence import Evidence
+from accord.agents.bayes.axis import Axis
+from accord.agents.bayes.concession import Deadline
+from accord.agents.bayes.evidence import Evidence, Moment
 from accord.agents.bayes.informed import Informed
 from accord.agents.bayes.likelihood import observed
 from accord.agents.bayes.prior import Guesses
-from accord.agents.bayes.utilities import SampledSums
+from accord.agents.bayes.sums import SampledSums
 from accord.studies.negotiations import NegotiationTrial
 
 SAMPLE = Path(__file__).with_name("bayes-prior-format-1.json")
@@ -77,7 +79,7 @@ def test_the_running_credit_of_the_sums_agrees_with_plain_draws_from_their_prior
     codes, evidence = view.listed_codes(np.arange(25)), Evidence(2)
 
     def sums():
-        return SampledSums(view, codes, view.utilities, rng)
+        return SampledSums(Axis(view, codes, view.utilities), rng)
 
     values = np.linspace(0, 1, len(view.deals))[None]
     moments = np.array([values.mean(axis=1), values.std(axis=1)])
@@ -85,9 +87,9 @@ def test_the_running_credit_of_the_sums_agrees_with_plain_draws_from_their_prior
     models = [Informed(view, guesses, sums()) for _ in range(12)]
     start = models[0]._log_rest
     for deal, time in [((0, 0), 0.05), ((0, 0), 0.25), ((1, 0), 0.55), ((1, 1), 0.85)]:
-        evidence.offer(deal, time)
+        evidence.offer(deal, Moment(time))
         summary = evidence.summary()
-        seen = observed(summary, SampledSums.curves, 25)
+        seen = observed(summary, SampledSums.styles, SampledSums.styles.prior, Deadline(200, 2), 25)
         for model in models:
             model.weigh(model.locate(summary.codes), seen, rng)
     fits = [each.fits(each.locate(summary.codes), seen) for each in (sums() for _ in range(300))]

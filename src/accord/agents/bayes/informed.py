@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from accord.agents.bayes.likelihood import Observed, log_posteriors
+from accord.agents.bayes.likelihood import Observed, rarities
 from accord.agents.bayes.prior import NONE_OF_THESE, Guesses
+from accord.agents.bayes.sums import SampledSums
 from accord.agents.bayes.testimony import TabledTestimony
-from accord.agents.bayes.utilities import SampledSums, Utilities
+from accord.agents.bayes.utilities import Utilities
 from accord.core.arrays import Floats, Ints
 from accord.core.claims import Claim
 
@@ -24,7 +25,7 @@ class Informed(Utilities):
     def __init__(self, view: Any, guesses: Guesses, sums: SampledSums) -> None:
         self._guesses, self._sums, self._count = guesses, sums, len(guesses.names)
         self._strides = np.append(np.cumprod(view.space.sizes[:0:-1], dtype=np.int64)[::-1], 1)
-        self.curves, self.bases = sums.curves, np.append(guesses.bases, sums.bases)
+        self.styles, self.bases = sums.styles, np.append(guesses.bases, sums.bases)
         trusted = (1 - _WRONG_WEIGHTS - _ALL_WRONG) * guesses.weights
         self._log_weights = np.log(trusted + _WRONG_WEIGHTS / self._count)
         self._log_rest = np.log(_ALL_WRONG)
@@ -42,6 +43,11 @@ class Informed(Utilities):
         sampled = self._sums.expected(_of_sums(cells), weights[self._count :])
         return np.asarray(weights[: self._count] @ self._listed(cells) + sampled)
 
+    def rarities(self, seen: Observed) -> Floats:
+        means, spreads = self._guesses.moments
+        listed = rarities(means, spreads, self._guesses.bases, seen)
+        return np.concatenate([listed, self._sums.rarities(seen)])
+
     def weigh(self, cells: Ints, seen: Observed, rng: np.random.Generator) -> Floats:
         # Draws that fit the evidence so far say nothing of how probable it was. So, as in a
         # particle filter, the sums are credited with how well they foretold what came since.
@@ -49,9 +55,9 @@ class Informed(Utilities):
         self._log_rest += np.logaddexp.reduce(foretold) - np.log(len(foretold))
         sampled = self._sums.weigh(_of_sums(cells), seen, rng)
         self._last_fits = self._fits(cells, seen)
+        self.bases[self._count :] = self._sums.bases
 
-        means, spreads = self._guesses.moments
-        table = log_posteriors(self._listed(cells), means, spreads, self._guesses.bases, seen)
+        table = self.fits(cells, seen)[: self._count]
         table += self._log_weights[:, None]
         if self._testimony:
             table += self._testimony.log_factors(self._testimony.holds)[:, None]
@@ -80,7 +86,7 @@ class Informed(Utilities):
         return np.ascontiguousarray(self._guesses.values[:, cells[:, 0]])
 
     def _fits(self, cells: Ints, seen: Observed) -> Floats:
-        """Each sampled utility's log-likelihood, whatever the curve."""
+        """Each sampled utility's log-likelihood, whatever the style."""
         return np.asarray(np.logaddexp.reduce(self._sums.fits(_of_sums(cells), seen), axis=1))
 
 

@@ -1,8 +1,9 @@
-"""How probable the evidence is, given a partner's utility and its concession curve.
+"""How probable the evidence is, given a partner's utility and its style of concession.
 
-A partner offers any deal that meets its demand, with equal chance, and refuses those that do not.
-So a demand that few deals meet explains an offer better than one that many meet. Utilities here
-run from 0 for the partner's worst deal to 1 for its best.
+A partner offers any deal that meets its curve, with equal chance. So a demand that few deals meet
+explains an offer better than one that many meet. It accepts what meets its curve or its ending,
+and refuses the rest. Utilities here run up to 1 for the partner's best deal, and its `base` is its
+reservation value.
 """
 
 import math
@@ -10,22 +11,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from accord.agents.bayes.concession import Curves
+from accord.agents.bayes.concession import Deadline, Styles
 from accord.agents.bayes.evidence import Summary
 from accord.core.arrays import Floats, Ints
 from accord.core.compiling import compiled
 
-_SLACK = 0.04
-"""The standard deviation of the amount by which an offer or refusal may be on the wrong side."""
-_WORST_OFFER = 12.0
-_WORST_REFUSAL = 2.0
+_SLACK = 0.045
+"""The standard deviation of the share by which an offer or answer may be on the wrong side."""
+_WORST_OFFER = 9.0
+_WORST_ANSWER = 2.0
 """The most that one act can count against a hypothesis, in log-likelihood."""
+_LOSS = 3.0
+"""What it counts against a hypothesis that the partner has offered or accepted a loss."""
+_BANDS = 64
 
 
 class Observed(NamedTuple):
+    asks: Floats
+    """Indexed [curve, period]."""
     demands: Floats
-    """Indexed [curve, period or refusal]."""
+    """Indexed [curve, answer]."""
+    endings: Floats
+    """Indexed [answer, ending]."""
+    signs: Floats
+    """For each answer: 1 for a refusal, and -1 for an acceptance."""
     log_prior: Floats
+    """By style."""
     periods: Ints
     weights: Floats
     period_weights: Floats
@@ -33,13 +44,20 @@ class Observed(NamedTuple):
     """As a share of all deals."""
 
 
-def observed(summary: Summary, curves: Curves, deals: int) -> Observed:
+def observed(
+    summary: Summary, styles: Styles, prior: Floats, deadline: Deadline, deals: int
+) -> Observed:
+    period_weights = np.bincount(summary.periods, summary.weights).astype(float)
+    of_offers, of_answers = np.split(summary.moments, [len(period_weights)], axis=1)
     return Observed(
-        curves.demands(summary.times),
-        curves.log_prior,
+        np.ascontiguousarray(styles.curves.asks(*of_offers)),
+        np.ascontiguousarray(styles.curves.demands(*of_answers)),
+        np.ascontiguousarray(styles.endings.demands(of_answers[0], deadline).T),
+        np.where(summary.accepted, -1.0, 1.0),
+        np.log(prior),
         summary.periods,
         summary.weights,
-        np.bincount(summary.periods, summary.weights).astype(float),
+        period_weights,
         1 / min(deals, 10**6),
     )
 
@@ -51,42 +69,101 @@ def _logit(share: float) -> float:
 
 
 @compiled(inner=True, fastmath=True)
-def log_likelihood(
-    values: Floats, mean: float, spread: float, base: float, curve: int, seen: Observed
-) -> float:
-    """`values` are of the deals seen, `mean` and `spread` of all, and `base` of no deal."""
-    demands, offers, periods = seen.demands[curve], len(seen.periods), len(seen.period_weights)
-    total = 0.0
-    for offer in range(offers):
-        short = max(base + (1 - base) * demands[seen.periods[offer]] - values[offer], 0.0) / _SLACK
-        total -= seen.weights[offer] * min(short * short / 2, _WORST_OFFER)
-    for refusal in range(len(values) - offers):
-        demand = base + (1 - base) * demands[periods + refusal]
-        excess = max(values[offers + refusal] - demand, 0.0) / _SLACK
-        total -= min(excess * excess / 2, _WORST_REFUSAL)
-    # The share of deals that meet a demand, as if the logit of utility were normal.
-    centre, scale = _logit(mean), mean * (1 - mean) / (spread + 1e-3)
-    for period in range(periods):
-        z = (_logit(base + (1 - base) * demands[period] - _SLACK) - centre) * scale
+def _rarity(mean: float, spread: float, base: float, curve: int, seen: Observed) -> float:
+    """Minus the log of the share of deals that meet each ask, if utility's logit were normal."""
+    centre, scale, total = _logit(mean), mean * (1 - mean) / (spread + 1e-3), 0.0
+    for period in range(len(seen.period_weights)):
+        z = (_logit(base + (1 - base) * (seen.asks[curve, period] - _SLACK)) - centre) * scale
         share = 1 / (1 + math.exp(min(z * (1.6 + 0.07 * z * z), 30.0)))
         total -= seen.period_weights[period] * math.log(share + seen.one_deal)
     return total
 
 
-def log_posteriors(
-    values: Floats, means: Floats, spreads: Floats, bases: Floats, seen: Observed
-) -> Floats:
-    """Up to a constant, indexed [utility, curve]."""
-    table = np.empty((len(values), len(seen.log_prior)))
-    _fill_posteriors(values, means, spreads, bases, seen, table)
+@compiled(inner=True, fastmath=True)
+def _offers_fit(values: Floats, base: float, curve: int, seen: Observed) -> float:
+    asks, scale, total = seen.asks[curve], 1 / (1 - base), 0.0
+    for offer in range(len(seen.periods)):
+        share = (values[offer] - base) * scale
+        short = max(asks[seen.periods[offer]] - share, 0.0) / _SLACK
+        misfit = min(short * short / 2, _WORST_OFFER) + (_LOSS if share < 0 else 0.0)
+        total -= seen.weights[offer] * misfit
+    return total
+
+
+@compiled(inline="always")
+def _answer_misfit(share: float, sign: float, demand: float) -> float:
+    wrong = max(sign * (share - demand), 0.0) * (1 / _SLACK)
+    return min(wrong * wrong / 2, _WORST_ANSWER) + (_LOSS if max(share, sign) < 0 else 0.0)
+
+
+@compiled(inner=True, fastmath=True)
+def log_likelihood(
+    values: Floats, mean: float, spread: float, base: float, style: int, seen: Observed
+) -> float:
+    """`values` are of the deals seen, and `mean` and `spread` of all."""
+    curve, ending = divmod(style, seen.endings.shape[1])
+    total = _rarity(mean, spread, base, curve, seen) + _offers_fit(values, base, curve, seen)
+    for answer in range(len(seen.signs)):
+        share = (values[len(seen.periods) + answer] - base) / (1 - base)
+        demand = min(seen.demands[curve, answer], seen.endings[answer, ending])
+        total -= _answer_misfit(share, seen.signs[answer], demand)
+    return float(total)
+
+
+def rarities(means: Floats, spreads: Floats, bases: Floats, seen: Observed) -> Floats:
+    """What each curve gains by being met by few deals, indexed [utility, curve]."""
+    table = np.empty((len(means), len(seen.asks)))
+    _fill_rarities(means, spreads, bases, seen, table)
     return table
 
 
-@compiled(allocates=False)
-def _fill_posteriors(
-    values: Floats, means: Floats, spreads: Floats, bases: Floats, seen: Observed, table: Floats
+@compiled(allocates=False, fastmath=True)
+def _fill_rarities(
+    means: Floats, spreads: Floats, bases: Floats, seen: Observed, table: Floats
 ) -> None:
+    for h in range(len(means)):
+        for curve in range(len(seen.asks)):
+            table[h, curve] = _rarity(means[h], spreads[h], bases[h], curve, seen)
+
+
+class Tails:
+    """The same, counted: for a fixed set of utilities, and deals that are not equally likely."""
+
+    def __init__(self, shares: Floats, chances: Floats) -> None:
+        """`shares` is each deal's share of each utility's range, indexed [utility, deal]."""
+        # Band 0 has the losses, and the last whatever is 1 or more.
+        bands = np.floor(shares * _BANDS).clip(-1, _BANDS).astype(np.int64) + 1
+        masses = np.array([np.bincount(row, chances / chances.sum(), _BANDS + 2) for row in bands])
+        tails = masses[:, :0:-1].cumsum(axis=1)[:, ::-1]
+        self._logs = np.log(tails + 1 / shares.shape[1])
+
+    def rarities(self, seen: Observed) -> Floats:
+        bands = ((seen.asks - _SLACK).clip(0, 1) * _BANDS).astype(np.int64)
+        return np.asarray(-self._logs[:, bands] @ seen.period_weights)
+
+
+def log_posteriors(values: Floats, bases: Floats, rarities: Floats, seen: Observed) -> Floats:
+    """Up to a constant, indexed [utility, style]."""
+    table = np.empty((len(values), len(seen.log_prior)))
+    _fill_posteriors(values, bases, np.ascontiguousarray(rarities), seen, table)
+    return table
+
+
+@compiled(allocates=False, fastmath=True)
+def _fill_posteriors(
+    values: Floats, bases: Floats, rarities: Floats, seen: Observed, table: Floats
+) -> None:
+    count = seen.endings.shape[1]
     for h in range(len(values)):
-        for curve in range(len(seen.log_prior)):
-            fit = log_likelihood(values[h], means[h], spreads[h], bases[h], curve, seen)
-            table[h, curve] = seen.log_prior[curve] + fit
+        for curve in range(len(seen.asks)):
+            offers = rarities[h, curve] + _offers_fit(values[h], bases[h], curve, seen)
+            # The innermost loops run along the endings, where the processor can do several at once.
+            row = table[h, curve * count : (curve + 1) * count]
+            for ending in range(count):
+                row[ending] = seen.log_prior[curve * count + ending] + offers
+            for answer in range(len(seen.signs)):
+                share = (values[h, len(seen.periods) + answer] - bases[h]) / (1 - bases[h])
+                sign, demand = seen.signs[answer], seen.demands[curve, answer]
+                endings = seen.endings[answer]
+                for ending in range(count):
+                    row[ending] -= _answer_misfit(share, sign, min(demand, endings[ending]))

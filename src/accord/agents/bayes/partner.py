@@ -1,74 +1,72 @@
-"""All that is believed of one partner, and the imagined partners that are drawn from it."""
+"""All that is believed of one partner: its utility, its reservation value and its style."""
 
+import math
 from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
-from accord.agents.bayes import concession
-from accord.agents.bayes.evidence import Codes, Evidence
+from accord.agents.bayes.concession import KINDS, Deadline
+from accord.agents.bayes.evidence import Evidence, Moment
 from accord.agents.bayes.likelihood import observed
 from accord.agents.bayes.utilities import Utilities
 from accord.core.arrays import Floats, Ints
 
-_MISFIT = 0.025
-"""The error of any hypothesis about any one deal."""
-_STANDS_BY_ITS_OFFER = 0.96
 _COPIES = 8
 """Each draws the sampled utilities anew, so their mean is nearer to the posterior's."""
 
 
 class Partner:
-    def __init__(self, utilities: Utilities, parts: int, deals: int) -> None:
-        self.utilities, self.evidence, self._deals = utilities, Evidence(parts), deals
+    def __init__(
+        self, utilities: Utilities, sizes: list[int], deadline: Deadline, order: int
+    ) -> None:
+        """`sizes` has the number of values of each part."""
+        self.utilities, self.evidence = utilities, Evidence(len(sizes))
+        self._deals, self._learns_utility = math.prod(sizes), order > 0
+        self.prior = utilities.styles.prior_for(deadline)
 
-    def update(self, rng: np.random.Generator) -> None:
-        summary = self.evidence.summary()
-        seen = observed(summary, self.utilities.curves, self._deals)
-        self._posterior = self.utilities.weigh(self.utilities.locate(summary.codes), seen, rng)
+    def update(self, deadline: Deadline, rng: np.random.Generator) -> None:
+        summary, utilities = self.evidence.summary(), self.utilities
+        seen = observed(summary, utilities.styles, self.prior, deadline, self._deals)
+        cells = utilities.locate(summary.codes)
+        if self._learns_utility:
+            self.posterior = utilities.weigh(cells, seen, rng)
+        else:
+            self.posterior = utilities.weigh_styles(cells, seen)
+        self._weights = self.posterior.sum(axis=1)
+
+    @property
+    def considerate(self) -> float:
+        return self.utilities.considerate(self._weights)
 
     def expected(self, cells: Ints) -> Floats:
-        return self.utilities.expected(cells, self._posterior.sum(axis=1))
+        return self.utilities.expected(cells, self._weights)
 
-    def updated_copies(self, view: Any, rng: np.random.Generator) -> list["Partner"]:
+    def margins(self, cells: Ints) -> Floats:
+        """By how much each deal is expected to beat the partner's reservation value."""
+        return np.asarray(self.expected(cells) - self._weights @ self.utilities.bases)
+
+    def updated_copies(
+        self, view: Any, deadline: Deadline, rng: np.random.Generator
+    ) -> list["Partner"]:
         """Their mean is the posterior's, given all the evidence. This one stays as it is."""
         copies = [self]
         for _ in range(_COPIES):
-            shared = (view, view.parts, self.evidence, self.utilities.curves)
-            copies.append(deepcopy(copies[-1], {id(each): each for each in shared}))
-            copies[-1].update(rng)
+            latest = copies[-1]
+            shared = (view, view.parts, self.evidence, self.prior, self.utilities.styles)
+            memo = {id(each): each for each in (*shared, getattr(latest, "posterior", None))}
+            copies.append(deepcopy(latest, memo))
+            copies[-1].update(deadline, rng)
         return copies[1:]
 
-    def beliefs(self, time: float) -> dict[str, Any]:
-        demands = self._posterior.sum(axis=0) @ self.utilities.curves.demands(np.array([time, 1]))
+    def beliefs(self, moment: Moment) -> dict[str, Any]:
+        styles = self.utilities.styles
+        curves, chances = styles.curves, styles.by_curve(self.posterior.sum(axis=0))
+        demands = curves.demands(np.array([moment.time, 1]), np.full(2, moment.given))
+        kinds = np.bincount(curves.kind, chances.sum(axis=1), len(KINDS))
         return {
-            **self.utilities.beliefs(self._posterior.sum(axis=1)),
-            "demand": demands[0],
-            "final_demand": demands[1],
+            **self.utilities.beliefs(self._weights),
+            "kinds": dict(zip(KINDS, kinds.tolist(), strict=True)),
+            "demand": chances.sum(axis=1) @ demands[:, 0],
+            "final_demand": (chances * np.minimum(demands[:, 1:], styles.endings.level)).sum(),
         }
-
-    def imagine(
-        self, deals: list[Codes], count: int, last_answer: float, rng: np.random.Generator
-    ) -> Floats:
-        """The time from which each imagined partner accepts each deal, indexed [deal, partner]."""
-        cumulative = np.cumsum(self._posterior.ravel())
-        drawn = np.searchsorted(cumulative, (np.arange(count) + 0.5) / count * cumulative[-1])
-        h, curve = np.divmod(rng.permutation(drawn), self._posterior.shape[1])
-        curves, bases = self.utilities.curves, self.utilities.bases[h]
-        values = self.utilities.values(self.utilities.locate(np.array(deals))).T[:, h]
-        shares = (values - bases) / np.maximum(1 - bases, 1e-9)
-        is_rational = shares > 0
-        shares += _MISFIT * rng.standard_normal(shares.shape, dtype=np.float32)
-        fall = (curves.start[curve] - shares) / (curves.start - curves.floor)[curve]
-        when = fall.clip(min=0) ** (1 / curves.power[curve])
-        cave_times, cave_demands = concession.draw_caving(count, last_answer, rng)
-        when = np.where(shares >= cave_demands, np.minimum(when, cave_times), when)
-        when[~is_rational] = np.inf
-        is_steady = rng.random(count) < _STANDS_BY_ITS_OFFER
-        for row, deal in enumerate(deals):
-            offered, refused = self.evidence.offered.get(deal), self.evidence.refused.get(deal)
-            if offered is not None and (refused is None or refused < offered):
-                when[row, is_steady] = 0.0
-            elif refused is not None:
-                when[row, when[row] <= refused] = np.inf
-        return np.asarray(when)

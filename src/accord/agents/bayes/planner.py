@@ -10,9 +10,9 @@ from accord.core.arrays import Floats, Ints
 from accord.core.compiling import compiled
 
 WAIT = -1
-LEAVE = -2
+SETTLE = -2
 
-_PASSES = 3
+_PASSES = 2
 _GONE = 1e-4
 """Partners that an earlier offer has won keep this weight, so that every step stays sensible."""
 
@@ -37,20 +37,26 @@ def _fill_gains(
 
 
 def plan(
-    when: Floats, times: Floats, payoffs: Floats, leaving: Floats, at_deadline: float
+    when: Floats, times: Floats, payoffs: Floats, settling: Floats, at_deadline: Floats
 ) -> tuple[Ints, Floats]:
-    """A deal, WAIT or LEAVE for each step, and what each partner yields from each step on.
+    """A deal, WAIT or SETTLE for each step, and what each partner yields from each step on.
 
-    `payoffs` is indexed [step, deal]. Each pass goes backward, and improves one step at a time
-    for the partners that the earlier steps leave.
+    `payoffs` is indexed [step, deal], and `settling` is what the seat can have at each step without
+    an offer. Each pass goes backward, and improves one step at a time for the partners that the
+    earlier steps leave. That alone would never move a gamble from the last step to an earlier one,
+    where a refusal still leaves time to settle. So a second search starts with the last step safe.
     """
     steps, partners = len(times), when.shape[1]
-    choices = np.full(steps, WAIT)
-    yields = np.full((steps + 1, partners), at_deadline)
-    ends, weights, by_deal = np.full(partners, steps), np.empty(partners), np.empty(len(when))
-    for _ in range(_PASSES):
-        _improve(when, times, payoffs, leaving, choices, yields, ends, weights, by_deal)
-    return choices, yields
+    weights, by_deal = np.empty(partners), np.empty(len(when))
+    plans = []
+    for is_safe in (False, True) if settling[-1] > at_deadline.mean() else (False,):
+        choices, ends = np.full(steps, WAIT), np.full(partners, steps)
+        yields = np.full((steps + 1, partners), at_deadline)
+        first = np.vstack([payoffs[:-1], np.full(len(when), settling[-1])]) if is_safe else payoffs
+        for offered in (first, *[payoffs] * (_PASSES - 1)):
+            _improve(when, times, offered, settling, choices, yields, ends, weights, by_deal)
+        plans.append((choices, yields))
+    return max(plans, key=lambda each: each[1][0].mean())
 
 
 @compiled(allocates=False)
@@ -58,7 +64,7 @@ def _improve(
     when: Floats,
     times: Floats,
     payoffs: Floats,
-    leaving: Floats,
+    settling: Floats,
     choices: Ints,
     yields: Floats,
     ends: Ints,
@@ -68,21 +74,21 @@ def _improve(
     """One pass. `ends` has the step at which the plan is done with each partner."""
     steps, partners = len(times), len(ends)
     for step in range(steps - 1, -1, -1):
-        later, by_leaving, best = yields[step + 1], 0.0, 0
+        later, by_settling, best = yields[step + 1], 0.0, 0
         for partner in range(partners):
             weights[partner] = 1.0 if ends[partner] >= step else _GONE
-            by_leaving += weights[partner] * (leaving[step] - later[partner])
+            by_settling += weights[partner] * (settling[step] - later[partner])
         _fill_gains(when, weights, times[step], payoffs[step], later, by_deal)
         for deal in range(len(by_deal)):
             if by_deal[deal] > by_deal[best]:
                 best = deal
         choices[step] = best if by_deal[best] > 0 else WAIT
-        if by_leaving > max(by_deal[best], 0.0):
-            choices[step] = LEAVE
+        if by_settling > max(by_deal[best], 0.0):
+            choices[step] = SETTLE
         for partner in range(partners):
             yields[step, partner] = later[partner]
-            if choices[step] == LEAVE:
-                yields[step, partner] = leaving[step]
+            if choices[step] == SETTLE:
+                yields[step, partner] = settling[step]
             elif choices[step] != WAIT and when[best, partner] <= times[step]:
                 yields[step, partner] = payoffs[step, best]
     for partner in range(partners):
@@ -90,5 +96,5 @@ def _improve(
     for step in range(steps - 1, -1, -1):
         for partner in range(partners):
             choice = choices[step]
-            if choice == LEAVE or (choice != WAIT and when[choice, partner] <= times[step]):
+            if choice == SETTLE or (choice != WAIT and when[choice, partner] <= times[step]):
                 ends[partner] = step

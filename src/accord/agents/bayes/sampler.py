@@ -1,8 +1,12 @@
 """Metropolis moves that keep a population of additive utilities in step with the evidence.
 
-A hypothesis has a latent number for each value of each part, a log-weight for each part, and a
-correlation between those latents and the seat's own preferences. All the values of all the parts
-lie along one axis, and `starts` says where each part's begin.
+A hypothesis is a style and a row of standard normal numbers, from which its utility follows: a
+residual for each value of each part, one for each part's weight, and two traits. The traits say how
+it is related to the seat's own utility, and where its reservation value lies. A move redraws a
+share of some of these numbers, which leaves their prior as it was. So only the likelihood decides.
+(Cotter, Roberts, Stuart and White, "MCMC Methods for Functions".)
+
+All the values of all the parts lie along one axis, and `starts` says where each part's begin.
 """
 
 import math
@@ -15,25 +19,53 @@ from accord.agents.bayes.testimony import NEAR_BEST
 from accord.core.arrays import Floats, Ints
 from accord.core.compiling import compiled
 
-WEIGHT_SPREAD = 0.65
+_WEIGHT_SPREAD = 0.65
 """Of the prior over log-weights."""
-CORRELATIONS = (-0.97, 0.4)
-"""The range of the uniform prior: partners are more often opposed than aligned."""
+_FIXED_PIE = 0.18
+"""The chance that the partner wants the opposite of the seat in each part, and as much."""
+_DIVIDED = 0.12
+"""The chance that it wants the opposite, with weights of its own."""
+_MIRRORED = 0.985
+_CORRELATIONS = (-0.97, 0.4)
+"""Otherwise, the range of its correlation with the seat: it is more often opposed than aligned."""
+_RESERVATION_SPREAD = 0.35
+"""Its reservation value is like the seat's, give or take this many standard deviations."""
+_HIGHEST_BASE = 0.85
+_SMALLEST_MOVE = 0.15
+
+_RELATION, _RESERVATION = TRAITS = range(2)
 
 
 class Layout(NamedTuple):
     starts: Ints
     own: Floats
     """The seat's own preference for each value, standardised within its part."""
+    own_log_weights: Floats
+    own_reservation: float
+    """In standard deviations above the mean deal."""
     smoothness: Floats
-    """For each part, the prior correlation between the latents of neighbouring values."""
+    """For each part, the prior correlation between the residuals of neighbouring values."""
 
 
 class Population(NamedTuple):
-    latents: Floats
-    log_weights: Floats
-    correlations: Floats
-    curves: Ints
+    """Indexed by hypothesis first."""
+
+    residuals: Floats
+    weight_residuals: Floats
+    traits: Floats
+    styles: Ints
+
+
+class Tables(NamedTuple):
+    """The utilities of a population, indexed by hypothesis first."""
+
+    scores: Floats
+    """For each value. Each part's best is 1."""
+    weights: Floats
+    """For each part, on no scale."""
+    means: Floats
+    spreads: Floats
+    bases: Floats
 
 
 class Claimed(NamedTuple):
@@ -48,36 +80,50 @@ class Claimed(NamedTuple):
 
 
 @compiled(inner=True, fastmath=True)
-def score_part(latents: Floats, scores: Floats) -> tuple[float, float]:
-    """Fill in scores whose best is 1, and return their mean and variance."""
-    best = total = squares = 0.0
-    for value in range(len(latents)):
-        scores[value] = 1 / (1 + math.exp(-1.7 * latents[value]))
-        best = max(best, scores[value])
-    for value in range(len(latents)):
-        scores[value] /= best
-        total += scores[value]
-        squares += scores[value] ** 2
-    mean = total / len(latents)
-    return mean, max(squares / len(latents) - mean * mean, 0.0)
+def _correlations(trait: float) -> tuple[float, float]:
+    """Of the partner's scores and its log-weights with the seat's."""
+    chance = (1 + math.erf(trait / math.sqrt(2))) / 2
+    if chance < _FIXED_PIE + _DIVIDED:
+        return -_MIRRORED, _MIRRORED if chance < _FIXED_PIE else 0.0
+    share = (chance - _FIXED_PIE - _DIVIDED) / (1 - _FIXED_PIE - _DIVIDED)
+    return _CORRELATIONS[0] + share * (_CORRELATIONS[1] - _CORRELATIONS[0]), 0.0
 
 
 @compiled(inner=True, fastmath=True)
-def _log_prior(latents: Floats, part: int, correlation: float, layout: Layout) -> float:
-    total = previous = 0.0
+def _score_part(
+    residuals: Floats, weight: float, trait: float, part: int, layout: Layout, scores: Floats
+) -> tuple[float, float, float]:
+    """Fill in the part's scores. Return its weight, and their weighted mean and variance."""
     first, end, smoothness = layout.starts[part], layout.starts[part + 1], layout.smoothness[part]
+    correlation, of_weights = _correlations(trait)
+    free, fresh = math.sqrt(1 - correlation**2), math.sqrt(1 - smoothness**2)
+    residual, best, total, squares = residuals[first], 0.0, 0.0, 0.0
     for value in range(first, end):
-        residual = latents[value] - correlation * layout.own[value]
-        total += (residual - smoothness * previous) ** 2 / (
-            1 - smoothness**2 if value > first else 1.0
-        )
-        previous = residual
-    variance = 1 - correlation**2
-    return float(-(total / variance + (end - first) * math.log(variance)) / 2)
+        if value > first:
+            residual = smoothness * residual + fresh * residuals[value]
+        latent = correlation * layout.own[value] + free * residual
+        scores[value] = 1 / (1 + math.exp(-1.7 * latent))
+        best = max(best, scores[value])
+    for value in range(first, end):
+        scores[value] /= best
+        total += scores[value]
+        squares += scores[value] ** 2
+    weight *= _WEIGHT_SPREAD * math.sqrt(1 - of_weights**2)
+    weight = math.exp(weight + of_weights * layout.own_log_weights[part])
+    mean = total / (end - first)
+    return weight, weight * mean, weight**2 * max(squares / (end - first) - mean**2, 0.0)
+
+
+@compiled(inner=True, fastmath=True)
+def _base(trait: float, mean: float, spread: float, layout: Layout) -> float:
+    base = mean + spread * (layout.own_reservation + _RESERVATION_SPREAD * trait)
+    return min(max(base, 0.0), _HIGHEST_BASE)
 
 
 @compiled(inner=True, fastmath=True)
 def _log_claim(scores: Floats, weight: float, part: int, layout: Layout, claimed: Claimed) -> float:
+    if not claimed.log_odds[part]:
+        return 0.0
     span = 0.0
     for value in range(layout.starts[part], layout.starts[part + 1]):
         span = max(span, 1 - scores[value])
@@ -85,7 +131,37 @@ def _log_claim(scores: Floats, weight: float, part: int, layout: Layout, claimed
     if wanted >= 0 and 1 - scores[wanted] > NEAR_BEST * span:
         return 0.0
     holds = claimed.stakes[part, 0] <= weight * span <= claimed.stakes[part, 1]
-    return claimed.log_odds[part] if holds else 0.0
+    return float(claimed.log_odds[part]) if holds else 0.0
+
+
+def draw(layout: Layout, prior: Floats, count: int, rng: np.random.Generator) -> Population:
+    """From the prior. `prior` is that of the styles."""
+    widths = len(layout.own), len(layout.smoothness), len(TRAITS)
+    residuals, weights, traits = (rng.standard_normal((count, width)) for width in widths)
+    return Population(residuals, weights, traits, rng.choice(len(prior), count, p=prior))
+
+
+def tabulate(population: Population, layout: Layout) -> Tables:
+    scores, weights = map(np.empty_like, population[:2])
+    tables = Tables(scores, weights, *np.empty((3, len(scores))))
+    _fill_tables(population, layout, tables)
+    return tables
+
+
+@compiled(allocates=False, fastmath=True)
+def _fill_tables(population: Population, layout: Layout, tables: Tables) -> None:
+    for h in range(len(population.styles)):
+        residuals, traits = population.residuals[h], population.traits[h]
+        total = mean = variance = 0.0
+        for part in range(len(layout.smoothness)):
+            residual = population.weight_residuals[h, part]
+            sums = _score_part(
+                residuals, residual, traits[_RELATION], part, layout, tables.scores[h]
+            )
+            tables.weights[h, part] = sums[0]
+            total, mean, variance = total + sums[0], mean + sums[1], variance + sums[2]
+        tables.means[h], tables.spreads[h] = mean / total, math.sqrt(variance) / total
+        tables.bases[h] = _base(traits[_RESERVATION], tables.means[h], tables.spreads[h], layout)
 
 
 def move(
@@ -98,9 +174,14 @@ def move(
     rng: np.random.Generator,
 ) -> None:
     """`cells` has the place on the axis of values of each deal seen, indexed [part, deal]."""
-    by_value, by_part = np.empty((2, layout.starts[-1])), np.empty((3, len(cells)))
-    by_deal = np.empty((2, cells.shape[1]))
+    by_value, by_part = np.zeros((3, len(layout.own))), np.zeros((2, 5, len(cells)))
+    by_deal = np.zeros((3, cells.shape[1]))
     _move(population, layout, claimed, cells, seen, steps, rng, by_value, by_part, by_deal)
+
+
+@compiled(inline="always")
+def _nudged(number: float, size: float, rng: np.random.Generator) -> float:
+    return math.sqrt(1 - size * size) * number + size * rng.standard_normal()
 
 
 @compiled(allocates=False, fastmath=True)
@@ -116,90 +197,76 @@ def _move(
     by_part: Floats,
     by_deal: Floats,
 ) -> None:
-    starts, parts, deals = layout.starts, len(cells), cells.shape[1]
-    scores, trial_scores = by_value[0], by_value[1]
-    weights, means, variances = by_part[0], by_part[1], by_part[2]
-    values, trial_values = by_deal[0], by_deal[1]
-    for h in range(len(population.latents)):
-        latents, log_weights = population.latents[h], population.log_weights[h]
-        curve, correlation = population.curves[h], population.correlations[h]
-        total = mean = variance = 0.0
-        for part in range(parts):
-            weights[part] = math.exp(log_weights[part])
-        for part in range(parts):
-            total += weights[part]
-        for deal in range(deals):
-            values[deal] = 0.0
-        for part in range(parts):
-            first, end = starts[part], starts[part + 1]
-            means[part], variances[part] = score_part(latents[first:end], scores[first:end])
-            mean += weights[part] * means[part]
-            variance += weights[part] ** 2 * variances[part]
+    starts, parts, deals, endings = layout.starts, len(cells), cells.shape[1], seen.endings.shape[1]
+    # `added` is what each value adds to the unscaled utility, and `sums` that of each deal seen.
+    added, scores, trial_residuals = by_value[0], by_value[1], by_value[2]
+    sums, trial_sums, values = by_deal[0], by_deal[1], by_deal[2]
+    # Indexed [weight, mean, variance, claim or weight's residual, part].
+    terms, trial_terms = by_part[0], by_part[1]
+    for h in range(len(population.styles)):
+        residuals, weights = population.residuals[h], population.weight_residuals[h]
+        traits, fit = population.traits[h], -1e300
+        # The first step changes nothing, and fills the sums in for this hypothesis.
+        for step in range(steps + 1):
+            relation, reservation = traits[_RELATION], traits[_RESERVATION]
+            style, size = population.styles[h], _SMALLEST_MOVE ** rng.random()
+            low, high, of_values, of_weight = 0, parts if step == 0 else 0, 0.0, 0.0
+            if step % 16 == 4:
+                relation, high = _nudged(relation, math.sqrt(size), rng), parts
+            elif step % 16 == 12:
+                reservation = _nudged(reservation, math.sqrt(size), rng)
+            elif step % 16 == 8:
+                style += int(rng.random() * endings) - style % endings
+            elif step % 8 == 2:
+                style = int(rng.random() * len(seen.asks)) * endings + style % endings
+            elif step:
+                low = int(rng.random() * parts)
+                high = low + 1
+                of_values, of_weight = (0.0, math.sqrt(size)) if step % 4 == 1 else (size, 0.0)
             for deal in range(deals):
-                values[deal] += weights[part] * scores[cells[part, deal]] / total
-        fit = log_likelihood(values, mean / total, math.sqrt(variance) / total, 0.0, curve, seen)
-        for step in range(steps):
-            threshold = math.log(rng.random() + 1e-300)
-            if step % 8 == 0:
-                other = int(rng.random() * len(seen.log_prior))
-                spread = math.sqrt(variance) / total
-                trial_fit = log_likelihood(values, mean / total, spread, 0.0, other, seen)
-                if trial_fit + seen.log_prior[other] - fit - seen.log_prior[curve] > threshold:
-                    curve, fit = other, trial_fit
-                continue
-            if step % 32 == 1:
-                correlation = _move_correlation(latents, correlation, layout, threshold, rng)
-                continue
-            part = int(rng.random() * parts)
-            first, end = starts[part], starts[part + 1]
-            value = first + int(rng.random() * (end - first))
-            latent, log_weight = latents[value], log_weights[part]
-            if step % 4 == 2:
-                log_weight += 0.6 * rng.standard_normal()
-                odds = (log_weights[part] ** 2 - log_weight**2) / (2 * WEIGHT_SPREAD**2)
-            else:
-                odds = -_log_prior(latents, part, correlation, layout)
-                latents[value] += 0.8 * rng.standard_normal()
-                odds += _log_prior(latents, part, correlation, layout)
-            part_mean, part_variance = score_part(latents[first:end], trial_scores[first:end])
-            old, new = weights[part], math.exp(log_weight)
-            if claimed.log_odds[part]:
-                odds += _log_claim(trial_scores, new, part, layout, claimed)
-                odds -= _log_claim(scores, old, part, layout, claimed)
-            trial_total = total - old + new
-            trial_mean = mean - old * means[part] + new * part_mean
-            trial_variance = max(variance - old**2 * variances[part] + new**2 * part_variance, 0.0)
+                trial_sums[deal] = sums[deal]
+            for part in range(low, high):
+                for value in range(starts[part], starts[part + 1]):
+                    residual = residuals[value]
+                    trial_residuals[value] = _nudged(residual, size, rng) if of_values else residual
+                residual = _nudged(weights[part], of_weight, rng) if of_weight else weights[part]
+                weight, mean, variance = _score_part(
+                    trial_residuals, residual, relation, part, layout, scores
+                )
+                trial_terms[0, part], trial_terms[1, part] = weight, mean
+                trial_terms[2, part], trial_terms[4, part] = variance, residual
+                trial_terms[3, part] = _log_claim(scores, weight, part, layout, claimed)
+                for deal in range(deals):
+                    cell = cells[part, deal]
+                    trial_sums[deal] += weight * scores[cell] - added[cell]
+            total = mean = variance = trial_fit = 0.0
+            for part in range(parts):
+                now = trial_terms if low <= part < high else terms
+                total, mean, variance = (
+                    total + now[0, part],
+                    mean + now[1, part],
+                    variance + now[2, part],
+                )
+                trial_fit += now[3, part]
             for deal in range(deals):
-                cell = cells[part, deal]
-                change = new * trial_scores[cell] - old * scores[cell]
-                trial_values[deal] = (values[deal] * total + change) / trial_total
-            spread = math.sqrt(trial_variance) / trial_total
-            trial_fit = log_likelihood(
-                trial_values, trial_mean / trial_total, spread, 0.0, curve, seen
+                values[deal] = trial_sums[deal] * (1 / total)
+            mean, spread = mean / total, math.sqrt(variance) / total
+            base = _base(reservation, mean, spread, layout)
+            trial_fit += seen.log_prior[style] + log_likelihood(
+                values, mean, spread, base, style, seen
             )
-            if trial_fit - fit + odds > threshold:
-                values, trial_values = trial_values, values
-                for cell in range(first, end):
-                    scores[cell] = trial_scores[cell]
-                weights[part], log_weights[part] = new, log_weight
-                means[part], variances[part] = part_mean, part_variance
-                total, mean, variance, fit = trial_total, trial_mean, trial_variance, trial_fit
-            else:
-                latents[value] = latent
-        population.curves[h], population.correlations[h] = curve, correlation
-
-
-@compiled(inner=True)
-def _move_correlation(
-    latents: Floats, old: float, layout: Layout, threshold: float, rng: np.random.Generator
-) -> float:
-    new = old + 0.25 * rng.standard_normal()
-    if not CORRELATIONS[0] <= new <= CORRELATIONS[1]:
-        return old
-    odds = 0.0
-    for part in range(len(layout.smoothness)):
-        odds += _log_prior(latents, part, new, layout) - _log_prior(latents, part, old, layout)
-    return new if odds > threshold else old
+            if trial_fit - fit <= math.log(rng.random() + 1e-300):
+                continue
+            fit, sums, trial_sums = trial_fit, trial_sums, sums
+            traits[_RELATION], traits[_RESERVATION] = relation, reservation
+            population.styles[h] = style
+            for part in range(low, high):
+                for row in range(len(terms)):
+                    terms[row, part] = trial_terms[row, part]
+                weights[part] = terms[4, part]
+                for value in range(starts[part], starts[part + 1]):
+                    residuals[value] = trial_residuals[value]
+                    added[value] = terms[0, part] * scores[value]
 
 
 def add_up(tables: Floats, cells: Ints) -> Floats:
