@@ -27,6 +27,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.loop
 	$(BIN)/python -m benchmarks.theory_of_mind
 	$(BIN)/python -m benchmarks.beyond_trails
+	$(BIN)/python -m benchmarks.bayes
 	$(BIN)/python -m benchmarks.studies
 	$(BIN)/python -m benchmarks.reports
 	$(BIN)/python -m benchmarks.intervals --out build/intervals

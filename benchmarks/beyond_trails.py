@@ -13,8 +13,7 @@ import numpy as np
 
 import accord
 from accord.analysis.estimates import Estimate, mean_of
-from benchmarks.corpus import corpus_folder
-from benchmarks.tournament import unseen_folders
+from benchmarks.tournament import unseen_variants
 
 DOMAINS = (
     "linear:issues=4,values=5,reservation=0.4",
@@ -68,15 +67,6 @@ def generated(specs: list[str], agents: list[str], games: int, first_seed: int) 
             print(f"| {' | '.join(cells + measure(agent, drawn))} |", flush=True)
 
 
-def anac_variants() -> dict[bool, list[Any]]:
-    """Each unseen domain's first variant with a discount, and its first without."""
-    found: dict[bool, dict[str, Any]] = {False: {}, True: {}}
-    for folder in unseen_folders(corpus_folder("anac")):
-        domain = accord.load(folder)
-        found[min(map(domain.discount, (0, 1))) < 1].setdefault(folder.name[:-1], domain)
-    return {is_discounted: list(each.values()) for is_discounted, each in found.items()}
-
-
 def utilities(agent: str, domain: Any, number: int, rounds: int) -> list[float]:
     """Against each of the field: Boulware from both seats, and the others from alternate ones."""
     means = []
@@ -96,7 +86,8 @@ def anac() -> None:
     leads = [f"Lead over {name}" for name in names[1:]]
     print(f"| {' | '.join(['Discount', 'Offers', 'Against', names[0], *leads])} |")
     print("|---" * (4 + len(leads)) + "|")
-    for (is_discounted, domains), rounds in product(anac_variants().items(), DEADLINES):
+    for (is_discounted, folders), rounds in product(unseen_variants().items(), DEADLINES):
+        domains = list(map(accord.load, folders))
         earned = np.array(
             [
                 [utilities(agent, domain, number, rounds) for number, domain in enumerate(domains)]

@@ -28,8 +28,6 @@ from benchmarks.tournament import unseen_folders
 GENERATED = 12
 MOST_OUTCOMES = 5_000
 """Of an ANAC scenario. Some finalists take minutes over more."""
-GAPS = (1, 2, 3, 4, 5, 6, 7, 8)
-"""A finalist opens against those that are this far on in the list, and so meets every other."""
 
 
 class Fixture(NamedTuple):
@@ -55,8 +53,8 @@ def ufuns_of(scenario: str) -> list[Any]:
 
 
 def among(field: list[str], names: list[str]) -> Iterator[Fixture]:
-    """In each scenario, each agent opens half of its games, and has each profile in half."""
-    for gap in GAPS:
+    """In each scenario, each meets every other. It opens in half, and has each profile in half."""
+    for gap in range(1, len(field) // 2 + 1):
         for turn, scenario in enumerate(names):
             for n, agent in enumerate(field):
                 yield Fixture(scenario, field[n - gap], agent, (gap + turn) % 2 == 1)

@@ -66,10 +66,10 @@ def print_table(rows: list[list[str]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=150, help="in each cell")
+    parser.add_argument("--games", type=int, default=1000, help="in each cell of the first table")
     games = parser.parse_args().games
     print_table(talk_rows(games))
-    print_table(lie_rows(games))
+    print_table(lie_rows(games // 5))
 
 
 if __name__ == "__main__":

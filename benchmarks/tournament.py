@@ -31,12 +31,20 @@ def unseen_folders(anac: Path) -> list[Path]:
     return [folder for folder in sorted(anac.glob("2012/*/")) if shape(folder) not in earlier]
 
 
+def unseen_variants() -> dict[bool, list[Path]]:
+    """Each unseen domain's first variant without a discount, and its first with one."""
+    found: dict[bool, dict[str, Path]] = {False: {}, True: {}}
+    for folder in unseen_folders(corpus_folder("anac")):
+        is_discounted = min(map(accord.load(folder).discount, (0, 1))) < 1
+        found[is_discounted].setdefault(folder.name[:-1], folder)
+    return {is_discounted: list(each.values()) for is_discounted, each in found.items()}
+
+
 def by_seat(rows: pl.DataFrame) -> pl.DataFrame:
-    """A row for each seat of each game. A domain's folders differ only in their last letter."""
+    """A row for each seat of each game."""
     return pl.concat(
         rows.select(
-            pl.col("domain").str.head(-1),
-            "discount",
+            "domain",
             agent=pl.col(f"agent_{seat}").str.strip_prefix("negmas:"),
             utility=f"utility_{seat}",
             agreed=pl.col("outcome") == "agreement",
@@ -67,10 +75,11 @@ def print_table(seats: pl.DataFrame) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", required=True, help="the study's folder")
+    parser.add_argument("--discounted", action="store_true", help="the variants with a discount")
     parser.add_argument("--repetitions", type=int, default=1)
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()
-    folders = unseen_folders(corpus_folder("anac"))
+    folders = unseen_variants()[options.discounted]
     study = {
         "title": "bayes against the field",
         "domains": list(map(str, folders)),
@@ -82,11 +91,7 @@ def main() -> None:
     rows = accord.studies.run(study, options.out, jobs=options.jobs)
     if failed := rows["error"].drop_nulls().to_list():
         raise SystemExit(f"{len(failed)} games failed, the first with {failed[0]}")
-    discounts = {str(f): min(map(accord.load(f).discount, (0, 1))) for f in folders}
-    seats = by_seat(rows.with_columns(discount=pl.col("domain").replace_strict(discounts)))
-    print_table(seats)
-    print("\nOnly the folders without a discount:")
-    print_table(seats.filter(pl.col("discount") == 1))
+    print_table(by_seat(rows))
 
 
 if __name__ == "__main__":
