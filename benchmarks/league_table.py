@@ -123,12 +123,16 @@ def main() -> None:
     field, names = finalists(), scenarios(options.seed)
     ours = [played(against(a, field, names), options.out / f"{a}.jsonl") for a in options.agents]
     theirs = played(among(field, names), options.out / "finalists.jsonl")
+    scores = []
     for agent, games in zip(options.agents, ours, strict=True):
+        scores.append(by_scenario(games).filter(agent=agent)["score"].to_numpy())
         failed = sum(game is None for _, game in games + theirs)
         print(f"\n{len(games + theirs):,} games on {len(names)} scenarios, and {failed} failed.")
         print_table(
             agent, by_scenario(games + theirs), "score" if "conceal" in agent else "advantage"
         )
+    for agent, own in zip(options.agents[1:], scores[1:], strict=True):
+        print(f"\n`{options.agents[0]}` outscores `{agent}` by {number(mean_of(scores[0] - own))}")
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ function secondOrder(stated, truth, title) {
   const tables = [goals(stated?.goals, truth), weights(stated ?? {}, truth)];
   return tables.some(Boolean) && [
     h("h3", {}, title), tables,
-    typeof stated.accuracy === "number" && quiet(`Such a partner would rank ${percent(stated.accuracy)} of pairs of deals as it does.`),
+    typeof stated.accuracy === "number" && quiet(`That picture of it would be ${percent(stated.accuracy)} accurate, where 50% is chance.`),
   ];
 }
 
