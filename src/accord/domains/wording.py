@@ -57,7 +57,7 @@ class WrittenWording(Settings):
         return self.model_copy(update={**merged, "story": story})
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Wording(Uncopied):
     story: str = ""
     roles: Mapping[int, str] = field(default_factory=dict)
