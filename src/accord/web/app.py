@@ -16,6 +16,7 @@ from fastapi.staticfiles import StaticFiles
 
 from accord.core.errors import AccordError, InputError
 from accord.studies.store import database
+from accord.web.catalogue import FIRST_GAME
 from accord.web.findings import Findings
 from accord.web.guard import STATIC, guard
 from accord.web.requests import Draft, Move, Opening, Words
@@ -197,7 +198,7 @@ def _playing(site: Site) -> APIRouter:
     def games() -> Response:
         lobby = site.lobby()
         domains = [{"name": name, **entry._asdict()} for name, entry in lobby.entries.items()]
-        return _json({"domains": domains, "open": lobby.open_games()})
+        return _json({"domains": domains, "open": lobby.open_games(), "first": FIRST_GAME})
 
     @router.get("/details")
     def details(domain: str) -> Response:

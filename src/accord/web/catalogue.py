@@ -68,6 +68,9 @@ CATALOGUE = {
     "voting": Entry("Voting", "Talk with a group, in public and in private, and then vote."),
 }
 
+FIRST_GAME = {"domain": "casino", "agent": "bayes", "voice": "candid", "rounds": 10, "guided": True}
+"""The terms of the guided game."""
+
 
 def title_of(game: str) -> str:
     """Of any spec or path. It leaves out the parameters, which may state a seat's secrets."""

@@ -5,7 +5,6 @@ import { counted, dated, fill, h, panel, pressOnce, quiet } from "./dom.js";
 import { dropDraftsExcept } from "./drafts.js";
 import { against } from "./played.js";
 
-const FIRST_GAME = { domain: "casino", agent: "bayes", voice: "candid", rounds: 10, guided: true };
 const VOICES = { candid: "They say truly what they need", guarded: "They keep their needs to themselves", lying: "They lie about their needs", "": "They say nothing" };
 
 async function begin(button, terms) {
@@ -21,8 +20,8 @@ async function begin(button, terms) {
   }
 }
 
-function firstGame() {
-  const button = h("button", { class: "primary", onclick: () => begin(button, () => FIRST_GAME) }, "Play the guided game");
+function firstGame(terms) {
+  const button = h("button", { class: "primary", onclick: () => begin(button, () => terms) }, "Play the guided game");
   return panel("New here?",
     h("p", {}, "Share out camping supplies with an agent, by typing. It takes about three minutes, and a guide tells you what to try at each step."),
     h("div", { class: "row" }, button));
@@ -101,7 +100,7 @@ function newGame(domains) {
 }
 
 export async function lobbyPage() {
-  const { domains, open } = await ask("play");
+  const { domains, open, first } = await ask("play");
   dropDraftsExcept(open.map(({ token }) => token));
   const { element, choose } = newGame(domains);
   const entry = ({ title, about }, number) => h("li", {}, h("button", { class: "link", onclick: () => choose(number) }, title), quiet(about));
@@ -109,7 +108,7 @@ export async function lobbyPage() {
     h("h1", {}, "Play with agents"),
     quiet("No seat sees another's secrets. Afterwards you see them all, with what you gave away and any deal that you missed."),
     pressOnce(h("div", { class: "stage even" },
-      h("div", { class: "panels" }, openGames(open), firstGame(), element),
+      h("div", { class: "panels" }, openGames(open), firstGame(first), element),
       panel("The games", h("ul", { class: "plain" }, domains.map(entry))))),
   ];
 }
