@@ -18,12 +18,11 @@ from accord.dialogue.beliefs.patterns import either
 from accord.dialogue.beliefs.reader import Restatement, Text
 from accord.dialogue.beliefs.readings import Reading
 from accord.dialogue.beliefs.relevance import FRAME
+from accord.language.defaults import READING_MODEL
 from accord.language.errors import UnusableReplyError
 from accord.language.mind import Mind, MindSettings
 from accord.language.model import gather_all
 from accord.language.session import Session, run_sync
-
-DEFAULT_MODEL = "hf:google/flan-t5-large"
 
 _QUALIFIER = either(
     r"""not, never, no, nobody, \w+n't, without, unseen, unnoticed, unobserved, both, each, all,
@@ -40,7 +39,7 @@ class _UnsureError(Exception):
 
 def restated(text: Text, question: str, model: str) -> Text:
     """The text, with whatever the model can restate of its unread sentences."""
-    name = DEFAULT_MODEL if model == "default" else model
+    name = READING_MODEL if model == "default" else model
     mind = Mind(validate(MindSettings, {"model": name}, None))
     people = text.story(Reading()).people
     names = Names([*(each.text for each in text.sentences), question], people, text.usage.rooms)
