@@ -51,13 +51,13 @@ class Informed(Utilities):
     def weigh(self, cells: Ints, seen: Observed, rng: np.random.Generator) -> Floats:
         # Draws that fit the evidence so far say nothing of how probable it was. So, as in a
         # particle filter, the sums are credited with how well they foretold what came since.
-        foretold = self._fits(cells, seen) - self._last_fits
+        foretold = _whatever_the_style(self._sums.fits(_of_sums(cells), seen)) - self._last_fits
         self._log_rest += np.logaddexp.reduce(foretold) - np.log(len(foretold))
         sampled = self._sums.weigh(_of_sums(cells), seen, rng)
-        self._last_fits = self._fits(cells, seen)
         self.bases[self._count :] = self._sums.bases
 
-        table = self.fits(cells, seen)[: self._count]
+        table, of_sums = np.split(self.fits(cells, seen), [self._count])
+        self._last_fits = _whatever_the_style(of_sums)
         table += self._log_weights[:, None]
         if self._testimony:
             table += self._testimony.log_factors(self._testimony.holds)[:, None]
@@ -85,9 +85,10 @@ class Informed(Utilities):
     def _listed(self, cells: Ints) -> Floats:
         return np.ascontiguousarray(self._guesses.values[:, cells[:, 0]])
 
-    def _fits(self, cells: Ints, seen: Observed) -> Floats:
-        """Each sampled utility's log-likelihood, whatever the style."""
-        return np.asarray(np.logaddexp.reduce(self._sums.fits(_of_sums(cells), seen), axis=1))
+
+def _whatever_the_style(fits: Floats) -> Floats:
+    """Each utility's log-likelihood."""
+    return np.asarray(np.logaddexp.reduce(fits, axis=1))
 
 
 def _of_sums(cells: Ints) -> Ints:
