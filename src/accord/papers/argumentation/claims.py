@@ -1,5 +1,8 @@
 """The claims of Först, Rettinger and Nickles's section 4.3, each with its test."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from accord.papers.argumentation.measures import (
     ARGUMENTS,
     MEDIATOR,
@@ -23,7 +26,19 @@ DIRECTIONS = {
 def verdict(games: Settings, more: str, less: str, column: str) -> str:
     change = games.difference(more, less, column)
     side = "holds" if change.low > 0 else "reversed" if change.high < 0 else "unclear"
-    return f"{change.mean:{'+z.1%' if column == 'agreed' else '+z.3g'}} {side}"
+    return f"{number(change, column == 'agreed', signed=True)} {side}"
+
+
+def lead(
+    games: Settings, name: str, published: str, first: str, second: str, columns: Sequence[str]
+) -> Claim:
+    """That the first setting has more than the second in every column."""
+    changes = {column: games.difference(first, second, column) for column in columns}
+    measured = ", ".join(
+        f"{column.replace('payoff_', 'seat ')} {number(change, signed=True)}"
+        for column, change in changes.items()
+    )
+    return Claim(name, published, measured, all(each.low > 0 for each in changes.values()))
 
 
 def judge(games: Settings) -> list[Claim]:
@@ -35,14 +50,7 @@ def judge(games: Settings) -> list[Claim]:
         measured = f"{ours:{form}} against {theirs:{form}}: {number(change, is_share, signed=True)}"
         return Claim(name, published, measured, change.low > 0 if sign > 0 else change.high < 0)
 
-    def ahead(name: str, published: str, first: str, second: str, columns: list[str]) -> Claim:
-        changes = {column: games.difference(first, second, column) for column in columns}
-        measured = ", ".join(
-            f"{column.replace('payoff_', 'seat ')} {number(change, signed=True)}"
-            for column, change in changes.items()
-        )
-        return Claim(name, published, measured, all(each.low > 0 for each in changes.values()))
-
+    ahead = partial(lead, games)
     seats, welfare = ["payoff_0", "payoff_1"], list(WELFARE)
     return [
         fewer("Arguments take fewer steps", "39 against 76", "steps"),

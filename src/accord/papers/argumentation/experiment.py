@@ -19,8 +19,8 @@ from accord.studies.reporting.formats import number
 from accord.studies.reporting.page import Table
 from accord.studies.reporting.rows import StudyRows
 
-_SEATS = {MEDIATOR: None, PROPOSALS: ["proposing"] * 2, ARGUMENTS: ["arguing"] * 2}
-_WITH_FIRM = {**_SEATS, FIRM: ["arguing:bar=offer"] * 2}
+SEATS = {MEDIATOR: None, PROPOSALS: ["proposing"] * 2, ARGUMENTS: ["arguing"] * 2}
+_WITH_FIRM = {**SEATS, FIRM: ["arguing:bar=offer"] * 2}
 _LYING = (0.25, 0.5, 0.75)
 _LISTENERS = {"trusting": "arguing", "wary": "arguing:wary=true"}
 _LIARS = {
@@ -66,22 +66,28 @@ def cells(quick: bool, anac: Path | None) -> Iterator[Cell]:
     def some(
         part: str, name: str, domain: str, settings: dict[str, list[str] | None], games: int
     ) -> Iterator[Cell]:
-        is_whole_game = domain.startswith("queue-stack")
-        trial = "argumentation-queue-stack" if is_whole_game else "argumentation-negotiation"
+        count = max(games // 20, 4) if quick else games
         for setting, seats in settings.items():
-            labels = {"part": part, "name": name, "setting": setting, "domain": domain}
-            count = max(games // 10, 4) if quick else games
-            yield Cell(trial, {**labels, "seats": seats}, labels, count)
+            yield cell(part, name, domain, setting, seats, count)
 
-    yield from some("main", "Queue-Stack", "queue-stack", _SEATS, 1000)
-    yield from some("main", "Queue-Stack", "queue-stack", {FIRM: _WITH_FIRM[FIRM], **_LIARS}, 50)
+    yield from some("main", "Queue-Stack", "queue-stack", SEATS, 1000)
+    yield from some("main", "Queue-Stack", "queue-stack", {FIRM: _WITH_FIRM[FIRM], **_LIARS}, 150)
     for change in _SWEEP:
-        yield from some("sweep", change, f"queue-stack:{change}", _SEATS, 20)
+        yield from some("sweep", change, f"queue-stack:{change}", SEATS, 60)
     trails = "energy-trails:boards=2"
-    yield from some("other", "Energy Trails", trails, {**_WITH_FIRM, **_LIARS}, 100)
+    yield from some("other", "Energy Trails", trails, {**_WITH_FIRM, **_LIARS}, 500)
     for seed, name in enumerate(_ANAC):
         domain = anac_folder(anac, "2012", name) or f"linear:issues=4,reservation=0.5,seed={seed}"
         yield from some("other", name if anac else f"Generated {seed}", domain, _WITH_FIRM, 5)
+
+
+def cell(
+    part: str, name: str, domain: str, setting: str, seats: list[str] | None, games: int
+) -> Cell:
+    is_whole_game = domain.startswith("queue-stack")
+    trial = "argumentation-queue-stack" if is_whole_game else "argumentation-negotiation"
+    labels = {"part": part, "name": name, "setting": setting, "domain": domain}
+    return Cell(trial, {**labels, "seats": seats}, labels, games)
 
 
 def _main_table(games: Settings) -> Table:
@@ -141,7 +147,7 @@ def _other_table(domains: dict[str, Settings]) -> Table:
         [
             name,
             setting,
-            f"{games.mean(setting, 'agreed').mean:.0%}",
+            number(games.rate(setting, "agreed"), percent=True),
             *(number(games.mean(setting, column)) for column in ("utilitarian", "steps", "units")),
             ""
             if setting == PROPOSALS
@@ -169,7 +175,7 @@ def _lying_table(domains: dict[str, Settings]) -> Table:
                 number(games.difference(setting, ARGUMENTS, column), column == "agreed", True)
                 for column in ("payoff_0", "payoff_1", "agreed")
             ),
-            f"{games.mean(setting, 'caught').mean:.0%}",
+            number(games.rate(setting, "caught"), percent=True),
         ]
         for name, games in domains.items()
         for setting in _LIARS

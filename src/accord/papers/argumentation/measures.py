@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 import polars as pl
 
-from accord.analysis.estimates import Estimate, mean_of
+from accord.analysis.estimates import Estimate, mean_of, rate_of
 from accord.core.arrays import Floats
 from accord.studies.reporting.rows import StudyRows
 
@@ -29,6 +29,9 @@ class Settings(dict[str, pl.DataFrame]):
     def mean(self, setting: str, column: str) -> Estimate:
         values = self.values_of(setting, column)
         return mean_of(values[~np.isnan(values)])
+
+    def rate(self, setting: str, column: str) -> Estimate:
+        return rate_of(self.values_of(setting, column))
 
     def difference(self, first: str, second: str, column: str) -> Estimate:
         """Paired, over the games that both played."""
