@@ -58,14 +58,13 @@ def test_true_reward_is_the_mean_over_every_future(reward):
     ]
     assert np.ptp(exact) > 0.5
     found = reward.true(domain, 20_000, np.random.default_rng(0))
-    assert found.T == pytest.approx(np.array(exact), abs=0.02)
+    np.testing.assert_allclose(found.T, exact, atol=0.02)
 
 
-def test_private_reward_is_the_mean_over_every_partner_and_future(reward):
+def test_private_reward_is_the_mean_over_partners_and_futures(reward):
     domain = accord.load(SMALL, 2)
     own = accord.load(f"{SMALL},round=2", 2).holdings[0]
     pairs = np.array(list(product(range(4, 8), repeat=2)))
-    # A partner's holdings are too many to list by seed, so these stand for them.
     partners = [accord.play_queue_stack(SMALL, None, seed).rounds[1] for seed in range(60)]
     partners = [each.domain.settled(each.deal)[1] for each in partners]
     sold = [

@@ -163,7 +163,8 @@ def reproduce(
     name: Annotated[
         str,
         typer.Argument(
-            help="energy-trails, colored-trails, gdl, argumentation, polyagents or mental-state."
+            help="energy-trails, colored-trails, gdl, argumentation, argumentation-causes, "
+            "polyagents or mental-state."
         ),
     ],
     quick: Annotated[bool, typer.Option("--quick", help="A small run: about a minute.")] = False,

@@ -1,4 +1,4 @@
-"""What a deal of the Queue-Stack game earns to the end, if the mediator settles the later rounds."""
+"""What a Queue-Stack deal earns to the end, if the mediator settles the later rounds."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
