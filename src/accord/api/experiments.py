@@ -21,6 +21,8 @@ TRIALS: Registry[Any] = Registry(
         "gdl-issue-search": "accord.papers.gdl.trials:IssueExploration",
         "gdl-board-search": "accord.papers.gdl.trials:BoardExploration",
         "mental-state-ablation": "accord.papers.mental_state.trials:Ablation",
+        "polyagents-stories": "accord.papers.polyagents.trials:StoryTrial",
+        "polyagents-notes": "accord.papers.polyagents.trials:NotesTrial",
     },
 )
 """Stores hold these names, so none may change."""
@@ -67,6 +69,8 @@ PAPERS: Registry[Any] = Registry(
         "argumentation": "accord.papers.argumentation.experiment:ArgumentationPaper",
         "argumentation-causes": "accord.papers.argumentation.causes:ArgumentationCauses",
         "polyagents": "accord.papers.polyagents.experiment:Polyagents",
+        "polyagents-models": "accord.papers.polyagents.screening:Screening",
+        "polyagents-causes": "accord.papers.polyagents.causes:Causes",
         "mental-state": "accord.papers.mental_state.experiment:MentalState",
     },
 )

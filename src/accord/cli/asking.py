@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from accord.api.asking import Answer
 
 _STRUCTURES = (
-    "mono, tree, pool, two-way-pool, dynamic-pool or vote. Add a depth or size as in pool:5, and "
-    "nest as in tree:1/pool:4."
+    "mono, tree, pool, two-way-pool, dynamic-pool, vote, or cot for a chain of thought. Add a "
+    "depth or size as in pool:5, and nest as in vote:3/cot:2."
 )
 _Depth = Annotated[
     int | None,
@@ -37,7 +37,7 @@ def ask(
     structure: Annotated[str | None, typer.Option(metavar="NAME", help=_STRUCTURES)] = None,
     depth: _Depth = None,
     size: Annotated[
-        int | None, typer.Option(metavar="N", help="The members of a pool or vote.")
+        int | None, typer.Option(metavar="N", help="Of a pool, vote or cot.")
     ] = None,
     temperature: Annotated[float, typer.Option(help="0 always takes the likeliest token.")] = 0.7,
     pick: Annotated[

@@ -49,13 +49,13 @@ class ModelSettings(Settings):
 
 class MindSettings(ModelSettings):
     structure: str | None = Field(
-        None, description="mono, tree, pool, two-way-pool, dynamic-pool or vote; nest with /"
+        None, description="mono, tree, pool, two-way-pool, dynamic-pool, vote or cot; nest with /"
     )
     depth: Annotated[int, Field(ge=0, le=MAX_DEPTH)] | None = Field(
         None, description="Of a tree. Other structures get as many agents as that tree has"
     )
     size: Annotated[int, Field(ge=0)] | None = Field(
-        None, description="The members of a pool or vote, in place of a depth"
+        None, description="Of a pool, vote or cot, in place of a depth"
     )
     temperature: float = Field(0.7, ge=0, le=2, description="0 always takes the likeliest token")
     pick: Annotated[Literal["likeliest", "draw"], AnyCase] = Field(

@@ -31,7 +31,7 @@ def server_of(model: str, cached: Collection[str] = (), offline: bool = False) -
     Where no server is named and none will be asked, it is the one whose replies are `cached`.
     """
     kind, _, name = model.partition(":")
-    if kind == "hf":
+    if kind in ("hf", "hf-int8"):
         named, usual, can_ask = weights_in(name), _HUB, not offline
         fix = "Put its folder back"
     else:

@@ -10,7 +10,7 @@ MAX_DEPTH = 10
 MAX_LEVELS = 4
 MAX_CALLS = 10_000
 """For one answer."""
-MAX_DYNAMIC_MEMBERS = 200
+_LIMITS = {"tree": MAX_DEPTH, "dynamic-pool": 200, "cot": 200}
 
 KINDS: dict[str, type[structures.Structure]] = {
     "tree": structures.Tree,
@@ -18,6 +18,7 @@ KINDS: dict[str, type[structures.Structure]] = {
     "two-way-pool": structures.TwoWayPool,
     "dynamic-pool": structures.DynamicPool,
     "vote": structures.Vote,
+    "cot": structures.ChainOfThought,
 }
 MONO = "mono"
 
@@ -32,6 +33,8 @@ class Level:
         """The most that it makes of its inner model, if every reply is usable."""
         if self.kind == "tree":
             return int(2 ** (self.size + 1)) - 1
+        if self.kind == "cot":
+            return 1 + bool(self.size)
         return self.size * (4 if self.kind == "dynamic-pool" else 1) + (self.kind != "vote")
 
 
@@ -66,9 +69,9 @@ def _level(part: str, depth: int | None, size: int | None) -> Level:
         count = int(number) if colon else 1 if depth is None else depth
     elif colon or size is not None:
         count = int(number or size or 0)
-    else:  # As many calls as a tree of that depth makes.
+    else:  # As many calls as a tree of that depth makes, or for cot as many tokens.
         count = Level("tree", 1 if depth is None else depth).calls - (kind != "vote")
-    limit = {"tree": MAX_DEPTH, "dynamic-pool": MAX_DYNAMIC_MEMBERS}.get(kind, MAX_CALLS)
+    limit = _LIMITS.get(kind, MAX_CALLS)
     if kind == "vote" and not count:
         raise ValueError("A vote needs at least one member")
     if count > limit:

@@ -4,6 +4,7 @@ Each structure is a model made of calls to an inner model, which may be another 
 A sub-agent whose reply stays unusable is counted as a failure, and the others go on without it.
 """
 
+import math
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -12,21 +13,22 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from accord.core.seeds import generator
-from accord.language.choices import options_of
+from accord.language.choices import Options, options_of
 from accord.language.errors import UnusableReplyError
 from accord.language.model import Reply, Request, Responder, gather_all, quoted
 from accord.language.spans import Span
 from accord.language.templates import Templates
 
 _Item = TypeVar("_Item")
-_SIDES = ("positive", "negative")
+SIDES = ("positive", "negative")
+_WORDS_PER_TOKEN = 0.75
 
 
 @dataclass(frozen=True)
 class Structure(ABC):
     inner: Responder
     size: int
-    """A tree's depth, or the members of any other structure."""
+    """A tree's depth, the sub-agents that a chain of thought stands for, or else the members."""
     templates: Templates
     advice_tokens: int
     level: int = 1
@@ -65,12 +67,27 @@ class _Advised(Structure):
         self, request: Request, span: Span, member: int, notes: Sequence[str] = ()
     ) -> list[str]:
         """The member's note, if it gave one. Members take the two sides in turn."""
-        side = _SIDES[member % 2]
-        role = self.templates(f"structure.{side}")
-        role = _joined(role, self.templates("structure.weigh") * bool(notes))
+        words, options = self.templates, request.options
+        role = _joined(
+            words(f"structure.{SIDES[member % 2]}", subject=_subject(words, options)),
+            words("structure.name_it") * (_motion(options) is None),
+            words("structure.weigh") * bool(notes),
+        )
         reply = await _unless_unusable(self.inner, self._sub_request(request, span, notes, role))
-        key = f"structure.{side}_note"
-        return [self.templates(key, name=member + 1, text=quoted(reply.text))] if reply else []
+        return [note_of(words, options, member, reply.text)] if reply else []
+
+
+class ChainOfThought(_Advised):
+    """A control: one model reasons, for as many tokens as `size` sub-agents have, and answers."""
+
+    async def _advice(self, request: Request) -> list[str]:
+        words, tokens = self.templates, self.size * self.advice_tokens
+        role = _joined(request.prompt.role, words("structure.reason"))
+        asking = self._sub_request(request, request.span.child("reasoning"), (), role)
+        form = words("structure.reason_form", words=math.ceil(tokens * _WORDS_PER_TOKEN))
+        asking = replace(asking, prompt=replace(asking.prompt, form=form), max_tokens=tokens)
+        reply = await _unless_unusable(self.inner, asking)
+        return [words("structure.reason_note", text=quoted(reply.text))] if reply else []
 
 
 class Tree(_Advised):
@@ -84,7 +101,7 @@ class Tree(_Advised):
             notes = await self._children(request, span, depth - 1)
             return await self._judgement(request, span, member, notes)
 
-        spans = [parent.child(side) for side in _SIDES] if depth else []
+        spans = [parent.child(side) for side in SIDES] if depth else []
         return _flat(await gather_all(node(member, span) for member, span in enumerate(spans)))
 
 
@@ -146,7 +163,7 @@ class DynamicPool(Pool):
 
 
 class Vote(Structure):
-    """The control: each member answers alone. Of free texts, the most typical one wins."""
+    """A control: each member answers alone. Of free texts, the most typical one wins."""
 
     async def reply(self, request: Request) -> Reply:
         voters = [
@@ -165,6 +182,26 @@ class Vote(Structure):
             is_tie = len({leader.choice for leader in leaders}) > 1
             request.span.note("tally", votes=dict(votes), tie=is_tie)
         return replace(winner, likelihoods=None)
+
+
+def note_of(words: Templates, options: Options | None, member: int, text: str) -> str:
+    """A member's words as the others read them: with its side, and what that is a side on."""
+    key = f"structure.{SIDES[member % 2]}_note"
+    return words(key, name=member + 1, subject=_subject(words, options), text=quoted(text))
+
+
+def _subject(words: Templates, options: Options | None) -> str:
+    """What members speak for or against."""
+    if motion := _motion(options):
+        return words("structure.given_option", option=quoted(motion))
+    return words("structure.open_option" if options else "structure.open_reply")
+
+
+def _motion(options: Options | None) -> str | None:
+    """Yes, or else the first of two options. Of more, a fixed one would leave the rest unheard."""
+    if options is None or len(options.labels) != 2:
+        return None
+    return next((each for each in options.labels if each.casefold() == "yes"), options.labels[0])
 
 
 def _agreement(ballots: list[Reply]) -> list[float]:

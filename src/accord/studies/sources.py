@@ -20,7 +20,7 @@ from accord.studies.user_code import user_code
 from accord.studies.versions import CODE, SERVERS
 
 _DATA = (".json", ".yaml", ".yml")
-_MODEL_NAME = re.compile(r"(?:^|=)((?:hf|openai):[^\s,]+)")
+_MODEL_NAME = re.compile(r"(?:^|=)((?:hf|hf-int8|openai):[^\s,]+)")
 
 
 class Sources:

@@ -51,7 +51,8 @@ class Chat:
 
     def decoded(self, tokens: list[int]) -> str:
         """Without special tokens, except those that set thinking apart."""
-        return str(self._tokenizer.decode([each for each in tokens if each not in self._hidden]))
+        shown = [each for each in tokens if each not in self._hidden]
+        return str(self._tokenizer.decode(shown, clean_up_tokenization_spaces=False))
 
     def _encoded(self, text: str) -> Tokens:
         return tuple(self._tokenizer.encode(text, add_special_tokens=False, verbose=False))

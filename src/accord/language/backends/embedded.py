@@ -25,6 +25,7 @@ _QUIET_TURNS = 50
 class Embedded(Backend):
     concurrency = 64
     timeout = None
+    in_int8 = False
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
@@ -42,7 +43,7 @@ class Embedded(Backend):
             raise ModelSetupError(str(error)) from None
         from accord.language.backends.engine import load_engine
 
-        self._engine = load_engine(self.origin, weights_in(self.origin))
+        self._engine = load_engine(self.origin, weights_in(self.origin), self.in_int8)
 
     async def close(self) -> None:
         self._closing.set()
@@ -81,6 +82,12 @@ class Embedded(Backend):
                 await asyncio.sleep(0)
         batch, self._waiting = self._waiting, []
         return [(job, future) for job, future in batch if not future.done()]
+
+
+class EmbeddedInt8(Embedded):
+    """`hf-int8:NAME`: the same, with its linear layers in 8-bit integers."""
+
+    in_int8 = True
 
 
 @cache

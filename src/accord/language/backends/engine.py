@@ -11,6 +11,7 @@ import torch
 
 from accord.core.errors import InputError
 from accord.language.backends.chat import SAMPLE, Chat
+from accord.language.backends.int8 import quantise
 from accord.language.backends.packed import fastest_runner
 from accord.language.backends.pretrained import AutoLanguageModel, load_pretrained
 from accord.language.backends.runner import Runner, Tokens, window_of
@@ -188,12 +189,19 @@ def _drawn(scores: Any, temperature: float, generator: Any) -> int:
 
 
 @lru_cache(maxsize=4)
-def load_engine(name: str, weights: str | None) -> Engine:
+def load_engine(name: str, weights: str | None, in_int8: bool = False) -> Engine:
     """`weights` tells apart what one folder holds at different times."""
+    # Without VNNI, sums of products of bytes overflow, and the replies would be wrong.
+    if in_int8 and not torch.cpu._is_vnni_supported():
+        raise ModelSetupError(f"hf-int8: needs a processor with AVX-512 VNNI. Write hf:{name}.")
     try:
         model, tokenizer = load_pretrained(AutoLanguageModel, name, "a model that writes text")
     except InputError as error:
         raise ModelSetupError(f"hf:{error}") from None
     if model.config.is_encoder_decoder:
+        if in_int8:
+            raise ModelSetupError(f"hf-int8: cannot run an encoder-decoder. Write hf:{name}.")
         return Engine(model, tokenizer, Seq2SeqRunner(model, tokenizer.eos_token_id))
+    if in_int8:
+        quantise(model)
     return Engine(model, tokenizer, fastest_runner(model))

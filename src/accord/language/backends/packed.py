@@ -24,7 +24,7 @@ from accord.language.backends.runner import PlainRunner, Runner, Tokens, window_
 _NAME = "accord_packed"
 _MEMORY_BYTES = 2 * 10**9
 """For the keys and values of a batch, and as much again for those kept from earlier batches."""
-_PASS_TOKENS = 1024
+_PASS_TOKENS = 512
 _WORTH_KEEPING = 48
 _UNDERSTOOD = {"packed_steps", "scaling", "is_causal", "dropout", "position_ids", "use_cache"}
 """The options of attention that `_attend` follows, or that change nothing in inference."""
@@ -198,4 +198,5 @@ def _is_independent(packed: PackedRunner, window: int) -> bool:
 
 def _agree(found: Any, expected: Any) -> bool:
     """To within rounding, on the scale of the numbers themselves."""
-    return bool((found - expected).abs().max() <= 1e-4 * expected.abs().max())
+    tolerance = max(1e-4, 8 * torch.finfo(expected.dtype).eps)
+    return bool((found - expected).abs().max() <= tolerance * expected.abs().max())

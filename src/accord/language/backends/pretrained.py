@@ -10,15 +10,16 @@ from accord.core.errors import InputError, quote
 
 
 class AutoLanguageModel:
-    """Loads a causal model or an encoder-decoder, whichever the name is."""
+    """Loads a causal model or an encoder-decoder, in bfloat16 where that is safe and faster."""
 
     @staticmethod
     def from_pretrained(name: str, dtype: Any, **how: Any) -> Any:
-        if not AutoConfig.from_pretrained(name, **how).is_encoder_decoder:
-            return AutoModelForCausalLM.from_pretrained(name, dtype=dtype, **how)
-        # T5 was trained in bfloat16, which these processors compute twice as fast.
-        dtype = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else dtype
-        return AutoModelForSeq2SeqLM.from_pretrained(name, dtype=dtype, **how)
+        config = AutoConfig.from_pretrained(name, **how)
+        # T5 was trained in bfloat16 too, though it is saved in float32.
+        is_half = config.is_encoder_decoder or config.dtype == torch.bfloat16
+        dtype = torch.bfloat16 if is_half and torch.cpu._is_avx512_bf16_supported() else dtype
+        kind = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
+        return kind.from_pretrained(name, dtype=dtype, **how)
 
 
 def load_pretrained(auto_class: Any, name: str, kind: str) -> tuple[Any, Any]:

@@ -16,6 +16,7 @@ MODELS: Registry[Model] = Registry(
     Model,
     {
         "hf": "accord.language.backends.embedded:Embedded",
+        "hf-int8": "accord.language.backends.embedded:EmbeddedInt8",
         "openai": "accord.language.backends.server:Server",
     },
 )

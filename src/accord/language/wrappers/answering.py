@@ -113,4 +113,5 @@ def _record(reply: Reply, request: Request, objection: str | None) -> None:
         cut_off=reply.cut_off or None,
         refused=objection,
         tokens=reply.prompt_tokens + reply.reply_tokens,
+        written=reply.reply_tokens,
     )

@@ -1,6 +1,7 @@
 """The trial of an evaluation: one agent answers a sample of questions, with a row for each."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -14,17 +15,17 @@ from accord.core.trial import ColumnType, Record, Trial
 from accord.core.validation import validate
 from accord.language.errors import UnusableReplyError
 from accord.language.mind import Mind, MindSettings
-from accord.language.model import Prompt, gather_all
+from accord.language.model import Prompt, Reply, gather_all
 from accord.language.session import Session, run_sync
 from accord.language.spans import USAGE_COLUMNS, Span, usage
 from accord.studies.questions import sets
-from accord.studies.questions.question import Question, sample
+from accord.studies.questions.question import Question, Twins, sample
 from accord.studies.sources import Sources, digest
 
-VERSION = 1
+VERSION = 2
 """Raise it with any change to the readers, the sampling or Accord's own prompts."""
 
-_SIDE_BY_SIDE = 16
+_SIDE_BY_SIDE = 32
 
 
 class QuestionTrial(Trial):
@@ -41,15 +42,15 @@ class QuestionTrial(Trial):
             ("question", "group", "right", "answer"), "text"
         )
         numbers: dict[str, ColumnType] = dict.fromkeys(("correct", "chance", "likelihood"), "float")
-        return {"game": "int", **texts, **numbers, **dict.fromkeys(USAGE_COLUMNS, "int")}
+        counts: dict[str, ColumnType] = dict.fromkeys((*USAGE_COLUMNS, "written"), "int")
+        return {"game": "int", **texts, **numbers, **counts}
 
     def check(self, seed: int) -> None:
-        sets.read_set(self.config["questions"])
+        self._questions()
         _ = self._mind
 
     def run(self, seed: int) -> Iterator[Record]:
-        name = self.config["questions"]
-        twins, is_corpus = sets.read_set(name), sets.file_of(name) is not None
+        twins, is_corpus = self._questions(), sets.file_of(self.config["questions"]) is not None
         whole = sum(map(len, twins)) if is_corpus else sets.PAPER_ASKINGS
         count = self.config["items"] or whole
         # A corpus's question counts once. The paper's is asked many times, as it was there.
@@ -58,6 +59,9 @@ class QuestionTrial(Trial):
             yield from run_sync(
                 partial(self._put_all, numbered[start : start + _SIDE_BY_SIDE], seed)
             )
+
+    def _questions(self) -> list[Twins]:
+        return sets.read_set(self.config["questions"])
 
     @property
     def _agent(self) -> str:
@@ -86,11 +90,12 @@ class QuestionTrial(Trial):
         # Shuffled, since models favour an option for its place.
         order = generator(own_seed, "order").permutation(len(item.choices))
         choices = [item.choices[index] for index in order]
+        shown = replace(item, choices=tuple(choices))
         span.note("question", text=task, choices=choices)
         answer = likelihood = None
         try:
-            voice = self._mind.seated(session, own_seed)
-            choice, reply = await voice.choose(Prompt(instructions, task=task), span, choices)
+            prompt = Prompt(instructions, task=task)
+            choice, reply = await self._choose(shown, prompt, span, session, own_seed)
         except UnusableReplyError:
             pass  # It is counted among the failures, and as wrong.
         else:
@@ -107,5 +112,11 @@ class QuestionTrial(Trial):
             "correct": answer == item.answer,
             "chance": 1 / len(choices),
             "likelihood": likelihood,
+            "written": sum(payload.get("written", 0) for _, payload in span),
         }
         return Record({**metrics, **usage(span)}, events_of(span))
+
+    async def _choose(
+        self, item: Question, prompt: Prompt, span: Span, session: Session, seed: int
+    ) -> tuple[int, Reply]:
+        return await self._mind.seated(session, seed).choose(prompt, span, item.choices)
