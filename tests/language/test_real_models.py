@@ -35,30 +35,38 @@ def engine():
 
 @pytest.fixture(scope="module")
 def plain(engine):
-    model = copy.deepcopy(engine.model)
+    """In float32, whatever the processor, so that rounding hides no fault."""
+    model = copy.deepcopy(engine.model).float()
     model.set_attn_implementation("sdpa")
     return Engine(model, engine.tokenizer, PlainRunner(model))
+
+
+@pytest.fixture(scope="module")
+def packed(plain):
+    model = copy.deepcopy(plain.model)
+    return Engine(model, plain.tokenizer, fastest_runner(model))
 
 
 def request(task, node="", **fields):
     return Request(Prompt("You answer.", task=task), Span(node), 0, max_tokens=6, **fields)
 
 
-def test_batches_give_what_single_calls_give(engine, plain):
-    assert isinstance(engine._runner, PackedRunner)
+def test_batches_give_what_single_calls_give(packed, plain):
+    assert isinstance(packed._runner, PackedRunner)
     story = "Ann puts a ball in the red box and leaves. Bob moves it to the red bag. "
     boxes = options_of(["red box", "red bag", "blue box", "1", "10"])
     first = [request(story + "Go on.", f"node {n}") for n in range(3)]
     first += [request("Hi", temperature=0), request(story + "Where is it?", options=boxes)]
     later = [request(story + "Go on.", "node 0"), request(story + "Who left?", options=boxes)]
     for requests in (first, later):
-        jobs = list(map(engine.job, requests))
-        for fast, slow in zip(engine.run(jobs, NEVER), plain.run(jobs, NEVER), strict=True):
+        jobs = list(map(packed.job, requests))
+        for fast, slow in zip(packed.run(jobs, NEVER), plain.run(jobs, NEVER), strict=True):
             assert replace(fast, likelihoods=None) == replace(slow, likelihoods=None)
             assert (fast.likelihoods or []) == pytest.approx(slow.likelihoods or [], abs=1e-3)
 
 
-def test_greedy_text_and_likelihoods_are_those_of_transformers_itself(engine, plain):
+def test_greedy_text_and_likelihoods_are_those_of_transformers_itself(packed, plain):
+    engine = packed
     writing = engine.job(request("Name a colour.", temperature=0))
     scoring = engine.job(request("A or B?", options=options_of(["A", "B"])))
     written, scored = engine.run([writing, scoring], NEVER)
@@ -71,6 +79,21 @@ def test_greedy_text_and_likelihoods_are_those_of_transformers_itself(engine, pl
     assert written.text == tokenizer.decode(ids[0, len(writing.prompt) :], skip_special_tokens=True)
     expected = logits[tokenizer.convert_tokens_to_ids(["A", "B"])].softmax(0).tolist()
     assert scored.likelihoods == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("provider", ["hf", "hf-int8"])
+def test_fewer_bits_keep_the_batches_and_nearly_the_likelihoods(provider, engine, plain):
+    if provider == "hf-int8":
+        if not torch.cpu._is_vnni_supported():
+            pytest.skip("this processor has no VNNI")
+        engine = load_engine(NAME, None, True)
+    assert isinstance(engine._runner, PackedRunner)
+    assert (engine.model.dtype == torch.bfloat16) == torch.cpu._is_avx512_bf16_supported()
+    question, choices = "What is the capital of Japan?", ["Paris", "Tokyo", "Rome"]
+    job = plain.job(request(question, options=options_of(choices)))
+    (found,), (expected,) = (each.run([job], NEVER) for each in (engine, plain))
+    assert found.likelihoods == pytest.approx(expected.likelihoods, abs=0.05)
+    assert accord.ask(question, choices[1:], model=f"{provider}:{NAME}").answer == "Tokyo"
 
 
 @pytest.mark.parametrize(

@@ -61,6 +61,59 @@ def test_structures_of_one_depth_make_equally_many_calls(model, structure):
     assert accord.ask("Why?", YES_NO, structure=structure, depth=3).calls == 15
 
 
+@pytest.mark.parametrize("structure", ["tree:2", "pool:2", "two-way-pool:2", "dynamic-pool:2"])
+@pytest.mark.parametrize(
+    ("choices", "subject"),
+    [
+        (["no", "Yes"], 'answering "Yes"'),
+        (["box", "bag"], 'answering "box"'),
+        (["It is in the box.", "It is in the bag."], 'answering "A"'),
+        (["1", "2", "3"], "the most obvious option"),
+        (None, "the most obvious reply"),
+    ],
+)
+def test_sub_agents_and_their_readers_know_what_a_side_is_on(model, structure, choices, subject):
+    accord.ask("Why?", choices, structure=structure)
+    *members, root = (each.prompt for each in model.requests if "mingling" not in each.span.node)
+    sides = [re.search(f"argue (in favour of|against) {subject}", each.role) for each in members]
+    assert Counter(side[1] for side in sides) == dict.fromkeys(
+        ("in favour of", "against"), len(members) / 2
+    )
+    assert all(("naming it" in each.role) == ("obvious" in subject) for each in members)
+    assert [note.partition(": ")[0] for note in root.notes] == [
+        f"Note 1, in favour of {subject}",
+        f"Note 2, against {subject}",
+    ]
+
+
+def test_a_lone_model_may_reason_first_and_takes_no_side(model):
+    accord.ask("Why?", YES_NO, structure="cot")
+    assert heard(model) == {"reasoning": [], "": ["reasoning"]}
+    assert "step by step" in model.prompts()["reasoning"]
+    assert not any("side" in text for text in model.prompts().values())
+
+
+def test_each_voter_may_reason_first_and_hears_only_itself(model):
+    answer = accord.ask("Why?", YES_NO, structure="vote:3/cot:1")
+    for voter in ("voter 1", "voter 2", "voter 3"):
+        assert heard(model)[voter] == [f"{voter}/level 2/reasoning"]
+    assert sum(answer.events[-1].payload["votes"].values()) == 3
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3])
+def test_a_chain_of_thought_has_the_tokens_of_the_structures_of_its_depth(model, depth):
+    model.script = lambda r: Reply(usual(r), 10, 1 if r.options else r.max_tokens)
+    for structure in ("tree", "pool", "two-way-pool", "cot"):
+        answer = accord.ask("Why?", YES_NO, structure=structure, depth=depth, advice_tokens=20)
+        written = sum(event.payload["written"] for event in answer.events)
+        assert written == 20 * (2 ** (depth + 1) - 2) + 1
+
+
+def test_a_chain_of_thought_within_a_tree_keeps_its_side(model):
+    accord.ask("Why?", YES_NO, structure="tree:1/cot:1")
+    assert 'against answering "yes"' in model.prompts()["negative/level 2/reasoning"]
+
+
 def test_a_vote_takes_the_majority_of_independent_draws(model):
     model.script = lambda request: Reply("", likelihoods=[0.45, 0.55])
     for seed in range(10):
@@ -149,6 +202,7 @@ def test_it_can_be_asked_from_a_running_event_loop(model):
         ({"structure": "/".join(["pool"] * 5)}, "at most 4 deep"),
         ({"structure": "mono", "depth": 2}, "no further depth"),
         ({"structure": "tree", "size": 4}, "not a size"),
+        ({"structure": "cot:201"}, "limit of cot:200"),
         ({"structure": "vote:0"}, "at least one"),
         ({"depth": 1, "size": 2}, "not both"),
         ({"depth": -1}, "--depth"),

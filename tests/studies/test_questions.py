@@ -93,6 +93,80 @@ def test_bad_files(tmp_path, text, cause):
         read(tmp_path, text)
 
 
+OWN = [
+    ["story", "question", "choices", "answer", "group"],
+    ['Zoë left, saying "bye".\nBob moved it.', "Where?", "box | red bag", "Red bag", "hard"],
+    ['Zoë left, saying "bye".\nBob moved it.', "Did she see?", "", "no", ""],
+    ["Bob counts.", "How many?", "1|0|2", "0", "hard"],
+]
+OBJECTS = [
+    {"Context": OWN[1][0], "question": "Where?", "options": ["box", "red bag"], "label": "B"}
+    | {"category": "hard", "source": {"page": 3}},
+    {"story": OWN[2][0], "question": "Did she see?", "choices": None, "answer": "No"},
+    {"story": "Bob counts.", "question": "How many?", "choices": [1, 0, 2], "answer": 0}
+    | {"group": "hard"},
+]
+BY_COLUMN = [
+    ["", "Story", "Question", "Option A", "option_b", "C", "Correct answer", "Group", "Remark"],
+    ["0", *OWN[1][:2], "box", "red bag", "", "(b)", "hard", "check"],
+    ["1", *OWN[2][:2], "", "", "", "NO"],
+    ["2", *OWN[3][:2], "1", "0", "2", "0", "hard"],
+]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (table(OWN, ","), "utf-8-sig"),
+        ("sep=;\n" + table([["My questions"], [], *OWN, [""] * 5]), "cp1252"),
+        (table(BY_COLUMN, "\t"), "utf-16"),
+        (table(OWN).replace("box | red bag", "['box', 'red bag']"), "utf-8"),
+        (json.dumps({"questions": OBJECTS}, indent=2), "utf-8"),
+        ("\n\n".join(map(json.dumps, OBJECTS)), "utf-8"),
+    ],
+    ids=["commas", "title", "columns", "pandas", "json", "lines"],
+)
+def test_own_questions_as_people_save_them(tmp_path, text, encoding):
+    questions = [question for (question,) in read(tmp_path, text, encoding)]
+    assert [(q.name[:7], q.group, q.story, q.choices, q.answer) for q in questions] == [
+        ("story 1", "hard", OWN[1][0], ("box", "red bag"), "red bag"),
+        ("story 1", "no group", OWN[1][0], ("yes", "no"), "no"),
+        ("story 2", "hard", "Bob counts.", ("1", "0", "2"), "0"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("q,a\nWhy?,yes", "has the heading 'question'. Head its columns"),
+        ("question,story\nWhy?,So.", "line 1: there is no 'answer'"),
+        ("question,answer\n", "there are no questions"),
+        ("question,answer,stroy\nWhy?,yes,So.", "'stroy' is not known. Name it like 'story'"),
+        ("question,answer,text\nWhy?,yes,So.", "'text' is not known. If that is the story"),
+        ("question,answer,label\nWhy?,yes,no", "'answer' and 'label' name the same thing"),
+        ("question,answer\nWhy, though?,yes", "line 2: it has more cells than the 2"),
+        ('question,answer\n"Why?,yes\nHow?,no', "line 2: not a row of a table"),
+        ("question,answer\nWhere?,box", "line 2: it needs two choices"),
+        ("question,choices,answer\nWhere?,box|Box,box", "line 2: .*[Bb]ox"),
+        ("question,choice 1,choice 2,answer\nWhere?,box,bag,1", "may count from 0 or 1"),
+        ("id,question,answer\n7,Why?,yes\n7,How?,no", "line 3: the id '7' is taken"),
+        (
+            "question,answer\n" + ",yes\nWhy?,\n" * 6,
+            "(?s)line 2: the q.*line 3: the a.*2 more rows",
+        ),
+        (table([["question", "answer", "group"], *(["?", "no", n] for n in range(51))]), "51 gr"),
+        ('{"question": "Why?", "answer": true}\n\n{"question"}', "line 3, column 12: not valid"),
+        ('[{"question": "Why?", "answer": ["yes"]}, 3]', "(?s)row 1: the answer sh.*row 2: exp"),
+        ('[{"question": "\\ud83d?", "answer": "no"}]', "row 1: the question has half"),
+    ],
+    ids=lambda value: value[-14:],
+)
+def test_faults_in_own_questions_are_named(tmp_path, text, cause):
+    with pytest.raises(InputError, match=f"{cause}") as caught:
+        read(tmp_path, text)
+    assert str(caught.value).startswith(str(tmp_path / "set.txt"))
+
+
 def test_the_corpora(corpus):
     hi_tom, bigtom = (read_set(str(corpus / name)) for name in ("hi-tom", "bigtom"))
     assert Counter(q.group for (q,) in hi_tom) == {f"order {n}": 120 for n in range(5)}

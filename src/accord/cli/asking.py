@@ -36,9 +36,7 @@ def ask(
     model: common.Model = None,
     structure: Annotated[str | None, typer.Option(metavar="NAME", help=_STRUCTURES)] = None,
     depth: _Depth = None,
-    size: Annotated[
-        int | None, typer.Option(metavar="N", help="Of a pool, vote or cot.")
-    ] = None,
+    size: Annotated[int | None, typer.Option(metavar="N", help="Of a pool, vote or cot.")] = None,
     temperature: Annotated[float, typer.Option(help="0 always takes the likeliest token.")] = 0.7,
     pick: Annotated[
         Literal["likeliest", "draw"], typer.Option(help="How a choice follows from its likelihood.")
@@ -107,7 +105,8 @@ def _show(answer: "Answer") -> None:
 
 def evaluate(
     questions: Annotated[
-        str, typer.Argument(help="paper, hi-tom, bigtom, or the path of such a corpus's file.")
+        str,
+        typer.Argument(help="A CSV, JSON or JSONL file of questions, or paper, hi-tom or bigtom."),
     ],
     model: common.Model = None,
     structure: Annotated[
@@ -127,7 +126,7 @@ def evaluate(
     rerun_changed: studies.RerunChanged = False,
     as_json: common.Json = False,
 ) -> None:
-    """Score models and poly-agents on questions about other minds."""
+    """Score models and poly-agents on your questions, or on sets about other minds."""
     from accord.core.validation import validate
     from accord.language.mind import Mind, MindSettings
     from accord.studies import report

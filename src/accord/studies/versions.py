@@ -20,7 +20,7 @@ def differences(old: dict[str, Any], new: dict[str, Any]) -> str:
         elif part == SERVERS:
             models = _changed(old[part], new.get(part, {}))
             names += [
-                f"{model} ({'its weights' if model.startswith(('hf:', 'hf-int8:')) else 'its server'})"
+                f"{model} ({'its weights' if model.startswith('hf') else 'its server'})"
                 for model in models
             ]
         else:

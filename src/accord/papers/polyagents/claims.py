@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from accord.analysis.estimates import Estimate
+from accord.core.errors import AccordError
 from accord.games.society.seats import STATES
 from accord.language.structure_specs import MONO, levels_of, written
 from accord.papers.paper import Claim
@@ -12,6 +13,7 @@ from accord.studies.questions.sets import MISSED
 from accord.studies.reporting.answers import Answers
 from accord.studies.reporting.formats import MISSING, number, p_value
 from accord.studies.reporting.page import Table
+from accord.studies.reporting.rows import StudyRows
 from accord.studies.reporting.societies import Dependence, TableGames, over_games, summary_of
 from accord.studies.reporting.society_charts import correlation
 
@@ -23,18 +25,27 @@ _PUBLISHED = {
     "two-way-pool": ("The two-way pool", 8, (9.76, 15.35, 15.23, 40.18)),
 }
 """Each structure's name, table, and accuracy in percent at depths 0 to 3."""
-KINDS = (*_PUBLISHED, "vote")
+_REASONED_VOTE = "vote with reasons"
+KINDS = (*_PUBLISHED, "cot", _REASONED_VOTE)
 
 _LEVEL = 0.05
 _COLLABORATIVE = [STATES.index(state) for state in ("Cooperative", "Collaborative")]
 
 
-def _name(kind: str, depth: int) -> str:
+def structure_of(kind: str, depth: int) -> str:
+    """The one of that kind that may generate as many tokens as a tree of that depth."""
+    if kind == _REASONED_VOTE:
+        return f"vote:{2 ** (depth + 1) - 2}/cot:1" if depth else MONO
     return written(levels_of(kind, depth, None))
 
 
+def published(kind: str, depth: int) -> str:
+    accuracies = _PUBLISHED[kind][2]
+    return f"{accuracies[depth]}% against {accuracies[0]}%"
+
+
 def _depths(answers: ByStructure) -> list[int]:
-    return [depth for depth in range(4) if _name("tree", depth) in answers]
+    return [depth for depth in range(4) if structure_of("tree", depth) in answers]
 
 
 def _own(answers: Answers) -> Answers:
@@ -42,7 +53,7 @@ def _own(answers: Answers) -> Answers:
     return answers.in_group(MISSED)
 
 
-def _points(difference: Estimate) -> str:
+def points(difference: Estimate) -> str:
     return number(difference, percent=True, signed=True)
 
 
@@ -54,25 +65,25 @@ def about_structures(answers: ByStructure) -> Iterator[Claim]:
         f"It is right {number(alone, percent=True)} of the time",
         alone.high < 0.5,
     )
-    for kind, (title, table, published) in _PUBLISHED.items():
-        rows = answers[_name(kind, depth)]
+    for kind, (title, table, _) in _PUBLISHED.items():
+        rows = answers[structure_of(kind, depth)]
         gain, _ = _own(rows).lead_over(answers[MONO])
         balanced, _ = rows.lead_over(answers[MONO])
         yield Claim(
             f"{title} at depth {depth} beats a lone model (Table {table})",
-            f"{published[depth]}% against {published[0]}%",
-            f"{_own(rows).accuracy().mean:.0%} against {alone.mean:.0%}, or {_points(gain)}. "
-            f"With as many questions whose answer is yes: {_points(balanced)}",
+            published(kind, depth),
+            f"{_own(rows).accuracy().mean:.0%} against {alone.mean:.0%}, or {points(gain)}. "
+            f"With as many questions whose answer is yes: {points(balanced)}",
             gain.low > 0,
         )
-    tree = _own(answers[_name("tree", depth)])
-    leads = [tree.lead_over(answers[_name(kind, depth)])[0] for kind in KINDS[1:3]]
+    tree = _own(answers[structure_of("tree", depth)])
+    leads = [tree.lead_over(answers[structure_of(kind, depth)])[0] for kind in KINDS[1:3]]
     yield Claim(
         f"The tree is the best structure at depth {depth}",
         "{}%, against {}% and {}% for the pools".format(
             *(p[2][depth] for p in _PUBLISHED.values())
         ),
-        "It differs from the pools by {} and {}".format(*map(_points, leads)),
+        "It differs from the pools by {} and {}".format(*map(points, leads)),
         all(lead.low > 0 for lead in leads),
     )
 
@@ -83,16 +94,17 @@ def beside_published(answers: ByStructure) -> Table:
             kind,
             str(depth),
             f"{_PUBLISHED[kind][2][depth]}%" if kind in _PUBLISHED else MISSING,
-            number(_own(answers[_name(kind, depth)]).accuracy(), percent=True),
-            number(answers[_name(kind, depth)].accuracy(), percent=True),
+            number(_own(answers[structure_of(kind, depth)]).accuracy(), percent=True),
+            number(answers[structure_of(kind, depth)].accuracy(), percent=True),
         ]
-        for kind in KINDS
+        for kind in (*KINDS, "vote")  # Release 0.1 had a vote without reasons as its control.
+        if structure_of(kind, 1) in answers
         for depth in _depths(answers)
     ]
     note = (
         "The paper's one question has the answer no, so a lean towards no passes for insight. "
-        "The balanced score adds a twin whose answer is yes. The vote is our control: it makes "
-        "as many calls as the others. Depth 0 is one run, where the paper has three."
+        "The balanced score adds a twin whose answer is yes. Rows without a published "
+        "figure are our controls. Depth 0 is one run, where the paper has three."
     )
     headers = ["Structure", "Depth", "Published", "Measured", "Measured, balanced"]
     return Table("Tables 6 to 8", note, headers, rows)
@@ -162,3 +174,15 @@ def _variety(table: TableGames) -> np.ndarray:
     """For each game, the mean number of different states that a player goes through."""
     seen = (table.trace("state")[..., None] == np.arange(len(STATES))).any(axis=2).sum(axis=2)
     return np.asarray(seen.mean(axis=1))
+
+
+def check_usable(study: StudyRows) -> None:
+    """A claim must not fail merely because the model gave no answers."""
+    for place, cell in enumerate(study.cells):
+        moves = cell.games.select("^contribution_.*$" if cell.trial == "society" else "answer")
+        missing, count = sum(moves.null_count().row(0)), moves.height * moves.width
+        if 2 * missing > count:
+            raise AccordError(
+                f"In cell {place}, {missing:,} of {count:,} answers or moves stayed unusable, "
+                "so no claim is judged. Try another --model. `accord export` still gives the rows."
+            )

@@ -2,14 +2,12 @@
 
 from typing import Any
 
-from accord.core.errors import AccordError
 from accord.core.specs import parse_spec
 from accord.core.validation import validate
 from accord.language.mind import MindSettings
-from accord.language.structure_specs import levels_of, written
 from accord.papers.paper import ClaimVerdict, Design, Paper, PaperRequest
 from accord.papers.polyagents import claims
-from accord.studies.plan import MODEL_TIMEOUT_SECONDS
+from accord.papers.polyagents.trials import TERMS
 from accord.studies.questions.sets import PAPER, PAPER_ASKINGS
 from accord.studies.reporting.answers import Answers
 from accord.studies.reporting.rows import StudyRows
@@ -31,11 +29,10 @@ class Polyagents(Paper):
         given = {"model": request.model} if request.model else {}
         model = validate(MindSettings, given, None).model
         size = "quick" if request.quick else "full" if request.full else "usual"
-        terms = {"events": True, "timeout_seconds": MODEL_TIMEOUT_SECONDS, "uses_models": True}
-        return Design.of_studies(studies(request.seed, size, model), subject=model, terms=terms)
+        return Design.of_studies(studies(request.seed, size, model), subject=model, terms=TERMS)
 
     def judge(self, study: StudyRows) -> ClaimVerdict:
-        _check_usable(study)
+        claims.check_usable(study)
         found = sections_of(study)
         answers = {
             parse_spec(cell.config["agent"]).parameters["structure"]: Answers.of(cell)
@@ -52,7 +49,7 @@ class Polyagents(Paper):
 
 
 def studies(seed: int, size: str, model: str) -> list[dict[str, Any]]:
-    """The size is "quick", "usual" (an hour on two cores) or "full" (the paper's, for a server)."""
+    """The size is "quick", "usual" or "full" (the paper's, for a server)."""
     question_depth, game_depth, items, games, rules, tokens = {
         "quick": (1, 1, 4, 2, "rounds=2,exchanges=0", 8),
         "usual": (2, 2, 40, 4, "exchanges=0", 32),
@@ -60,7 +57,7 @@ def studies(seed: int, size: str, model: str) -> list[dict[str, Any]]:
     }[size]
 
     def agent(kind: str, depth: int) -> str:
-        structure = written(levels_of(kind, depth, None))
+        structure = claims.structure_of(kind, depth)
         lengths = f"max_tokens={tokens},advice_tokens={tokens}"
         return f"llm:model={model},structure={structure},pick=draw,{lengths}"
 
@@ -81,15 +78,3 @@ def studies(seed: int, size: str, model: str) -> list[dict[str, Any]]:
             "pairings": [[agent("tree", depth)] * 2 for depth in range(game_depth + 1)],
         },
     ]
-
-
-def _check_usable(study: StudyRows) -> None:
-    """A claim must not fail merely because the model gave no answers."""
-    for number, cell in enumerate(study.cells):
-        moves = cell.games.select("answer" if cell.trial == "questions" else "^contribution_.*$")
-        missing, count = sum(moves.null_count().row(0)), moves.height * moves.width
-        if 2 * missing > count:
-            raise AccordError(
-                f"In cell {number}, {missing:,} of {count:,} answers or moves stayed unusable, "
-                "so no claim is judged. Try another --model. `accord export` still gives the rows."
-            )

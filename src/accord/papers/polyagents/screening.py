@@ -2,14 +2,15 @@
 
 from accord.core.specs import parse_spec
 from accord.papers.paper import Claim, ClaimVerdict, Design, Paper, PaperRequest
-from accord.papers.polyagents.trials import SEEN, TERMS, UNSEEN, story_cell
+from accord.papers.polyagents.claims import check_usable
+from accord.papers.polyagents.trials import SEEN, STRONGEST, TERMS, UNSEEN, story_cell
 from accord.studies.reporting.answers import Answers
 from accord.studies.reporting.formats import number
 from accord.studies.reporting.page import Table
 from accord.studies.reporting.rows import StudyRows
 
 _MODELS = (
-    "hf-int8:HuggingFaceTB/SmolLM3-3B",
+    STRONGEST,
     "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct",
     "hf:google/flan-t5-large",
     "hf:HuggingFaceTB/SmolLM2-360M-Instruct",
@@ -31,6 +32,7 @@ class Screening(Paper):
         return Design(cells, terms=TERMS)
 
     def judge(self, study: StudyRows) -> ClaimVerdict:
+        check_usable(study)
         claims, rows = [], []
         for cell in study.cells:
             model, answers = parse_spec(cell.config["agent"]).parameters["model"], Answers.of(cell)

@@ -16,6 +16,7 @@ from accord.studies.questions.trial import QuestionTrial
 
 VERSION = 1
 TERMS = {"events": True, "timeout_seconds": MODEL_TIMEOUT_SECONDS, "uses_models": True}
+STRONGEST = "hf-int8:HuggingFaceTB/SmolLM3-3B"
 SEEN, UNSEEN = "belief from percept, true", "belief from percept, false"
 
 Half = Literal["odd", "even"]

@@ -3,12 +3,11 @@
 A row is a template. It gives three questions, each with a twin in which the change is seen.
 """
 
-import csv
-import io
 from collections.abc import Iterator
 
 from accord.core.errors import InputError
 from accord.studies.questions.question import Question, Twins
+from accord.studies.questions.rows import Rows
 
 _COLUMNS = 14
 _STORY = 0
@@ -22,9 +21,19 @@ _TASKS = {
 }
 
 
-def read_bigtom(text: str, path: str) -> list[Twins]:
-    rows = _rows(text, path)
-    if rows and not rows[0][1][_BELIEF[0]].endswith("?"):  # A header that someone added.
+def is_bigtom(row: list[str]) -> bool:
+    return len(row) >= _COLUMNS and all(row[column] for column in _BELIEF)
+
+
+def read_bigtom(rows: Rows, path: str) -> list[Twins]:
+    rows = [(line, [" ".join(cell.split()) for cell in row]) for line, row in rows]
+    for line, row in rows:
+        if len(row) < _COLUMNS:
+            raise InputError(
+                f"{path}, line {line}: BigToM has at least {_COLUMNS} columns, and this has "
+                f"{len(row)}. Give its bigtom.csv, or head your own with question and answer."
+            )
+    if not rows[0][1][_BELIEF[0]].endswith("?"):  # A header that someone added.
         rows = rows[1:]
     if not rows:
         raise InputError(f"{path}: there are no stories. Give BigToM's bigtom.csv.")
@@ -33,28 +42,6 @@ def read_bigtom(text: str, path: str) -> list[Twins]:
         for number, (line, row) in enumerate(rows, 1)
         for twins in _twins(row, number, f"{path}, line {line}")
     ]
-
-
-def _rows(text: str, path: str) -> list[tuple[int, list[str]]]:
-    """Semicolons as published, or whatever a spreadsheet saved instead."""
-    text = text.lstrip("\n")
-    skipped = 1 if text[:4].lower() == "sep=" else 0
-    text = text.split("\n", skipped)[-1]
-    try:
-        widths = {d: len(next(csv.reader(io.StringIO(text), delimiter=d), [])) for d in ";\t|,"}
-        delimiter = next((d for d, width in widths.items() if width >= _COLUMNS), ";")
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        rows = [(reader.line_num + skipped, [" ".join(c.split()) for c in row]) for row in reader]
-    except csv.Error as error:
-        raise InputError(f"{path}: not a table: {error}.") from None
-    rows = [(line, row) for line, row in rows if any(row)]
-    for line, row in rows:
-        if len(row) < _COLUMNS:
-            raise InputError(
-                f"{path}, line {line}: BigToM has at least {_COLUMNS} columns, and this has "
-                f"{len(row)}. Give its bigtom.csv, or Hi-ToM's JSON file."
-            )
-    return rows
 
 
 def _twins(row: list[str], number: int, place: str) -> Iterator[Twins]:

@@ -1,6 +1,5 @@
 """Hi-ToM, by He, Wu, Jia, Mihalcea, Chen and Deng: beliefs about beliefs, up to order 4."""
 
-import json
 import re
 from typing import Any
 
@@ -24,34 +23,20 @@ class _Row(BaseModel):
     answer: str
 
 
-def read_hi_tom(text: str, path: str) -> list[Twins]:
+def is_hi_tom(rows: list[Any]) -> bool:
+    return any(isinstance(row, dict) and "prompting_type" in row for row in rows)
+
+
+def read_hi_tom(rows: list[Any], path: str) -> list[Twins]:
     """The CoTP rows only. The others tell the same stories under another prompt."""
     questions = [
         (_question(validate(_Row, row, place), place),)
-        for number, row in enumerate(_rows(text, path), 1)
+        for number, row in enumerate(rows, 1)
         if (place := f"{path}, row {number}") and _is_cotp(row, place)
     ]
     if not questions:
         raise InputError(f"{path}: no row has the prompting_type CoTP. Give Hi-ToM's data file.")
     return list(questions)
-
-
-def _rows(text: str, path: str) -> list[Any]:
-    """Under "data" as published, or as a bare list or a row on each line, as tools export them."""
-    try:
-        try:
-            document = json.loads(text)
-        except json.JSONDecodeError as error:
-            if error.msg != "Extra data":
-                raise
-            document = [json.loads(line) for line in text.split("\n") if line.strip()]
-    except (ValueError, RecursionError) as error:
-        cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
-        raise InputError(f"{path}: not valid JSON: {cause}.") from None
-    rows = document.get("data", [document]) if isinstance(document, dict) else document
-    if not isinstance(rows, list):
-        raise InputError(f'{path}: expected a list of rows under "data", as Hi-ToM has.')
-    return rows
 
 
 def _is_cotp(row: Any, place: str) -> bool:

@@ -4,9 +4,11 @@ from pathlib import Path
 
 from accord.core.errors import InputError, quote, suggest
 from accord.core.files import corpus_folder, read_text
-from accord.studies.questions.bigtom import read_bigtom
-from accord.studies.questions.hi_tom import read_hi_tom
+from accord.studies.questions.bigtom import is_bigtom, read_bigtom
+from accord.studies.questions.hi_tom import is_hi_tom, read_hi_tom
+from accord.studies.questions.own import is_header, read_own_objects, read_own_table
 from accord.studies.questions.question import MAX_FILE_BYTES, Question, Twins
+from accord.studies.questions.rows import HEAD_ROWS, json_rows, table_rows
 
 PAPER = "paper"
 MISSED, READ = "missed the news", "read the news"
@@ -42,8 +44,18 @@ def read_set(name: str) -> list[Twins]:
     file = file_of(name)
     if file is None:
         return [(_larry(MISSED, "never saw", "no"), _larry(READ, "read", "yes"))]
-    text = read_text(file, MAX_FILE_BYTES)
-    return (read_hi_tom if text.lstrip()[0] in "{[" else read_bigtom)(text, str(file))
+    text, path = read_text(file, MAX_FILE_BYTES), str(file)
+    if text.lstrip().startswith(("{", "[")):
+        objects = json_rows(text, path)
+        return (read_hi_tom if is_hi_tom(objects) else read_own_objects)(objects, path)
+    if rows := table_rows(text, path, is_header, strict=True):
+        return read_own_table(rows, path)
+    if rows := table_rows(text, path, is_bigtom):
+        return read_bigtom(rows, path)
+    raise InputError(
+        f"{path}: none of its first {HEAD_ROWS} rows has the heading 'question'. Head its columns "
+        "story, question, choices and answer, or give BigToM's or Hi-ToM's own file."
+    )
 
 
 def _larry(group: str, verb: str, answer: str) -> Question:

@@ -15,8 +15,8 @@ from accord.studies.reporting.statistics import paired_p, t_test
 
 _NAME = pl.col("question")
 _ROW = _NAME.cast(pl.Int64, strict=False)
-# BigToM's questions are named "STORY, task, belief". Hi-ToM's are numbered, and each hundred of
-# them asks five orders of question about 20 stories.
+# BigToM's questions and a user's own are named "STORY, ...". Hi-ToM's are numbered, and each
+# hundred of them asks five orders of question about 20 stories.
 _STORY = pl.coalesce(
     (_ROW // 100 * 20 + _ROW % 20).cast(pl.String), _NAME.str.extract(r"^([^,]*),"), _NAME
 )
@@ -42,6 +42,10 @@ class Answers:
 
     def accuracy(self) -> Estimate:
         return surveyed(*self._sample())
+
+    def written(self) -> float:
+        """The mean of the tokens generated for an answer. Stores of release 0.1 lack them."""
+        return float(self.rows["written"].to_numpy().mean()) if "written" in self.rows else math.nan
 
     def lead_over(self, other: "Answers") -> tuple[Estimate, float]:
         """With its p-value, over the questions that both were asked."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from accord.analysis.estimates import Estimate
 from accord.studies.reporting.answers import Answers
-from accord.studies.reporting.formats import number, p_value, short_names
+from accord.studies.reporting.formats import MISSING, number, p_value, short_names
 from accord.studies.reporting.page import Table
 from accord.studies.reporting.rows import CellRows, StudyRows
 from accord.studies.reporting.statistics import holm
@@ -14,7 +14,7 @@ from accord.studies.reporting.statistics import holm
 _NOTE = (
     "Brackets are 95% intervals over stories, and a question that is asked again counts once. "
     "Differences and p-values are paired, with Holm's correction. An answer that stayed unusable "
-    "counts as wrong. Guessing scores {chance:.1%}."
+    "counts as wrong. Written is the tokens generated for an answer. Guessing scores {chance:.1%}."
 )
 
 
@@ -31,6 +31,8 @@ class Score:
     groups: dict[str, Estimate]
     calls: int
     failures: int
+    written: float
+    """Tokens generated for an answer, on average."""
 
 
 def scores(study: StudyRows) -> list[Score]:
@@ -56,6 +58,7 @@ def _compared(cells: list[CellRows]) -> list[Score]:
             {group: own.in_group(group).accuracy() for group in sorted(set(cell.games["group"]))},
             int(cell.games["calls"].sum()),
             int(cell.games["failures"].sum()),
+            own.written(),
         )
         for cell, own, (lead, _), p in zip(
             cells, answers, leads, holm([p for _, p in leads]), strict=True
@@ -86,11 +89,12 @@ def _overall(name: str, own: list[Score], names: dict[str, str]) -> Table:
             number(score.difference, percent=True, signed=True) if score.difference else "",
             p_value(score.p_holm) if score.difference else "",
             f"{score.calls:,}",
+            MISSING if math.isnan(score.written) else f"{score.written:,.0f}",
             f"{score.failures:,}",
         ]
         for score in own
     ]
-    headers = ["Agent", "Asked", "Right", "Over the first", "p", "Calls", "Failures"]
+    headers = ["Agent", "Asked", "Right", "Over the first", "p", "Calls", "Written", "Failures"]
     return Table(f"Questions: {name}", _NOTE.format(chance=own[0].chance), headers, rows)
 
 
