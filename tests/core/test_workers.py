@@ -70,3 +70,9 @@ def test_what_a_worker_started_ends_with_it():
 def test_a_workers_output_is_buffered_whatever_the_callers_is(monkeypatch):
     monkeypatch.setenv("PYTHONUNBUFFERED", "1")
     assert workers.run(eval, [("__import__('sys').__stdout__.write_through",)]) == [False]
+
+
+def test_a_users_limit_on_threads_holds_for_every_library(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    monkeypatch.delenv("MKL_NUM_THREADS", raising=False)
+    assert workers.run(os.getenv, [("MKL_NUM_THREADS",)]) == ["3"]

@@ -48,7 +48,8 @@ class Worker:
             stdout=subprocess.PIPE,
             stderr=errors,
             env={
-                **dict.fromkeys(_THREAD_COUNTS, str(threads)),
+                # A library puts its own variable first, which must not undo the user's general one.
+                **dict.fromkeys(_THREAD_COUNTS, os.environ.get("OMP_NUM_THREADS") or str(threads)),
                 **os.environ,
                 "PYTHONPATH": os.pathsep.join(_import_path()),
                 "PYTHONHASHSEED": "0",  # Or the order of a set would differ between processes.
