@@ -19,6 +19,8 @@ from transformers import DynamicCache
 
 import accord
 from accord.language.backends.engine import Engine, Job, load_engine
+from accord.language.backends.packed import fastest_runner
+from accord.language.backends.pretrained import AutoLanguageModel, load_pretrained
 from accord.language.backends.runner import PlainRunner
 from accord.language.defaults import DEFAULT_MODEL
 from accord.language.model import Prompt, Request
@@ -70,9 +72,31 @@ def generate(model: Any, jobs: Sequence[Job], with_cache: bool) -> None:
     model.generate(rows.clamp(min=0), attention_mask=(rows >= 0).long(), cache=cache, **how)
 
 
+def in_precision(name: str, dtype: Any) -> Engine:
+    model, tokenizer = load_pretrained(AutoLanguageModel, name, "a causal model")
+    model = model.to(dtype)
+    return Engine(model, tokenizer, fastest_runner(model))
+
+
+def precisions(name: str, members: int = 32, tokens: int = 8) -> None:
+    loaders = {
+        "float32": lambda: in_precision(name, torch.float32),
+        "hf:": lambda: load_engine(name, None),
+        "hf-int8:": lambda: load_engine(name, None, True),
+    }
+    prompt, never = Prompt("", RECORD, "Write a long post."), threading.Event()
+    print(f"\nCPU seconds\n| Precision | To read | To write {members} replies of {tokens} tokens |")
+    for precision, load in loaders.items():
+        engine = load()
+        jobs = [engine.job(Request(prompt, Span(), n, max_tokens=tokens)) for n in range(members)]
+        runs = ([replace(jobs[0], max_tokens=1)], jobs)
+        taken = (seconds(partial(engine.run, each, never), time.process_time) for each in runs)
+        print("| {} | {:.1f} | {:.1f} |".format(precision, *taken), flush=True)
+
+
 @torch.inference_mode()
 def batches(name: str, members: int = 8, tokens: int = 32) -> None:
-    loaded, never = load_engine(name, None), threading.Event()
+    loaded, never = in_precision(name, torch.float32), threading.Event()
     model = copy.deepcopy(loaded.model)
     model.set_attn_implementation("sdpa")
     plain = Engine(model, loaded.tokenizer, PlainRunner(model))
@@ -104,7 +128,11 @@ def batches(name: str, members: int = 8, tokens: int = 32) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default=DEFAULT_MODEL.removeprefix("hf:"))
+    parser.add_argument("--precisions", action="store_true", help="Compare these alone")
     options = parser.parse_args()
+    if options.precisions:
+        precisions(options.model)
+        return
     latencies()
     batches(options.model)
 

@@ -164,7 +164,7 @@ def reproduce(
         str,
         typer.Argument(
             help="energy-trails, colored-trails, gdl, argumentation, argumentation-causes, "
-            "polyagents or mental-state."
+            "polyagents, polyagents-models, polyagents-causes or mental-state."
         ),
     ],
     quick: Annotated[bool, typer.Option("--quick", help="A small run: about a minute.")] = False,
@@ -186,6 +186,7 @@ def reproduce(
             metavar="SOURCE",
             help="For gdl and argumentation: a folder of ANAC's domains, in 2012/ and 2014/ "
             "[default: ACCORD_CORPUS/anac, or generated domains]. "
+            "For polyagents-models and -causes: BigToM's file [default: ACCORD_CORPUS/bigtom]. "
             "For mental-state: any corpus of dialogues [default: casino].",
         ),
     ] = None,
