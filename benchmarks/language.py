@@ -81,7 +81,7 @@ def in_precision(name: str, dtype: Any) -> Engine:
 def precisions(name: str, members: int = 32, tokens: int = 8) -> None:
     loaders = {
         "float32": lambda: in_precision(name, torch.float32),
-        "hf:": lambda: load_engine(name, None),
+        "hf:": lambda: load_engine(name, None, False),
         "hf-int8:": lambda: load_engine(name, None, True),
     }
     prompt, never = Prompt("", RECORD, "Write a long post."), threading.Event()

@@ -1,9 +1,12 @@
 """A back end that follows a script and remembers what it was asked."""
 
 import asyncio
+from pathlib import Path
 
 from accord.language.backends.base import Backend
 from accord.language.model import Reply
+
+RELEASED_PROMPTS = Path(__file__).parents[2] / "examples" / "prompts-0.1.toml"
 
 
 def signature(request):

@@ -9,9 +9,11 @@ from pathlib import Path
 import pytest
 
 import accord
+from tests.language.scripted import RELEASED_PROMPTS
 from tests.language.server import ChatServer
 
 QUESTION = ("ask", "Is it?", "--model", "openai:m", "--choices", "yes,no", "--depth", 1)
+QUESTION += ("--prompts", RELEASED_PROMPTS)
 
 
 def ask(cache, model="openai:m", **policy):

@@ -30,7 +30,7 @@ NEVER = threading.Event()
 
 @pytest.fixture(scope="module")
 def engine():
-    return load_engine(NAME, None)
+    return load_engine(NAME, None, False)
 
 
 @pytest.fixture(scope="module")

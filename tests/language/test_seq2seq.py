@@ -13,7 +13,7 @@ from tests.dialogue.material import FLAN
 
 
 def test_padded_rows_and_cached_steps_give_the_logits_of_single_passes():
-    engine = load_engine(FLAN, None)
+    engine = load_engine(FLAN, None, False)
     model, encode = copy.deepcopy(engine.model).float(), engine.tokenizer.encode
     short, long = tuple(encode("Is ice cold?")), tuple(encode("Name a town that lies on a river."))
     rows = [(short, ()), (long, (71, 9)), (short, (150,))]

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import accord
+from tests.language.scripted import RELEASED_PROMPTS
 from tests.language.server import completion, prompt_of, raw, sensible
 
 THOUGHT = "Yes. The answer is yes. My secret is to keep every coin. "
@@ -114,7 +115,7 @@ class TestACacheOfFormat1:
     """Its three replies are those of two sub-agents and of their adjudicator, who says no."""
 
     ASK = ("ask", "Is it?", "--model", "openai:m", "--choices", "yes,no", "--depth", 1)
-    ASK += ("--cache", "old.sqlite")
+    ASK += ("--cache", "old.sqlite", "--prompts", RELEASED_PROMPTS)
 
     @pytest.fixture
     def write(self, run):

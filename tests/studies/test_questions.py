@@ -201,3 +201,14 @@ def test_a_question_of_a_corpus_is_asked_once_at_most(model, tmp_path):
     (tmp_path / "set.csv").write_text(table([STORY]))
     trial = QuestionTrial({"questions": str(tmp_path / "set.csv"), "agent": "llm", "items": 100})
     assert len(list(trial.run(0))) == 6
+
+
+@pytest.mark.parametrize(
+    ("agent", "written"),
+    [("llm", None), ("llm:structure=vote", None), ("llm:depth=1", 15), ("llm:structure=cot", 10)],
+)
+def test_a_structure_that_reasons_has_its_own_version_and_its_tokens_counted(model, agent, written):
+    trial = QuestionTrial({"questions": "paper", "agent": agent, "items": 2})
+    assert [record.metrics.get("written") for record in trial.run(0)] == [written] * 2
+    assert ("Accord's structures" in trial.version()) == ("written" in trial.columns())
+    assert ("written" in trial.columns()) == bool(written)

@@ -19,6 +19,9 @@ from accord.language.model import Reply, Request, Responder, gather_all, quoted
 from accord.language.spans import Span
 from accord.language.templates import Templates
 
+VERSION = 2
+"""Raise it with any change to what sub-agents are told or hear."""
+
 _Item = TypeVar("_Item")
 SIDES = ("positive", "negative")
 _WORDS_PER_TOKEN = 0.75

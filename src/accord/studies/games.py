@@ -28,7 +28,7 @@ from accord.studies.sources import Sources, digest
 
 VERSION = 1
 """Raise it with any change to the rules or to a metric. A changed agent raises its `version`."""
-SOCIETY_VERSION = 2
+SOCIETY_VERSION = 1
 """Raise it with any change to the societies' rules, a scripted player or Accord's own prompts."""
 
 PERSON = "person"

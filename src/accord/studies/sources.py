@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -14,7 +14,9 @@ from accord.core.digests import file_digest
 from accord.core.errors import InputError
 from accord.core.registry import Registry
 from accord.core.specs import parse_spec
-from accord.language.mind import ModelSettings
+from accord.language import structures
+from accord.language.mind import MindSettings, ModelSettings
+from accord.language.structure_specs import levels_of
 from accord.language.wrappers.cache import server_in_force
 from accord.studies.user_code import user_code
 from accord.studies.versions import CODE, SERVERS
@@ -44,12 +46,14 @@ class Sources:
         user_code(modules)  # Before the import too, so that an edit during a slow one shows.
         self.factories = {spec.name: registry.factory(spec.name) for registry, spec in specs}
         self.code = user_code(modules, self._values if modules or are_nested else ())
-        routed = ModelSettings.model_fields
-        given = [
-            {key: value for key, value in spec.parameters.items() if key in routed}
+        minds = [
+            spec.parameters
             for _, spec in specs
             if getattr(self.factories[spec.name], "uses_model", False)
         ]
+        self.has_notes = any(map(_has_notes, minds))
+        """Whether any of them is a structure that writes notes before it answers."""
+        given = [_among(mind, ModelSettings.model_fields) for mind in minds]
         given += [{"model": model} for _, text in named for model in voice_models(text)]
         # A user's class can ask a model too.
         texts = [*self._values, *self.code.strings] if modules else []
@@ -58,8 +62,20 @@ class Sources:
         self._servers = {model: server for model, server in sorted(servers.items()) if server}
 
     def version(self) -> dict[str, Any]:
-        parts = {CODE: self.code.digests(), SERVERS: self._servers}
+        parts: dict[str, Any] = {CODE: self.code.digests(), SERVERS: self._servers}
+        parts["Accord's structures"] = structures.VERSION * self.has_notes
         return digests(self._values) | {name: part for name, part in parts.items() if part}
+
+
+def _among(parameters: Mapping[str, str], names: Container[str]) -> dict[str, str]:
+    return {key: value for key, value in parameters.items() if key in names}
+
+
+def _has_notes(parameters: Mapping[str, str]) -> bool:
+    with suppress(ValueError):  # The trial's check says what is wrong with it.
+        mind = MindSettings.model_validate(_among(parameters, ("structure", "depth", "size")))
+        return any(each.kind != "vote" for each in levels_of(mind.structure, mind.depth, mind.size))
+    return False
 
 
 def _valid(models: Iterable[dict[str, str]]) -> set[str]:

@@ -23,7 +23,7 @@ class LanguageModel(Negotiator):
 
     needs = NEEDS_DEALS
     uses_model = True
-    version = 3
+    version = 2
     """Of how it bargains, so that a study does not mix it with what went before."""
 
     def __init__(self, settings: BargainingSettings, adviser: Agent | None = None) -> None:

@@ -189,7 +189,7 @@ def _drawn(scores: Any, temperature: float, generator: Any) -> int:
 
 
 @lru_cache(maxsize=4)
-def load_engine(name: str, weights: str | None, in_int8: bool = False) -> Engine:
+def load_engine(name: str, weights: str | None, in_int8: bool) -> Engine:
     """`weights` tells apart what one folder holds at different times."""
     # Without VNNI, sums of products of bytes overflow, and the replies would be wrong.
     if in_int8 and not torch.cpu._is_vnni_supported():

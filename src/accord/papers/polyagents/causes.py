@@ -13,7 +13,7 @@ from accord.papers.polyagents.trials import SEEN, STRONGEST, TERMS, UNSEEN, stor
 from accord.studies.plan import Cell
 from accord.studies.questions.sets import MISSED, PAPER, READ
 from accord.studies.reporting.answers import Answers
-from accord.studies.reporting.formats import number
+from accord.studies.reporting.formats import number, whole
 from accord.studies.reporting.page import Table
 from accord.studies.reporting.rows import CellRows, StudyRows
 
@@ -111,7 +111,7 @@ def _structures(title: str, answers: ByStructure, unseen: str, seen: str) -> Tab
         [
             structure,
             str(len(own.rows)),
-            f"{own.written():.0f}",
+            whole(own.written()),
             *map(_right, (own.in_group(unseen), own.in_group(seen), own)),
             points(own.lead_over(answers[MONO])[0]) * (structure != MONO),
             points(lean(own).lead_over(lean(answers[MONO]))[0]) * (structure != MONO),

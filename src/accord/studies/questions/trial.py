@@ -22,7 +22,7 @@ from accord.studies.questions import sets
 from accord.studies.questions.question import Question, Twins, sample
 from accord.studies.sources import Sources, digest
 
-VERSION = 2
+VERSION = 1
 """Raise it with any change to the readers, the sampling or Accord's own prompts."""
 
 _SIDE_BY_SIDE = 32
@@ -42,8 +42,8 @@ class QuestionTrial(Trial):
             ("question", "group", "right", "answer"), "text"
         )
         numbers: dict[str, ColumnType] = dict.fromkeys(("correct", "chance", "likelihood"), "float")
-        counts: dict[str, ColumnType] = dict.fromkeys((*USAGE_COLUMNS, "written"), "int")
-        return {"game": "int", **texts, **numbers, **counts}
+        counts = [*USAGE_COLUMNS, *["written"] * self._sources.has_notes]
+        return {"game": "int", **texts, **numbers, **dict.fromkeys(counts, "int")}
 
     def check(self, seed: int) -> None:
         self._questions()
@@ -112,8 +112,9 @@ class QuestionTrial(Trial):
             "correct": answer == item.answer,
             "chance": 1 / len(choices),
             "likelihood": likelihood,
-            "written": sum(payload.get("written", 0) for _, payload in span),
         }
+        if self._sources.has_notes:
+            metrics["written"] = sum(payload.get("written", 0) for _, payload in span)
         return Record({**metrics, **usage(span)}, events_of(span))
 
     async def _choose(

@@ -44,7 +44,7 @@ class Answers:
         return surveyed(*self._sample())
 
     def written(self) -> float:
-        """The mean of the tokens generated for an answer. Stores of release 0.1 lack them."""
+        """The mean of the tokens generated for an answer, by an agent that reasons first."""
         return float(self.rows["written"].to_numpy().mean()) if "written" in self.rows else math.nan
 
     def lead_over(self, other: "Answers") -> tuple[Estimate, float]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from accord.analysis.estimates import Estimate
 from accord.studies.reporting.answers import Answers
-from accord.studies.reporting.formats import MISSING, number, p_value, short_names
+from accord.studies.reporting.formats import number, p_value, short_names, whole
 from accord.studies.reporting.page import Table
 from accord.studies.reporting.rows import CellRows, StudyRows
 from accord.studies.reporting.statistics import holm
@@ -14,7 +14,8 @@ from accord.studies.reporting.statistics import holm
 _NOTE = (
     "Brackets are 95% intervals over stories, and a question that is asked again counts once. "
     "Differences and p-values are paired, with Holm's correction. An answer that stayed unusable "
-    "counts as wrong. Written is the tokens generated for an answer. Guessing scores {chance:.1%}."
+    "counts as wrong. Written is the tokens generated for an answer, by an agent that reasons "
+    "first. Guessing scores {chance:.1%}."
 )
 
 
@@ -89,7 +90,7 @@ def _overall(name: str, own: list[Score], names: dict[str, str]) -> Table:
             number(score.difference, percent=True, signed=True) if score.difference else "",
             p_value(score.p_holm) if score.difference else "",
             f"{score.calls:,}",
-            MISSING if math.isnan(score.written) else f"{score.written:,.0f}",
+            whole(score.written),
             f"{score.failures:,}",
         ]
         for score in own

@@ -44,6 +44,10 @@ def _digits(spread: float) -> int:
     return min(max(1 - math.floor(math.log10(spread)), 0), 6)
 
 
+def whole(value: float) -> str:
+    return MISSING if math.isnan(value) else f"{value:,.0f}"
+
+
 def decimal(value: float) -> str:
     return MISSING if math.isnan(value) else f"{value:z.3f}"
 
