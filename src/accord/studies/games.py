@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from accord.agents.tracking import Readings, TrackedResult, Tracker
-from accord.api.names import GAMES, NEGOTIATORS, as_agent, globals_seed, uses_model
+from accord.api.names import GAMES, NEGOTIATORS, as_agent, globals_seed, is_model, uses_model
 from accord.api.playing import negotiate, set_up
 from accord.core.errors import InputError
 from accord.core.metric import FunctionMetric, columns_of, values_of
@@ -29,7 +29,9 @@ from accord.studies.sources import Sources, digest
 VERSION = 1
 """Raise it with any change to the rules or to a metric. A changed agent raises its `version`."""
 SOCIETY_VERSION = 1
-"""Raise it with any change to the societies' rules, a scripted player or Accord's own prompts."""
+"""Raise it with any change to the societies' rules or to a scripted player."""
+TALK_VERSION = 2
+"""Raise it with any change to what a model is told in a society, or to how its words are read."""
 
 PERSON = "person"
 """In place of a spec, in the seat that a person took."""
@@ -199,7 +201,8 @@ class SocietyTrial(GameTrial):
         return list(self.config["players"])
 
     def version(self) -> dict[str, Any]:
-        return {"Accord's societies": SOCIETY_VERSION, **self._sources.version()}
+        talk = {"llm's talk": TALK_VERSION} if any(map(is_model, self.agents)) else {}
+        return {"Accord's societies": SOCIETY_VERSION, **talk, **self._sources.version()}
 
     def run(self, seed: int) -> Iterator[Record]:
         seeds = [game_seed(seed, n) for n in range(self.config["games"])]

@@ -70,9 +70,8 @@ class SocietyMember:
         self, model: SeatModel, turn: SocietyTurn, span: Span, task: str, **values: object
     ) -> str:
         form = self._words("society.text_form", name=_name(turn.seat))
-        return (
-            await model.write(replace(self._prompt(turn, task, **values), form=form), span)
-        ).text
+        reply = await model.write(replace(self._prompt(turn, task, **values), form=form), span)
+        return _unquoted(reply.text) or reply.text
 
     async def _choose(
         self, model: SeatModel, turn: SocietyTurn, span: Span, task: str, choices: tuple[str, ...]
@@ -112,6 +111,11 @@ class SocietyMember:
             amount=entry.amount,
             payoff=f"{round(entry.payoff or 0, 2):g}",
         )
+
+
+def _unquoted(text: str) -> str:
+    """A model's words, without the quotes that it copies from the record around them."""
+    return text.strip('" ') if text.startswith('"') and '"' not in text[1:-1] else text
 
 
 def _name(seat: int | None) -> str:

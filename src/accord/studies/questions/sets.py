@@ -45,7 +45,7 @@ def read_set(name: str) -> list[Twins]:
     if file is None:
         return [(_larry(MISSED, "never saw", "no"), _larry(READ, "read", "yes"))]
     text, path = read_text(file, MAX_FILE_BYTES), str(file)
-    if text.lstrip().startswith(("{", "[")):
+    if text.lstrip().startswith(("{", "[")) or file.suffix.lower() in (".json", ".jsonl"):
         objects = json_rows(text, path)
         return (read_hi_tom if is_hi_tom(objects) else read_own_objects)(objects, path)
     if rows := table_rows(text, path, is_header, strict=True):
