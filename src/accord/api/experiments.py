@@ -18,6 +18,7 @@ TRIALS: Registry[Any] = Registry(
         "argumentation-negotiation": "accord.papers.argumentation.trials:OneNegotiation",
         "argumentation-revalued": "accord.papers.argumentation.cause_trials:RevaluedGame",
         "argumentation-deal-values": "accord.papers.argumentation.cause_trials:DealValues",
+        "energy-trails-series": "accord.papers.energy_trails.causes.trials:SeriesTrial",
         "gdl-issue-search": "accord.papers.gdl.trials:IssueExploration",
         "gdl-board-search": "accord.papers.gdl.trials:BoardExploration",
         "mental-state-ablation": "accord.papers.mental_state.trials:Ablation",
@@ -64,6 +65,7 @@ PAPERS: Registry[Any] = Registry(
     "accord.papers.paper:Paper",
     {
         "energy-trails": "accord.papers.energy_trails.experiment:EnergyTrailsPaper",
+        "energy-trails-causes": "accord.papers.energy_trails.causes.experiment:EnergyTrailsCauses",
         "colored-trails": "accord.papers.colored_trails.experiment:ColoredTrailsPaper",
         "gdl": "accord.papers.gdl.experiment:GdlSearch",
         "argumentation": "accord.papers.argumentation.experiment:ArgumentationPaper",
