@@ -40,15 +40,13 @@ class EnergyTrailsCauses(Paper):
 
     def design(self, request: PaperRequest) -> Design:
         runs, series = (1, 2) if request.quick else (_RUNS, _SERIES)
+        arms: list[tuple[str, Departures, Iterable[str], int]]
         arms = [(name, on, PAIRINGS, runs * series) for name, on in _VERSIONS.items()]
-        if not request.quick:
-            arms += [
-                (f"only {_name(each)}", frozenset([each]), PAIRINGS, series) for each in Departure
-            ]
-            arms += [
-                (f"without {_name(each)}", LOGS - {each}, _FOLLOWED, series)
-                for each in sorted(PROGRAM, key=list(Departure).index)
-            ]
+        for each in () if request.quick else Departure:
+            arms.append((f"only {_name(each)}", frozenset([each]), PAIRINGS, series))
+        for each in () if request.quick else Departure:
+            if each in PROGRAM:
+                arms.append((f"without {_name(each)}", LOGS - {each}, _FOLLOWED, series))
         return Design(
             [
                 _cell(name, departures, boards, pairings, repetitions, request.quick)

@@ -189,7 +189,7 @@ class HigherOrder:
         )
 
     def _partner_asked(self, goals: Ints) -> Bools:
-        return np.logical_or.reduce(self._seat.allowed(goals))[::-1].copy()
+        return np.ascontiguousarray(self._seat.allowed(goals)[:, ::-1].any(axis=0))
 
     def _beliefs_after(self, kept: list[int] | slice) -> tuple[Floats, Floats]:
         """The beliefs, indexed [offer, goal], and their accuracy, were the partner to keep each."""
@@ -230,7 +230,8 @@ class Player:
         return self._higher[-1].beliefs if self._higher else None
 
     def receive(self, code: int) -> None:
-        for level in (self._lowest, *self._higher):
+        self._lowest.receive(code)
+        for level in self._higher:
             level.receive(code)
         self.confidence = [
             (1 - _LEARNING_SPEED) * confidence + _LEARNING_SPEED * level.accuracy
@@ -238,7 +239,8 @@ class Player:
         ]
 
     def send(self, code: int) -> None:
-        for level in (self._lowest, *self._higher):
+        self._lowest.send(code)
+        for level in self._higher:
             level.send(code)
 
     def reply(self, offered: int) -> int:

@@ -92,7 +92,7 @@ def _with_one_detour(board: Board, wanted: Ints) -> Ints:
 @cache
 def _walks() -> tuple[Ints, Ints]:
     """The tiles of each short walk from the centre, and which walks each is the beginning of."""
-    walks = [(_SIZE**2 // 2,)]
+    walks: list[tuple[int, ...]] = [(_SIZE**2 // 2,)]
     for walk in walks:
         if len(walk) <= _LONGEST:
             steps = neighbours(_SIZE)[walk[-1]].tolist()
@@ -103,7 +103,7 @@ def _walks() -> tuple[Ints, Ints]:
 
 
 def _best_split(boards: list[_Trails], splits: Splits) -> Floats:
-    chips = _POINTS.chip * _OWN * splits.hands.sum(axis=0)
+    chips: Ints = _POINTS.chip * _OWN * splits.hands.sum(axis=0)
     return _best_within(_spending(boards, splits.pool).ravel(order="F") - chips, splits) + chips
 
 
