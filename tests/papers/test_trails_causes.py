@@ -182,8 +182,10 @@ def test_chi_squared_compares_each_sample_with_the_first():
 def test_reproduce_from_end_to_end(run):
     status, out, _ = run("reproduce", "energy-trails-causes", "--quick", "--json")
     written = json.loads(out)
-    findings, claims = written["tables"]
+    findings, claims, _ = written["tables"]
     assert (status, len(written["claims"]), len(claims["rows"])) == (0, 4, 39)
     for place, row in enumerate(findings["rows"]):
-        assert int(row[-1]) == sum(int(claim[2 + place]) for claim in claims["rows"])
+        assert int(row[findings["headers"].index("Claims")]) == sum(
+            int(claim[2 + place]) for claim in claims["rows"]
+        )
     assert "The logs" in Path(written["report"]).read_text()
