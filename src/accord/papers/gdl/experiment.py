@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from accord.analysis.estimates import mean_of
 from accord.papers.anac import anac_folder, anac_root
 from accord.papers.paper import Claim, ClaimVerdict, Design, Paper, PaperRequest
 from accord.studies.plan import Cell
+from accord.studies.reporting.formats import number
 from accord.studies.reporting.page import Table
 from accord.studies.reporting.rows import StudyRows
 
@@ -94,7 +96,7 @@ def cells(quick: bool, anac: Path | None) -> list[Cell]:
         result.append(Cell(trial, {**labels, "branches": _MILLION, **more}, labels, count))
 
     for name, (folder, stand_in, _) in _LINEAR.items():
-        add(_ISSUES, "2", name, anac_folder(anac, "2012", folder) or stand_in)
+        add(_ISSUES, "2", name, anac_folder(anac, "2012", folder) or stand_in, 1 if quick else 10)
     for issues in _HYPERCUBE_SECONDS:
         variants = _HYPERCUBE_VARIANTS[: 1 if quick else None]
         if anac is None:
@@ -190,21 +192,25 @@ def _table(
     groups: dict[str, pl.DataFrame],
     published: list[tuple[float, float]],
 ) -> Table:
-    headers = [first_header, "Branches", "Published", "Exploring", "Times as fast, at least"]
+    headers = [first_header, "Branches", "Published", "Exploring, ms", "Times as fast, at least"]
     rows = [
         [
             name,
             f"{games['branches'][0]:,}",
             _between(low, high),
-            _span(games, "explore"),
+            _milliseconds(games, "explore"),
             f"{low / _most(games, 'explore'):,.0f}",
-            _span(games, "reservation"),
+            _milliseconds(games, "reservation"),
             _right(games),
             _span(games, "build"),
         ]
         for (name, games), (low, high) in zip(groups.items(), published, strict=True)
     ]
-    return Table(title, note, [*headers, "Reservation values", "Right", "Building"], rows)
+    return Table(title, note, [*headers, "Reservation values, ms", "Right", "Building"], rows)
+
+
+def _milliseconds(rows: pl.DataFrame, what: str) -> str:
+    return number(mean_of(1000 * rows[f"{what}_seconds"].to_numpy()))
 
 
 def _most(rows: pl.DataFrame, what: str) -> float:
