@@ -10,12 +10,13 @@ from accord.studies.plan import Cell
 
 SERIES = 6
 """In one run of the experiment. They share out each pairing's games."""
-VERSIONS, ALONE, WITHOUT, TOGETHER = PARTS = (
-    "The text, the program and the logs",
-    "Each departure alone",
-    "The logs without each departure",
-    "A few departures together",
-)
+VERSIONS, ALONE, WITHOUT, TOGETHER = PARTS = {
+    "The text, the program and the logs": "Rules",
+    "Each departure alone": "Departure",
+    "The logs without each departure": "Left out",
+    "A few departures together": "Departures",
+}
+"""Each with what the names of its arms stand for."""
 
 _RUNS = 5
 _FOLLOWED = ("0v0", "0v1", "1v1")

@@ -1,7 +1,7 @@
 """The ways in which the thesis's program departs from its text, as Accord reads that text.
 
-They are read from the source and the game logs at github.com/I-Tilleman/MSc-EnergyTrails,
-commit 5e60518.
+The text gives no formulas, so some concern what it leaves open. They are read from the source
+and the game logs at github.com/I-Tilleman/MSc-EnergyTrails, commit 5e60518.
 """
 
 from enum import StrEnum, auto

@@ -70,7 +70,13 @@ def _findings_table(title: str, compared: list[Arm]) -> Table:
         f"Intervals are over {compared[0].games['repetition'].n_unique()} series, and * marks a "
         "finding that is back. Claims are counted in each run of the thesis's experiment, by its "
         "own tests. The last two columns are for two boards.",
-        ["Rules", *(each.name for each in FINDINGS), "Claims", "0v0 accepts", "0v0's offers"],
+        [
+            arms.PARTS[title],
+            *(each.name for each in FINDINGS),
+            "Claims",
+            "0v0 accepts",
+            "0v0's offers",
+        ],
         list(map(row, compared)),
     )
 
