@@ -169,7 +169,7 @@ def test_overdrawn_hands_score_as_a_plain_listing_has_them(seed):
 
 
 def test_dunns_test_of_two_samples_is_kruskals():
-    samples = np.random.default_rng(0).integers(5, size=(2, 30)) + [[0], [1]]
+    samples = np.random.default_rng(0).integers([[5], [7]], size=(2, 30))
     assert dunn(list(samples)) == pytest.approx([1, stats.kruskal(*samples).pvalue])
 
 
