@@ -84,7 +84,7 @@ def test_bad_input_is_named(run, arguments, message):
 
 def test_help_gives_the_real_defaults(run):
     shown = " ".join(run("dialogue", "train", "--help")[1].split()).replace("- ", "-")
-    for value in Recipe().model_dump(exclude={"tune_encoder"}).values():
+    for value in Recipe().model_dump(exclude={"tune_encoder", "patience"}).values():
         assert f"[default: {value}]" in shown
 
 

@@ -24,6 +24,7 @@ TRIALS: Registry[Any] = Registry(
         "mental-state-ablation": "accord.papers.mental_state.trials:Ablation",
         "polyagents-stories": "accord.papers.polyagents.trials:StoryTrial",
         "polyagents-notes": "accord.papers.polyagents.trials:NotesTrial",
+        "mental-state-memory": "accord.papers.mental_state.trials:Memory",
     },
 )
 """Stores hold these names, so none may change."""
@@ -74,5 +75,6 @@ PAPERS: Registry[Any] = Registry(
         "polyagents-models": "accord.papers.polyagents.screening:Screening",
         "polyagents-causes": "accord.papers.polyagents.causes:Causes",
         "mental-state": "accord.papers.mental_state.experiment:MentalState",
+        "mental-state-memory": "accord.papers.mental_state.memory:MentalStateMemory",
     },
 )

@@ -45,6 +45,9 @@ def train(
         bool, typer.Option("--tune-encoder", help="Train the encoder too. This wants a GPU.")
     ] = False,
     epochs: Annotated[int | None, _option("The best on validation data is kept.", 8)] = None,
+    patience: Annotated[
+        int | None, _option("Stop early after this many epochs without a better score.", "never")
+    ] = None,
     batch: Annotated[int | None, _option("Views of dialogues in each step.", 16)] = None,
     learning_rate: Annotated[float | None, _option("At its peak.", 0.001)] = None,
     seed: common.Seed = 0,
@@ -52,7 +55,7 @@ def train(
 ) -> None:
     """Train a ranker of speech, actions and emotes, or resume its training."""
     settings = _given(model=model, encoder=encoder, tune_encoder=tune_encoder, seed=seed)
-    settings |= _given(epochs=epochs, batch=batch, learning_rate=learning_rate)
+    settings |= _given(epochs=epochs, patience=patience, batch=batch, learning_rate=learning_rate)
     with common.resumable(_RESUME):
         result = dialogue.train(data, out, progress=True, **settings)
     _show_training(result, as_json, ["eval", str(out), "--data", data])

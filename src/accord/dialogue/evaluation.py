@@ -130,12 +130,6 @@ def rate(found: Sequence[Outcome], stage: str) -> Estimate | None:
     return clustered(_column(found, stage), _column(found, "dialogue"))
 
 
-def lead(first: tuple[Sequence[Outcome], str], second: tuple[Sequence[Outcome], str]) -> Estimate:
-    """Of one ranker at a stage over another, on the same examples."""
-    differences = _column(*first) - _column(*second)
-    return clustered(differences, _column(first[0], "dialogue"), are_differences=True)
-
-
 def summary(found: Sequence[Outcome]) -> dict[str, Any]:
     """Of one task's outcomes, as JSON."""
     rates = {stage: rate(found, stage) for stage in STAGES}

@@ -31,6 +31,7 @@ class Recipe(Settings):
     encoder: _Pretrained = "sentence-transformers/all-MiniLM-L6-v2"
     tune_encoder: bool = False
     epochs: _Epochs = 8
+    patience: _Epochs | None = None
     batch: _BatchSize = 16
     learning_rate: _Rate = 1e-3
     seed: int = 0

@@ -15,14 +15,16 @@ from accord.dialogue.neural.text_layers import (
     WIDTH,
     Reader,
     Tokens,
-    masked_mean,
-    masked_softmax,
     mlp,
     token_places,
 )
 
 _CANDIDATE_TOKENS = 48
 _PAIRS_AT_ONCE = 32
+_TOKENS_AT_ONCE = 8192
+"""Of candidates. Their attention then stays within the processor's cache."""
+_BLOCK = 64
+"""Lengths are multiples of this, since each new shape compiles a kernel in bfloat16."""
 
 
 @dataclass(frozen=True)
@@ -63,13 +65,34 @@ class CrossRanker(BiRanker):
         reading, tokens = self.reader(batch, encoded), self.tokens(encoded)
         context, is_context = self.tokens.latest(batch, encoded, tokens)
         places = token_places(encoded, batch.candidates, _CANDIDATE_TOKENS)
-        own = rows_of(tokens, places)
-        affinity = torch.einsum("ekld,ewd->eklw", own, context) / math.sqrt(WIDTH)
-        attention = masked_softmax(affinity, is_context[:, None, None])
-        found = torch.einsum("eklw,ewd->ekld", attention, context)
-        compared = self.compare(torch.cat([own, found, own * found], -1)).relu()
-        joint = self.scorer(masked_mean(compared, places != PADDING))[..., 0]
-        return Output(reading.match(reading.contexts) + joint)
+        packed, owners = _packed(places)
+        count, size = places.shape[1], max(1, _TOKENS_AT_ONCE // packed.shape[1])
+        parts = (rows_of(tokens, packed), owners, context, is_context)
+        chunks = zip(*(each.split(size) for each in parts), strict=True)
+        sums = torch.cat([self._compared(count, *chunk) for chunk in chunks])
+        means = sums / (places != PADDING).sum(2, keepdim=True).clamp(min=1)
+        return Output(reading.match(reading.contexts) + self.scorer(means)[..., 0])
+
+    def _compared(self, count: int, own: Any, owners: Any, context: Any, is_context: Any) -> Any:
+        """Summed over each candidate's tokens, and indexed [example, candidate, feature]."""
+        barred = torch.where(is_context, 0, -1e9)[:, None]
+        affinity = torch.baddbmm(barred, own, context.mT / math.sqrt(WIDTH))
+        found = affinity.softmax(2) @ context
+        compared = self.compare(torch.cat([own, found, own * found], 2)).relu()
+        sums = compared.new_zeros(len(own), count + 1, WIDTH)
+        return sums.scatter_add(1, owners[..., None].expand_as(compared), compared)[:, :count]
+
+
+def _packed(places: Any) -> tuple[Any, Any]:
+    """Each example's tokens end to end, which halves the padding, and the candidate of each.
+
+    The padding that is left belongs to one more candidate, after the last.
+    """
+    is_padding, (_, count, most) = (places == PADDING).flatten(1), places.shape
+    longest = max((~is_padding).sum(1).tolist(), default=1)
+    order = is_padding.argsort(dim=1, stable=True)[:, : math.ceil(longest / _BLOCK) * _BLOCK]
+    packed = places.flatten(1).gather(1, order)
+    return packed, torch.where(packed == PADDING, count, order // most)
 
 
 class TunedBiRanker(nn.Module):

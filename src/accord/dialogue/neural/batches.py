@@ -35,8 +35,8 @@ def tensor(values: Any, dtype: Any = torch.long) -> Any:
 
 def rows_of(table: Any, indices: Any) -> Any:
     """The table's rows, with zeros for padding."""
-    rows = torch.nn.functional.embedding(indices.clamp(min=0), table)
-    return rows * (indices != PADDING)[..., None]
+    functions = torch.nn.functional
+    return functions.embedding(indices - PADDING, functions.pad(table, (0, 0, 1, 0)), padding_idx=0)
 
 
 def lines_of(perspective: Perspective) -> list[str]:

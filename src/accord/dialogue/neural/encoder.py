@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,19 +20,35 @@ MAX_TOKENS = 128
 """Of one text. The rest is cut. Cached encodings depend on it."""
 
 _CHUNK = 32
+_KEPT_TEXTS = 20_000
+"""Frozen encodings in memory. With MiniLM, as many utterances take about 400 MB."""
 
 
 @dataclass(frozen=True)
 class Encoded:
-    """The tokens of many texts, end to end."""
+    """The encodings of many texts."""
 
-    states: Any
-    starts: Ints
-    lengths: Ints
+    parts: Sequence[Any]
+    """Each text's, indexed [token, feature]."""
+    means: Any
+    """Indexed [text, feature]."""
 
-    def means(self) -> Any:
-        lengths = torch.as_tensor(self.lengths, device=self.states.device)
-        return torch.segment_reduce(self.states, "mean", lengths=lengths, unsafe=True)
+    @classmethod
+    def of(cls, parts: Sequence[Any]) -> "Encoded":
+        return cls(parts, torch.stack([part.mean(0) for part in parts]))
+
+    @cached_property
+    def states(self) -> Any:
+        """The tokens of all the texts, end to end."""
+        return torch.cat([part.float() for part in self.parts]).to(device())
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.array([part.shape[0] for part in self.parts])
+
+    @cached_property
+    def starts(self) -> Ints:
+        return np.cumsum(self.lengths) - self.lengths
 
 
 class TextEncoder(torch.nn.Module):
@@ -50,6 +66,7 @@ class TextEncoder(torch.nn.Module):
         self._cached = (
             None if tuned else EncodingCache(f"encodings-{self.fingerprint}", self._frozen)
         )
+        self._kept: dict[str, tuple[Any, Any]] = {}
         self.spans = lru_cache(maxsize=100_000)(self._spans)
 
     def prepare(self, texts: Sequence[str], show: Show) -> None:
@@ -58,20 +75,25 @@ class TextEncoder(torch.nn.Module):
 
     def forward(self, texts: Sequence[str]) -> Encoded:
         if self._cached:
-            parts = self._cached(texts)
-            lengths = np.array([len(part) // self.width for part in parts])
-            states = torch.from_numpy(np.concatenate(parts)).to(device()).view(-1, self.width)
-        else:
-            live: dict[str, Any] = {}
-            for chunk in in_chunks(sorted(texts, key=len), _CHUNK, "", silent):
-                live.update(zip(chunk, self._states(chunk), strict=True))
-            lengths = np.array([len(live[text]) for text in texts])
-            states = torch.cat([live[text] for text in texts])
-        return Encoded(states.float(), np.cumsum(lengths) - lengths, lengths)
+            return self._recalled(texts, self._cached)
+        live: dict[str, Any] = {}
+        for chunk in in_chunks(sorted(texts, key=len), _CHUNK, "", silent):
+            live.update(zip(chunk, self._states(chunk), strict=True))
+        return Encoded.of([live[text] for text in texts])
 
     def whole(self, texts: Sequence[str], seconds: Sequence[str] | None = None) -> Any:
         """The first token's state, for texts or pairs of them, as BERT's rankers use it."""
         return self._run(texts, seconds, self.model.config.max_position_embeddings - 2)[0][:, 0]
+
+    def _recalled(self, texts: Sequence[str], cached: EncodingCache) -> Encoded:
+        if len(self._kept) > _KEPT_TEXTS:
+            self._kept.clear()
+        if new := [text for text in texts if text not in self._kept]:
+            for text, numbers in zip(new, cached(new), strict=True):
+                states = torch.tensor(numbers).view(-1, self.width)
+                self._kept[text] = states, states.float().mean(0)
+        parts, means = zip(*(self._kept[text] for text in texts), strict=True)
+        return Encoded(parts, torch.stack(means).to(device()))
 
     def _frozen(self, texts: Sequence[str]) -> list[Any]:
         self.model.eval()

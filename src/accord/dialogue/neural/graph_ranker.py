@@ -88,9 +88,11 @@ class GraphRanker(nn.Module):
         nodes = self.node_text(rows_of(reading.texts, graphs.texts))
         nodes = nodes + 4 * self.node_features(graphs.features)
         if self._mode == "discrete":
-            every = nodes[:, None].expand(*graphs.present.shape, -1)
-            encodings = self.graph_encoder(every.flatten(0, 1), graphs.edges.flatten(0, 1))
-            return States(encodings.view_as(every))
+            # Most turns change no edge, and keep the encoding of the step before.
+            is_new = torch.ones_like(graphs.present[..., 0])
+            is_new[:, 1:] = (graphs.edges[:, 1:] != graphs.edges[:, :-1]).flatten(2).any(2)
+            encodings = self.graph_encoder(nodes[is_new.nonzero()[:, 0]], graphs.edges[is_new])
+            return States(encodings[is_new.flatten().cumsum(0).view_as(is_new) - 1])
         mentions = mentions_of(batch, self.encoder, reading.encoded)
         observed = self.observer(batch, reading, tokens, nodes, (graphs, mentions))
         heard = [

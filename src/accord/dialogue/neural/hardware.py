@@ -13,7 +13,7 @@ def device() -> Any:
 
 
 def fast_precision() -> AbstractContextManager[None]:
-    """For pretrained models: bfloat16 where the hardware has it, as it is slower elsewhere."""
+    """bfloat16 where the hardware has it, as it is slower elsewhere."""
     manager: AbstractContextManager[None] = torch.autocast(
         device().type, torch.bfloat16, enabled=_has_bfloat16()
     )

@@ -111,7 +111,7 @@ class ContinuousGraph(nn.Module):
         logits = self.decoder((sources[:, :, None] + targets[:, None]).relu()).permute(0, 3, 1, 2)
         # The edges from the partner to the things at stake are its needs, and hold probabilities.
         needs = torch.einsum("erst,es,ekt->erk", logits, graphs.partners, graphs.stakes)
-        belief = torch.einsum("erk,ork->eo", needs, self._orders).log_softmax(1)
+        belief = torch.einsum("erk,ork->eo", needs, self._orders).float().log_softmax(1)
         chances = torch.einsum("eo,ork->erk", belief.exp(), self._orders)
         believed = torch.einsum("erk,es,ekt->erst", chances, graphs.partners, graphs.stakes)
         edges = torch.where(believed > 0, believed, logits.tanh())

@@ -70,7 +70,7 @@ class Ranker:
         """The candidates' log-probabilities, and all else that the network gives."""
         output = self.network(batch)
         is_padding = tensor(batch.candidates) == PADDING
-        return output.scores.masked_fill(is_padding, -torch.inf).log_softmax(1), output
+        return output.scores.float().masked_fill(is_padding, -torch.inf).log_softmax(1), output
 
     def predict(
         self, perspectives: Sequence[Perspective], examples: Sequence[Example], show: Show

@@ -1,7 +1,7 @@
 """What a ranker learns: to pick each turn among its candidates, and the partner's needs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -15,10 +15,11 @@ from accord.dialogue.dialogues import Corpus
 from accord.dialogue.examples import Example, examples_of, utterances
 from accord.dialogue.neural.batches import Batch, grouped, tensor
 from accord.dialogue.neural.checkpoints import Tensors
-from accord.dialogue.neural.ranker import KIND, Repertoire, by_owner, new_ranker
+from accord.dialogue.neural.hardware import fast_precision
+from accord.dialogue.neural.ranker import KIND, Ranker, Repertoire, by_owner, new_ranker
 from accord.dialogue.neural.training import Training, TrainingTask, fit
 from accord.dialogue.perspectives import Perspective, perspectives_of
-from accord.dialogue.progress import Show, silent
+from accord.dialogue.progress import Show, in_chunks, silent
 from accord.dialogue.settings import Recipe
 
 _CANDIDATES = 32
@@ -29,16 +30,24 @@ _SHARED_UTTERANCES = 3
 _ENCODER_RATE = 0.03
 """Of the learning rate, for the pretrained weights."""
 _REMEMBERED_UTTERANCES = 3000
+_SORTED_TOGETHER = 8
+"""Batches. Those of like length have less padding."""
 
 
 def train_ranker(corpus: Corpus, recipe: Recipe, folder: Path, show: Show) -> Training:
-    return fit(RankerTraining(corpus, recipe, show), folder, recipe.epochs, show)
+    return fit(RankerTraining(corpus, recipe, show), folder, recipe.epochs, show, recipe.patience)
 
 
 class RankerTraining(TrainingTask[Sequence[Perspective]]):
     kind = KIND
 
-    def __init__(self, corpus: Corpus, recipe: Recipe, show: Show) -> None:
+    def __init__(
+        self,
+        corpus: Corpus,
+        recipe: Recipe,
+        show: Show,
+        build: Callable[[Recipe, Repertoire], Ranker] = new_ranker,
+    ) -> None:
         train, self._valid = (perspectives_of(corpus.splits.get(s, ())) for s in ("train", "valid"))
         examples = [each for each in examples_of(train) if each.is_listed]
         self._checks = examples_of(self._valid)
@@ -56,14 +65,14 @@ class RankerTraining(TrainingTask[Sequence[Perspective]]):
             scene=self._valid[0].scene,
             knows_needs=any(perspective.true_order is not None for perspective in train),
         )
-        self.ranker = new_ranker(recipe, repertoire)
+        self.ranker = build(recipe, repertoire)
         self.network = self.ranker.network
         taught = [each for each in train if self._examples[each]]
         self._perspectives = [*taught, *self._words_alone(train)]
         self._valid += self._words_alone(self._valid)
         self.network.encoder.prepare(list(Batch(self._perspectives, examples).texts), show)
         self.identity = {
-            **recipe.model_dump(exclude={"epochs"}),
+            **recipe.model_dump(exclude={"epochs", "patience"}),
             "encoder_weights": self.network.encoder.fingerprint,
             "data": corpus.digest("train", "valid"),
         }
@@ -83,14 +92,21 @@ class RankerTraining(TrainingTask[Sequence[Perspective]]):
         for number in rng.permutation(len(self._perspectives)):
             perspective = self._perspectives[number]
             kinds[bool(self._examples[perspective])].append(perspective)
-        groups = [g for kind in kinds.values() for g in grouped(kind, self.ranker.recipe.batch)]
+        size = self.ranker.recipe.batch
+        groups = [
+            group
+            for kind in kinds.values()
+            for chunk in in_chunks(kind, _SORTED_TOGETHER * size, "", silent)
+            for group in grouped(sorted(chunk, key=lambda each: len(each.turns)), size)
+        ]
         return [groups[n] for n in rng.permutation(len(groups))]
 
     def loss(self, batch: Sequence[Perspective], rng: np.random.Generator) -> Any:
         examples = self._redrawn(
             [each for perspective in batch for each in self._examples[perspective]], rng
         )
-        scores, output = self.ranker.run(Batch(batch, examples))
+        with fast_precision():
+            scores, output = self.ranker.run(Batch(batch, examples))
         golds = tensor([example.gold for example in examples])
         total = torch.nn.functional.nll_loss(scores, golds, reduction="sum") / max(len(golds), 1)
         if self.ranker.models_needs:

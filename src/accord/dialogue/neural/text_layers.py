@@ -63,7 +63,7 @@ class Reader(nn.Module):
         self.dropout = nn.Dropout(DROPOUT)
 
     def forward(self, batch: Batch, encoded: Encoded) -> Reading:
-        means = nn.functional.layer_norm(encoded.means(), encoded.states.shape[1:])
+        means = nn.functional.layer_norm(encoded.means, encoded.means.shape[1:])
         sizes = tensor(np.log(encoded.lengths / 16), torch.float)[:, None]
         texts = self.output(torch.cat([self.dropout(means), 4 * sizes], 1))
         lines = rows_of(texts, tensor(batch.lines))

@@ -38,7 +38,7 @@ class TrainingTask(ABC, Generic[_Batch]):
     kind: str
     network: Any
     identity: dict[str, Any]
-    """All that decides the result, apart from the number of epochs. It has the `seed`."""
+    """All that decides the result, apart from when to stop. It has the `seed`."""
 
     @abstractmethod
     def rate(self, name: str) -> float:
@@ -72,14 +72,29 @@ class Training:
     steps: int = 0
     seconds: float = 0.0
 
+    @property
+    def scores(self) -> list[float]:
+        """Each finished epoch's mean on validation data."""
+        return [fmean(each["validation"].values()) for each in self.epochs]
 
-def fit(task: TrainingTask[Any], folder: Path, epochs: int, show: Show) -> Training:
+    @property
+    def stalled(self) -> int:
+        """The epochs since the best score was first reached."""
+        scores = self.scores
+        return len(scores) - 1 - scores.index(max(scores)) if scores else 0
+
+
+def fit(
+    task: TrainingTask[Any], folder: Path, epochs: int, show: Show, patience: int | None = None
+) -> Training:
+    """With a `patience`, it stops early once that many epochs in a row have set no record."""
     trainer = _Trainer(task, folder)
+    training = trainer.training
     # Dropout draws from PyTorch's global generator, which is the caller's too.
     with torch.random.fork_rng():
-        while len(trainer.training.epochs) < epochs:
+        while len(training.epochs) < epochs and training.stalled < (patience or math.inf):
             trainer.run_epoch(epochs, show)
-    return trainer.training
+    return training
 
 
 class _Trainer:
@@ -120,8 +135,7 @@ class _Trainer:
         task.network.eval()
         training.epochs.append({"loss": fmean(training.losses), "validation": task.validate()})
         training.losses = []
-        means = [fmean(each["validation"].values()) for each in training.epochs]
-        if means[-1] >= max(means):
+        if training.scores[-1] >= max(training.scores):
             training.kept = epoch
             about = {**task.identity, "epoch": epoch}
             parts = {"weights": self._weights, "extras": task.extras()}

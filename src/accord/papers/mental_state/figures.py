@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from accord.dialogue.dialogues import TASKS
-from accord.dialogue.evaluation import STAGES, Outcome, lead, rate, unlisted
-from accord.papers.mental_state.claims import Results
+from accord.dialogue.evaluation import STAGES, unlisted
+from accord.papers.mental_state.results import Results, Runs, lead, rate
 from accord.rendering.figures import COLOURS, INK, WIDTH
 from accord.rendering.words import printable
 from accord.studies.reporting.formats import number
@@ -23,11 +23,8 @@ _MARKERS = "osD^"
 def accuracies(results: Results) -> Iterator[Table]:
     for (split, task), by_model in results.items():
         rows = [{"Model": model, **_row(found)} for model, found in by_model.items()]
-        found = next(iter(by_model.values()))
-        note = (
-            f"The share ranked first, of {len(found):,} cases in "
-            f"{len({each.dialogue for each in found}):,} dialogues. Chance is {_chance(found):.1%}."
-        )
+        runs = next(iter(by_model.values()))
+        found, note = runs[0], sample(runs)
         if refused := sum(bool(each.gold_refused) for each in found):
             note += f" The mask refused {refused:,} of the real actions."
         if missed := unlisted(found):
@@ -35,35 +32,46 @@ def accuracies(results: Results) -> Iterator[Table]:
         yield Table(_title(split, task), note, list(rows[0]), [list(row.values()) for row in rows])
 
 
-def _row(found: list[Outcome]) -> dict[str, str]:
+def sample(runs: Runs) -> str:
+    return (
+        f"The share ranked first, of {len(runs[0]):,} cases in "
+        f"{len({each.dialogue for each in runs[0]}):,} dialogues. Chance is {_chance(runs):.1%}."
+    )
+
+
+def _row(found: Runs) -> dict[str, str]:
     rates = {name: rate(found, stage) for stage, name in STAGES.items()}
     row = {name: number(each, percent=True) for name, each in rates.items() if each}
-    if found[0].weight is not None:
-        before = "ranker" if found[0].mask is None else "mask"
-        row["Blend's gain"] = number(lead((found, "blend"), (found, before)), True, signed=True)
-        row["Weight"] = f"{fmean(each.weight or 0 for each in found):.2f}"
-    return row
+    if found[0][0].weight is not None:
+        before = "ranker" if found[0][0].mask is None else "mask"
+        row["Blend's gain"] = number(lead(found, found, ("blend", before)), True, signed=True)
+        row["Weight"] = f"{fmean(each.weight or 0 for run in found for each in run):.2f}"
+    return {**row, "Seeds": str(len(found))}
 
 
 def trainings(study: StudyRows) -> Table:
-    columns = ["epoch", "training_seconds", "checkpoint"]
     rows = [
-        [cell.config["model"], str(epoch), f"{seconds:,.0f}", folder]
+        [
+            cell.labels["model"],
+            str(run["epoch"]),
+            str(run.get("last_epoch") or ""),
+            f"{run['training_seconds']:,.0f}",
+            run["checkpoint"] or "",
+        ]
         for cell in study.cells
-        for epoch, seconds, folder in cell.games[columns]
-        .drop_nulls()
-        .unique(maintain_order=True)
-        .rows()
+        for run in cell.games.unique("repetition", maintain_order=True).rows(named=True)
+        if run["epoch"]
     ]
     utility = study.cells[0].config["utility"]
     note = "`accord dialogue chat` opens these folders. The seconds leave out frozen encodings."
     note += f" The utility model is {utility}." * bool(utility)
-    return Table("Training", note, ["Model", "Epoch kept", "Seconds", "Folder"], rows)
+    headers = ["Model", "Epoch kept", "Last epoch", "Seconds", "Folder"]
+    return Table("Training", note, headers, rows)
 
 
 def illustration(results: Results, title: str) -> Illustration:
     """The title names the data, since the figure is also saved apart from the report."""
-    turns = {key: each for key, each in results.items() if key[0] == "test" and key[1] in TASKS}
+    turns = {key: each for key, each in results.items() if key[0] != "unseen" and key[1] in TASKS}
     return Illustration(
         "ablation", "The ablation, with 95% intervals", partial(_draw, turns, title)
     )
@@ -98,5 +106,5 @@ def _title(split: str, task: str) -> str:
     return task.capitalize() + ("" if split == "test" else f", {split} split")
 
 
-def _chance(found: list[Outcome]) -> float:
-    return fmean(each.chance for each in found)
+def _chance(runs: Runs) -> float:
+    return fmean(each.chance for each in runs[0])

@@ -1,10 +1,10 @@
-"""One row of Qiu et al.'s ablation: train a ranker, then test it on held-out dialogues."""
+"""One row of an ablation: train a ranker, then test it on held-out dialogues."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from accord.core.errors import AccordError, InputError
 from accord.core.trial import ColumnType, Reconstruction, Record, Trial
@@ -15,22 +15,25 @@ from accord.dialogue.evaluation import STAGES, outcomes
 from accord.dialogue.predictions import Predicts
 from accord.dialogue.progress import silent
 from accord.dialogue.record import order_in_words, record
-from accord.dialogue.settings import MODEL_FILE, Recipe
+from accord.dialogue.settings import MODEL_FILE, MODELS, Recipe
+from accord.papers.mental_state import handovers
 from accord.studies.sources import digest
 
-VERSION = 1
-SPLITS = ("test", "unseen")
+VERSION = 2
+_COUNTING_VERSION = 1
+"""Of the baselines that are not trained."""
 
 
 class Ablation(Trial):
     """Training resumes from its own checkpoints, since one trial can take hours."""
 
     is_repeatable = False
+    splits: ClassVar[tuple[str, ...]] = ("test", "unseen")
 
     def version(self) -> dict[str, Any]:
         tuned = Path(self.config["utility"] or "")
         return {
-            "Accord's rules": VERSION,
+            "Accord's rules": VERSION if self._is_trained else _COUNTING_VERSION,
             "the dialogues": self._digest,
             "the utility model": self.config["utility"]
             and digest(str(tuned / MODEL_FILE if tuned.is_dir() else tuned)),
@@ -41,12 +44,13 @@ class Ablation(Trial):
             **dict.fromkeys(("split", "task", "checkpoint"), "text"),
             **dict.fromkeys(("dialogue", *STAGES, "gold_refused", "epoch"), "int"),
             **dict.fromkeys(("chance", "weight", "training_seconds"), "float"),
+            **({"last_epoch": "int"} if self._is_trained else {}),
         }
 
     def run(self, seed: int) -> Iterator[Record]:
         ranker, training = self._ranker(seed)
         utility = self.config["utility"] and loading.utility_model(self.config["utility"])
-        for split in SPLITS:
+        for split in self.splits:
             if self._corpus.splits.get(split):
                 for outcome in outcomes(ranker, self._corpus, split, utility, silent):
                     yield Record({"split": split, **asdict(outcome), **training})
@@ -66,16 +70,28 @@ class Ablation(Trial):
         return Reconstruction(list(record(dialogue, ranker)), truths, omissions)
 
     def _ranker(self, seed: int) -> tuple[Predicts, dict[str, Any]]:
-        model = self.config["model"]
-        if model in loading.COUNTERS:
-            return loading.any_ranker(model, self._corpus), {}
-        from accord.dialogue.neural.ranker_training import train_ranker
+        model, changes = self.config["model"], self.config.get("changes", [])
+        if not self._is_trained:
+            return self._untrained(model), {}
+        from accord.papers.mental_state.variants import is_plain, trained
 
-        folder = Path(self.config["checkpoints"], f"{model}-{seed}-{self._digest[:6]}")
+        name = "-".join([model, *changes, str(seed), self._digest[:6], f"v{VERSION}"])
+        folder = Path(self.config["checkpoints"], name)
         recipe = Recipe(model=model, seed=seed, **self.config["recipe"])
-        done = train_ranker(self._corpus, recipe, folder, silent)
-        facts = {"checkpoint": str(folder), "epoch": done.kept, "training_seconds": done.seconds}
-        return loading.trained_ranker(folder), facts
+        ranker, done = trained(self._corpus, recipe, changes, folder)
+        return ranker, {
+            "checkpoint": str(folder) if is_plain(changes) else None,
+            "epoch": done.kept,
+            "last_epoch": len(done.epochs),
+            "training_seconds": done.seconds,
+        }
+
+    def _untrained(self, name: str) -> Predicts:
+        return loading.any_ranker(name, self._corpus)
+
+    @property
+    def _is_trained(self) -> bool:
+        return self.config["model"] in MODELS
 
     @cached_property
     def _corpus(self) -> Corpus:
@@ -85,6 +101,23 @@ class Ablation(Trial):
     @cached_property
     def _digest(self) -> str:
         return self._corpus.digest(*self._corpus.splits)
+
+
+class Memory(Ablation):
+    """The same on synthetic handovers, which are tested with their events shown and hidden."""
+
+    splits = handovers.CONDITIONS
+
+    def reconstruct(self, metrics: Mapping[str, Any], version: Mapping[str, Any]) -> Reconstruction:
+        dialogue = self._corpus.split(metrics["split"])[metrics["dialogue"]]
+        return Reconstruction(list(record(dialogue)))
+
+    def _untrained(self, name: str) -> Predicts:
+        return handovers.Lookup(name, handovers.WINDOW_ONLY[name])
+
+    @cached_property
+    def _corpus(self) -> Corpus:
+        return handovers.corpus(**self.config["dialogues"])
 
 
 @lru_cache(maxsize=1)
