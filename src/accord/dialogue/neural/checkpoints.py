@@ -1,6 +1,6 @@
 """Tensors and their description in one safetensors file, which is checked as it is read.
 
-In format 1, the file's metadata has `accord`, a JSON object with `version` and `kind`, and
+The file's metadata has `accord`, a JSON object with `version` and `kind`, and
 `sha256`, a digest of that text and of every tensor.
 """
 
@@ -21,7 +21,9 @@ from accord.core.files import StrPath, replacing
 from accord.core.validation import format_version, validate
 from accord.dialogue.settings import MODEL_FILE
 
-FORMAT = 1
+FORMAT = 2
+_ADDED_IN_2 = "named_nodes."
+"""A graph ranker's weights that format 1 lacks. As they are made, they change no score."""
 
 Tensors = Mapping[str, Any]
 
@@ -43,6 +45,8 @@ class Checkpoint:
 
     def restore(self, network: Any) -> None:
         own, stored = trainable(network), self.part("weights")
+        if self.about["version"] == 1:
+            own = {name: each for name, each in own.items() if not name.startswith(_ADDED_IN_2)}
         for name in {**own, **stored}:
             if (there := _shape(stored.get(name))) != (here := _shape(own.get(name))):
                 raise InputError(

@@ -11,7 +11,7 @@ from accord.dialogue.neural.batches import PADDING, Batch, tensor
 from accord.dialogue.neural.encoder import Encoded, TextEncoder
 from accord.dialogue.perspectives import HEADER_LINES, Perspective
 from accord.dialogue.scene import Trait
-from accord.dialogue.world.mentions import mentions
+from accord.dialogue.world.mentions import mentions, mentions_in
 
 _TRAITS = get_args(get_args(Trait)[0])
 _RELATIONS = {relation: number for number, relation in enumerate(Relation)}
@@ -87,6 +87,23 @@ def _features(node: Node, perspective: Perspective) -> list[bool]:
         node.name == perspective.seat,
         node.name == perspective.partner.name,
     ]
+
+
+def named_by(batch: Batch, size: int) -> tuple[Any, Any]:
+    """The nodes that each example's last turn names, and those that each of its candidates does.
+
+    Both are indexed [example, text, node], and a text's nodes share a weight of 1.
+    """
+    named = np.zeros((len(batch.examples), 1 + batch.candidates.shape[1], size), np.float32)
+    for rows, example in zip(named, batch.examples, strict=True):
+        graph, turns = example.perspective.graphs[example.step], example.perspective.turns
+        place = {name: number for number, name in enumerate(graph.nodes)}
+        texts = (turns[example.step - 1].text if example.step else "", *example.candidates)
+        for row, found in enumerate(mentions_in(graph, texts)):
+            for name, _ in found:
+                rows[row, place[name]] = 1
+    shares = tensor(named / named.sum(2, keepdims=True).clip(min=1), torch.float)
+    return shares[:, :1], shares[:, 1:]
 
 
 def mentions_of(batch: Batch, encoder: TextEncoder, encoded: Encoded) -> Mentions:

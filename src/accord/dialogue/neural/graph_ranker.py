@@ -8,7 +8,7 @@ from torch import nn
 from accord.dialogue.neural.baselines import Output
 from accord.dialogue.neural.batches import Batch, padded, rows_of, tensor
 from accord.dialogue.neural.encoder import TextEncoder
-from accord.dialogue.neural.graph_batches import FEATURES, Graphs, graphs_of, mentions_of
+from accord.dialogue.neural.graph_batches import FEATURES, Graphs, graphs_of, mentions_of, named_by
 from accord.dialogue.neural.mental_state import ContinuousGraph, Observer, States
 from accord.dialogue.neural.rgcn import GraphEncoder
 from accord.dialogue.neural.text_layers import (
@@ -51,6 +51,27 @@ class BidirectionalAttention(nn.Module):
         return torch.cat(summaries, 1)
 
 
+class NamedNodes(nn.Module):
+    """Scores a candidate by the nodes that it names, against those that the last turn named.
+
+    Attention alone does not learn which node a word stands for, and so misses who holds what.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.norm, self.query = (
+            nn.LayerNorm(WIDTH),
+            nn.Linear(WIDTH + TEXT_WIDTH, WIDTH, bias=False),
+        )
+        # It adds nothing until it is trained, so a checkpoint that lacks it keeps its scores.
+        nn.init.zeros_(self.query.weight)
+
+    def forward(self, nodes: Any, contexts: Any, by_turn: Any, by_candidates: Any) -> Any:
+        nodes = self.norm(nodes)
+        query = self.query(torch.cat([(by_turn @ nodes)[:, 0], contexts], 1))
+        return (by_candidates @ (nodes @ query[..., None]))[..., 0] / WIDTH**0.5
+
+
 class GraphRanker(nn.Module):
     def __init__(self, encoder: TextEncoder, mode: str) -> None:
         super().__init__()
@@ -67,6 +88,8 @@ class GraphRanker(nn.Module):
         self.aggregator = BidirectionalAttention()
         self.context = nn.Sequential(nn.Dropout(DROPOUT), nn.Linear(4 * WIDTH, TEXT_WIDTH))
         self.scorer = mlp(2 * TEXT_WIDTH, WIDTH, 1)
+        # It comes last, since a stored optimiser knows weights by their place.
+        self.named_nodes = NamedNodes()
 
     def forward(self, batch: Batch) -> Output:
         encoded = self.encoder(list(batch.texts))
@@ -78,10 +101,12 @@ class GraphRanker(nn.Module):
         states = self._states(batch, reading, tokens, graphs)
         at = tensor(batch.owners), tensor(batch.steps)
         words = self.tokens.latest(batch, encoded, tokens)
-        fused = self.aggregator(*words, states.nodes[at], graphs.present[at])
+        nodes = states.nodes[at]
+        fused = self.aggregator(*words, nodes, graphs.present[at])
         contexts = reading.contexts + self.context(fused)
         pairs = torch.cat([contexts[:, None].expand_as(reading.candidates), reading.candidates], 2)
         scores = reading.match(contexts) + self.scorer(pairs)[..., 0]
+        scores = scores + self.named_nodes(nodes, contexts, *named_by(batch, nodes.shape[1]))
         return Output(scores, states.orders, states.edges)
 
     def _states(self, batch: Batch, reading: Reading, tokens: Any, graphs: Graphs) -> States:

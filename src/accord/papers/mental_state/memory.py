@@ -14,9 +14,11 @@ from accord.studies.reporting.rows import StudyRows
 
 _TRIAL = "mental-state-memory"
 _WHOLE_HISTORY = "cross-ranker, whole history"
+_POOLED = "discrete, pooled only"
 _GRAPHS = ("hybrid", "continuous", "discrete")
 _MODELS = {
     **{model: (model, ["window"]) for model in _GRAPHS},
+    _POOLED: ("discrete", ["window", "pooled"]),
     NO_EDGES: ("discrete", ["window", "no-edges"]),
     "cross-ranker": ("cross-ranker", ["window"]),
     _WHOLE_HISTORY: ("cross-ranker", []),
@@ -80,6 +82,11 @@ def _claims(results: Results) -> list[Claim]:
                 {f"over {NO_EDGES}": lead(hidden[model], hidden[NO_EDGES])},
             )
             for model in _GRAPHS
+        ),
+        claims.claim(
+            "The discrete graph does so with attention and pooling alone",
+            "by an example",
+            {f"over {NO_EDGES}": lead(hidden[_POOLED], hidden[NO_EDGES])},
         ),
         growth("hybrid"),
         claims.claim(

@@ -51,6 +51,11 @@ def _drop_edges(network: Any) -> None:
     network.graph_encoder.register_forward_pre_hook(lambda _, given: (given[0], 0 * given[1]))
 
 
+def _pool_only(network: Any) -> None:
+    """As the paper describes it: a candidate meets the graph only as one vector of context."""
+    network.named_nodes.requires_grad_(False)
+
+
 def _shorten_window(network: Any) -> None:
     """The text side loses the first turns. The graphs, continuous or discrete, still get them."""
     network.reader.register_forward_pre_hook(lambda _, given: (_recent(given[0]), given[1]))
@@ -59,7 +64,7 @@ def _shorten_window(network: Any) -> None:
         network.tokens.latest = lambda batch, *rest: latest(_recent(batch), *rest)
 
 
-_NETWORK_CHANGES = {"no-edges": _drop_edges, "window": _shorten_window}
+_NETWORK_CHANGES = {"no-edges": _drop_edges, "pooled": _pool_only, "window": _shorten_window}
 
 
 @dataclass(frozen=True)
