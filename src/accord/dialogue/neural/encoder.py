@@ -12,7 +12,7 @@ from transformers import AutoModel
 from accord.core.arrays import Ints
 from accord.core.errors import InputError
 from accord.dialogue.neural.encoding_cache import EncodingCache, fingerprint
-from accord.dialogue.neural.hardware import device, fast_precision
+from accord.dialogue.neural.hardware import device, fast_precision, working_dtype
 from accord.dialogue.progress import Show, in_chunks, silent
 from accord.language.backends.pretrained import load_pretrained
 
@@ -40,7 +40,8 @@ class Encoded:
     @cached_property
     def states(self) -> Any:
         """The tokens of all the texts, end to end."""
-        return torch.cat([part.float() for part in self.parts]).to(device())
+        dtype = working_dtype()
+        return torch.cat([part.to(dtype) for part in self.parts]).to(device())
 
     @cached_property
     def lengths(self) -> Ints:

@@ -34,11 +34,10 @@ class BidirectionalAttention(nn.Module):
         self.fuse = nn.ModuleList(nn.Linear(4 * WIDTH, 2 * WIDTH) for _ in range(2))
 
     def forward(self, words: Any, is_word: Any, nodes: Any, is_node: Any) -> Any:
-        affinity = (
-            (words * self.product) @ nodes.mT + self.alone[0](words) + self.alone[1](nodes).mT
-        )
-        to_nodes = masked_softmax(affinity, is_node[:, None])
-        to_words = masked_softmax(affinity.mT, is_word[:, None])
+        # Words outnumber nodes, so the weights are applied to the nodes.
+        affinity = (nodes * self.product + self.alone[0].weight) @ words.mT + self.alone[1](nodes)
+        to_nodes = masked_softmax(affinity, is_node[..., None], 1).mT
+        to_words = masked_softmax(affinity, is_word[:, None])
         of_nodes, of_words = to_nodes @ nodes, to_words @ words
         sides = (
             (words, of_nodes, to_nodes @ of_words, is_word),

@@ -20,6 +20,12 @@ def fast_precision() -> AbstractContextManager[None]:
     return manager
 
 
+def working_dtype() -> Any:
+    """What products are computed in just now. A large tensor that is kept in it is not copied."""
+    kind = device().type
+    return torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else torch.float
+
+
 @cache
 def _has_bfloat16() -> bool:
     if device().type == "cuda":

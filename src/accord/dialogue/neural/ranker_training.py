@@ -22,7 +22,6 @@ from accord.dialogue.perspectives import Perspective, perspectives_of
 from accord.dialogue.progress import Show, in_chunks, silent
 from accord.dialogue.settings import Recipe
 
-_CANDIDATES = 32
 _CANDIDATES_WHEN_TUNED = 8
 """Each then costs a pass through the encoder."""
 _SHARED_UTTERANCES = 3
@@ -40,6 +39,8 @@ def train_ranker(corpus: Corpus, recipe: Recipe, folder: Path, show: Show) -> Tr
 
 class RankerTraining(TrainingTask[Sequence[Perspective]]):
     kind = KIND
+    candidates = 32
+    """Of each example, with a frozen encoder."""
 
     def __init__(
         self,
@@ -89,8 +90,9 @@ class RankerTraining(TrainingTask[Sequence[Perspective]]):
     def batches(self, rng: np.random.Generator) -> list[Sequence[Perspective]]:
         """Perspectives of words alone are short, so they make batches of their own."""
         kinds = defaultdict(list)
-        for number in rng.permutation(len(self._perspectives)):
-            perspective = self._perspectives[number]
+        # The sides of a dialogue stay together, so that a batch has fewer texts.
+        ranks = rng.permutation(1 + max(each.dialogue for each in self._perspectives))
+        for perspective in sorted(self._perspectives, key=lambda each: ranks[each.dialogue]):
             kinds[bool(self._examples[perspective])].append(perspective)
         size = self.ranker.recipe.batch
         groups = [
@@ -118,7 +120,7 @@ class RankerTraining(TrainingTask[Sequence[Perspective]]):
         return total
 
     def _redrawn(self, examples: list[Example], rng: np.random.Generator) -> list[Example]:
-        most = _CANDIDATES_WHEN_TUNED if self.ranker.recipe.tune_encoder else _CANDIDATES
+        most = _CANDIDATES_WHEN_TUNED if self.ranker.recipe.tune_encoder else self.candidates
         drawn = rng.choice(len(self._said), min(_SHARED_UTTERANCES * most, len(self._said)), False)
         said = [self._said[n] for n in drawn]
         return [e.among(said if e.task == "speech" else e.candidates, most, rng) for e in examples]

@@ -46,7 +46,8 @@ def masked_softmax(scores: Any, mask: Any, dim: int = -1) -> Any:
 
 
 def masked_mean(vectors: Any, mask: Any) -> Any:
-    return (vectors * mask[..., None]).sum(-2) / mask.sum(-1, keepdim=True).clamp(min=1)
+    sums = mask[..., None, :].to(vectors.dtype) @ vectors
+    return sums[..., 0, :] / mask.sum(-1, keepdim=True).clamp(min=1)
 
 
 class Reader(nn.Module):
@@ -102,8 +103,9 @@ class Tokens(nn.Module):
             lines.append(line[-_WINDOW:])
         line, place = padded(lines).clip(min=0), tensor(padded(places))
         ages = (batch.steps[:, None] + HEADER_LINES - 1 - line).clip(max=_AGES - 1)
-        marks = self.role(tensor(batch.roles[batch.owners[:, None], line])) + self.age(tensor(ages))
-        return rows_of(tokens, place) + marks / 2, place != PADDING
+        marks = (self.role.weight[:, None] + self.age.weight).flatten(0, 1).to(tokens.dtype) / 2
+        kinds = tensor(batch.roles[batch.owners[:, None], line] * _AGES + ages)
+        return rows_of(tokens, place) + rows_of(marks, kinds), place != PADDING
 
 
 def token_places(encoded: Encoded, texts: Any, most: int) -> Any:

@@ -10,6 +10,7 @@ import numpy as np
 
 from accord.core.arrays import Ints
 from accord.dialogue.dialogues import Corpus
+from accord.dialogue.examples import SPEECH_CANDIDATES
 from accord.dialogue.neural.batches import Batch
 from accord.dialogue.neural.checkpoints import read_checkpoint
 from accord.dialogue.neural.ranker import Ranker, Repertoire, new_ranker
@@ -26,6 +27,7 @@ def trained(
 ) -> tuple[Ranker, Training]:
     """The ranker has the weights of the epoch that was kept."""
     task = RankerTraining(corpus, recipe, silent, partial(changed, changes=changes))
+    task.candidates = SPEECH_CANDIDATES
     if not is_plain(changes):
         task.kind = "variant of a ranker"
     done = fit(task, folder, recipe.epochs, silent, recipe.patience)
