@@ -19,7 +19,7 @@ TERMS = {"timeout_seconds": 30 * 86_400}
 
 _TRIAL = "mental-state-ablation"
 _TO_CONVERGENCE = {"epochs": 40, "patience": 3}
-_FROZEN = {**_TO_CONVERGENCE, "batch": 48, "learning_rate": 2e-3}
+_FROZEN = {**_TO_CONVERGENCE, "batch": 32}
 _PUBLISHED = {
     **_TO_CONVERGENCE,
     **{"encoder": "google-bert/bert-base-uncased", "tune_encoder": True, "batch": 4},
