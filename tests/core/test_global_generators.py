@@ -1,4 +1,4 @@
-"""A seed also fixes what users' code draws from `random` and `np.random`."""
+"""A seed also fixes what users' code draws from `random`, `np.random` and PyTorch."""
 
 import csv
 import json
@@ -190,3 +190,19 @@ def test_an_agents_global_draws_do_not_repeat_a_users_secrets(game, run, tmp_pat
         assert shown["events"][1]["payload"] == episode.events[1].payload
     else:
         assert episode.payoffs[0] != episode.payoffs[1]
+
+
+def test_pytorchs_generator_is_seeded_too_and_the_callers_stream_is_kept():
+    torch = pytest.importorskip("torch")
+
+    class Torchy(accord.Negotiator):
+        def act(self, turn):
+            draws.append(torch.rand(1).item())
+            return accord.Propose(self.view.deals[0])
+
+    draws, before = [], torch.get_rng_state()
+    for seed in (1, 1, 2):
+        accord.negotiate("linear", [Torchy(), "boulware"], seed, 2)
+    first, again, other = np.split(np.array(draws), 3)
+    assert first.tolist() == again.tolist() != other.tolist()
+    assert torch.equal(torch.get_rng_state(), before)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import random
+import sys
 from numbers import Integral
 from typing import Any
 
@@ -22,9 +23,11 @@ def generator(seed: int, *labels: str | int) -> np.random.Generator:
 
 
 def seed_globals(seed: int) -> None:
-    """Seeds Python's and NumPy's global generators, which users' code may draw from."""
+    """Seeds the global generators, which users' code may draw from."""
     random.seed(_whole(seed))
     np.random.seed(int(seed) % 2**32)
+    if torch := _torch_generator():
+        torch.manual_seed(int(seed) % 2**32)
 
 
 class SeededGlobals:
@@ -32,7 +35,7 @@ class SeededGlobals:
 
     def __init__(self, seed: int) -> None:
         self._seed, self._depth = _whole(seed), 0
-        self._other: tuple[Any, Any] | None = None
+        self._other: tuple[Any, Any, Any] | None = None
         """Of the two streams, the one that is not in force."""
 
     def __enter__(self) -> None:
@@ -46,12 +49,21 @@ class SeededGlobals:
             self._swap()
 
     def _swap(self) -> None:
-        other, self._other = self._other, (random.getstate(), np.random.get_state(legacy=False))
+        torch = _torch_generator()
+        states = random.getstate(), np.random.get_state(legacy=False), torch and torch.get_state()
+        other, self._other = self._other, states
         if other is None:
             seed_globals(self._seed)
         else:
             random.setstate(other[0])
             np.random.set_state(other[1])
+            if other[2] is not None:
+                torch.set_state(other[2])
+
+
+def _torch_generator() -> Any:
+    """PyTorch's for the CPU, or None if nobody has imported it. That would take seconds."""
+    return getattr(sys.modules.get("torch"), "default_generator", None)
 
 
 def _whole(seed: int) -> int:
