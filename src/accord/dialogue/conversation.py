@@ -1,12 +1,15 @@
 """A person and a trained ranker, each playing one character of a scene."""
 
 import math
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from accord.core.errors import InputError, quote, suggest
 from accord.core.seeds import generator
 from accord.core.validation import validate
+from accord.dialogue.answers import lines
+from accord.dialogue.answers.meanings import Listener
 from accord.dialogue.data.own import FORMAT
 from accord.dialogue.data.spelling import tidied
 from accord.dialogue.dialogues import MAX_TURNS, TASKS, DialogueTurn, Task
@@ -23,6 +26,10 @@ if TYPE_CHECKING:
 
 _UTTERANCES_WHEN_TUNED = 200
 """A tuned encoder has no cache, and reads each of them again at every turn."""
+_LONGEST_REPLY = 4
+"""A line, two actions and an emote."""
+_FEWEST_TURNS = 100
+"""Of a task, in training. With fewer, what the ranker picks unasked is no better than a guess."""
 
 
 @dataclass(frozen=True)
@@ -64,10 +71,13 @@ class Conversation:
         self._reranking, self._rng = reranking, generator(seed, "chat")
         self.rankings: list[tuple[Ranking, int | None]] = []
         """Those behind the last reply, each with the candidate that was chosen."""
+        most = _UTTERANCES_WHEN_TUNED if ranker.recipe.tune_encoder else None
+        self._learnt = ranker.repertoire.utterances[:most]
+        self._listener = Listener(ranker.vectors, self._learnt)
 
     @property
     def is_over(self) -> bool:
-        return len(self.perspective.turns) + 1 + len(TASKS) > MAX_TURNS
+        return len(self.perspective.turns) + 1 + _LONGEST_REPLY > MAX_TURNS
 
     def hear(self, text: str, task: Task = "speech") -> None:
         """The person's turn. One that cannot happen raises InputError, and changes nothing."""
@@ -81,14 +91,22 @@ class Conversation:
         """The ranker chooses what to do, not whether: each task comes as often as in training."""
         counts, start = self.ranker.repertoire.turns, len(self.perspective.turns)
         self.rankings = []
-        for task in TASKS:
-            if self._rng.random() < counts.get(task, 0) / max(counts.values()):
-                self._take_turn(task, show)
+        speaks, acts, emotes = (
+            self._rng.random() < counts.get(task, 0) / max(counts.values()) for task in TASKS
+        )
+        options = self._lines() if speaks else {}
+        said = self._take_turn("speech", self._fresh(options), show)
+        for deed in options[said] if said else ():
+            self._add(DialogueTurn(speaker=self.perspective.seat, task="action", text=deed))
+        if acts and self._knows("action") and not any(options.values()):
+            self._take_turn("action", self._possible("action"), show)
+        if emotes and self._knows("emote"):
+            self._take_turn("emote", self._possible("emote"), show)
         return list(self.perspective.turns[start:])
 
     def mask(self) -> dict[str, str | None]:
         """Each action that the agent might take now, with the reason if it cannot."""
-        example = self._example("action")
+        example = self._example("action", self._possible("action"))
         return dict(zip(example.candidates, example.refusals(), strict=True))
 
     def needs(self) -> dict[Edge, float]:
@@ -109,10 +127,32 @@ class Conversation:
             "turns": [turn.model_dump(include={"speaker", "task", "text"}) for turn in turns],
         }
 
-    def _take_turn(self, task: Task, show: Show) -> None:
-        example = self._example(task)
-        if not example.candidates:
-            return
+    def _knows(self, task: Task) -> bool:
+        return self.ranker.repertoire.turns.get(task, 0) >= _FEWEST_TURNS
+
+    def _lines(self) -> lines.Lines:
+        """Those of its data where that covers what the person did, or else lines from its graph."""
+        perspective, learnt = self.perspective, lines.spoken(*self._learnt)
+        heard = [turn for turn in perspective.turns[-1:] if not perspective.is_own(turn)]
+        if heard and heard[0].task == "speech":
+            meaning = self._listener.meaning(perspective, heard[0].text)
+            return learnt if meaning.kind == "familiar" else lines.answers(perspective, meaning)
+        if self._knows("speech"):
+            return learnt
+        return lines.reactions(perspective, *heard) if heard else lines.remarks(perspective)
+
+    def _fresh(self, texts: Collection[str]) -> Collection[str]:
+        said = {turn.text for turn in self.perspective.turns}
+        return [text for text in texts if text not in said] or texts
+
+    def _possible(self, task: Task) -> Sequence[str]:
+        return possible(self.perspective, len(self.perspective.turns), task)
+
+    def _take_turn(self, task: Task, candidates: Collection[str], show: Show) -> str | None:
+        """The candidate that it chose, if any."""
+        if not candidates:
+            return None
+        example = self._example(task, candidates)
         ranking = masked(
             example, self.ranker.predict([self.perspective], [example], show).scores[0]
         )
@@ -120,21 +160,14 @@ class Conversation:
             [ranking] = weighed([ranking], self._reranking.utility, show)
         pick = ranking.pick(self._reranking.weight if self._reranking else 0)
         self.rankings.append((ranking, pick))
-        if pick is not None:
-            self._add(
-                DialogueTurn(
-                    speaker=self.perspective.seat, task=task, text=example.candidates[pick]
-                )
-            )
+        if pick is None:
+            return None
+        text = example.candidates[pick]
+        self._add(DialogueTurn(speaker=self.perspective.seat, task=task, text=text))
+        return text
 
-    def _example(self, task: Task) -> Example:
-        perspective, step = self.perspective, len(self.perspective.turns)
-        if task != "speech":
-            return Example(perspective, step, task, tuple(possible(perspective, step, task)))
-        said, known = {turn.text for turn in perspective.turns}, self.ranker.repertoire.utterances
-        fresh = tuple(text for text in known if text not in said) or known
-        most = _UTTERANCES_WHEN_TUNED if self.ranker.recipe.tune_encoder else None
-        return Example(perspective, step, task, fresh[:most])
+    def _example(self, task: Task, candidates: Collection[str]) -> Example:
+        return Example(self.perspective, len(self.perspective.turns), task, tuple(candidates))
 
     def _add(self, turn: DialogueTurn) -> None:
         self.perspective = replace(self.perspective, turns=(*self.perspective.turns, turn))

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import torch
 
+from accord.core.arrays import Floats
 from accord.core.errors import InputError
 from accord.core.files import StrPath
 from accord.core.seeds import derive_seed
@@ -90,6 +92,11 @@ class Ranker:
                         predictions.orders[perspective] = row[: len(perspective.graphs)].numpy()
             done += len(group)
         return predictions
+
+    def vectors(self, texts: Sequence[str]) -> Floats:
+        """What its encoder makes of each text as a whole."""
+        with torch.no_grad():
+            return np.asarray(self.network.encoder(texts).means.cpu(), dtype=float)
 
     def soft_edges(self, perspective: Perspective) -> dict[Edge, float]:
         """The continuous graph after the last turn. It is empty in a model that has none."""
