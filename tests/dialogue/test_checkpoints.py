@@ -11,10 +11,12 @@ from safetensors.torch import load_file, save_file
 
 from accord.core.errors import InputError
 from accord.core.files import cache_folder
+from accord.dialogue.examples import examples_of
 from accord.dialogue.neural import checkpoints, training
 from accord.dialogue.neural.encoding_cache import EncodingCache
-from accord.dialogue.neural.ranker import load_ranker
-from accord.dialogue.neural.ranker_training import train_ranker
+from accord.dialogue.neural.ranker import load_ranker, new_ranker
+from accord.dialogue.neural.ranker_training import RankerTraining, train_ranker
+from accord.dialogue.perspectives import perspectives_of
 from accord.dialogue.progress import silent
 from accord.dialogue.settings import MODEL_FILE, Recipe
 from tests.dialogue.material import mixed_corpus, save_small_bert
@@ -107,9 +109,42 @@ def test_format_1_is_read_and_a_later_one_is_refused(tmp_path):
     path = tmp_path / MODEL_FILE
     write(1)
     assert checkpoints.read_checkpoint(tmp_path, "ranker").part("weights")["w"].tolist() == [2]
-    write(2)
+    write(checkpoints.FORMAT + 1)
     with pytest.raises(InputError, match="version"):
         checkpoints.read_checkpoint(tmp_path, "ranker")
+
+
+def test_a_graph_ranker_of_format_1_keeps_its_scores_and_trains_on(
+    small_bert, tmp_path, monkeypatch
+):
+    """That format's networks are today's, less the scorer of named nodes."""
+
+    def without_that_scorer(recipe, repertoire):
+        ranker = new_ranker(recipe, repertoire)
+        ranker.network.named_nodes.requires_grad_(False)
+        return ranker
+
+    def scores(ranker):
+        perspectives = perspectives_of(mixed_corpus().splits["test"])
+        found = ranker.predict(perspectives, examples_of(perspectives), silent)
+        return np.concatenate(found.scores).tolist()
+
+    task = RankerTraining(mixed_corpus(), Recipe(encoder=small_bert), silent, without_that_scorer)
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoints, "FORMAT", 1)
+        training.fit(task, tmp_path, 1, silent)
+    assert not any("named_nodes" in name for name in load_file(tmp_path / MODEL_FILE))
+    assert scores(load_ranker(tmp_path)) == pytest.approx(scores(task.ranker), abs=1e-5)
+    assert len(train(small_bert, tmp_path, model="hybrid", epochs=2).epochs) == 2
+    assert load_file(tmp_path / training.STATE_FILE)["weights/named_nodes.query.weight"].any()
+
+
+def test_patience_counts_from_the_first_best_epoch(small_bert, tmp_path, monkeypatch):
+    scores = iter([0.2, 0.1, 0.5, 0.5, 0.4, 0.3])
+    monkeypatch.setattr(RankerTraining, "validate", lambda _: {"speech": next(scores)})
+    for patience, last in ((2, 5), (2, 5), (3, 6)):
+        done = train(small_bert, tmp_path, epochs=20, patience=patience)
+        assert (len(done.epochs), done.kept) == (last, 4)
 
 
 def test_the_cache_computes_a_text_once_and_reads_format_1():

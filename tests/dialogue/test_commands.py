@@ -91,7 +91,7 @@ def test_help_gives_the_real_defaults(run):
 def test_a_chat_shows_the_graph_the_mask_and_the_ranking(chat):
     lines = [
         "/do eat key",
-        "/do give letter to sentry",
+        "/do drop letter",
         "/graph",
         "/mask",
         "/ranking",
@@ -149,12 +149,13 @@ def test_the_ablation_runs_on_any_corpus(run):
     command = ("reproduce", "mental-state", "--quick", "--data", DIALOGUES, "--jobs", 1)
     written = result(run, *command)
     tables = {table["title"]: table for table in written["tables"]}
-    assert len(written["claims"]) == 6
+    assert len(written["claims"]) == 8
     assert DIALOGUES.stem in written["title"]
     assert written["title"] in run(*command)[1]
     [figure] = (file for file in written["figures"] if str(file).endswith(".svg"))
     assert written["title"] in Path(figure).read_text()
-    assert {row[0] for row in tables["Action"]["rows"]} == {*MODELS, "tf-idf", "frequency"}
+    models = {*MODELS, "no edges", "tf-idf", "frequency"}
+    assert {row[0] for row in tables["Action"]["rows"]} == models
     assert tables["Action"]["headers"][1:5] == ["Ranker", "With mask", "Re-ranked", "Blended"]
     assert (
         accord.studies.report("accord-reproduce/mental-state-quick")["claims"] == written["claims"]

@@ -51,8 +51,11 @@ def test_the_full_model_overfits_a_small_batch():
 @pytest.mark.parametrize("model", MODELS)
 def test_gradients_reach_every_part(small_bert, model, tuned):
     task, rng = teaching(small_bert, model=model, tune_encoder=tuned), np.random.default_rng(0)
-    task.loss(max(task.batches(rng), key=len), rng).backward()
     weights = trainable(task.network)
+    with torch.no_grad():  # Weights that start at zero would pass nothing back.
+        for each in weights.values():
+            each += 0.01
+    task.loss(max(task.batches(rng), key=len), rng).backward()
     unreached = [name for name, each in weights.items() if each.grad is None or not each.grad.any()]
     assert unreached == []
     assert any(name.startswith("encoder.") for name in weights) == tuned

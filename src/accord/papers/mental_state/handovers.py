@@ -39,14 +39,16 @@ _SMALL_TALK = (
 
 
 @lru_cache(maxsize=1)
-def corpus(train: int, valid: int, test: int) -> Corpus:
+def corpus(train: int, valid: int, test: int, window_only: bool = False) -> Corpus:
     """Training and validation mix the conditions. Each test dialogue is given in both."""
 
     def drawn(split: str, count: int, conditions: Sequence[str]) -> list[Dialogue]:
-        return [
+        whole = (
             _dialogue(conditions[number % len(conditions)], generator(0, split, number))
             for number in range(count)
-        ]
+        )
+        start = FORGOTTEN * window_only
+        return [each.model_copy(update={"turns": each.turns[start:]}) for each in whole]
 
     splits: dict[str, Sequence[Dialogue]] = {
         "train": drawn("train", train, CONDITIONS),
@@ -66,9 +68,9 @@ def _dialogue(condition: str, rng: np.random.Generator) -> Dialogue:
     first, second = some(things, 2)
     events += [_handover(holders[a], a, holders[b]) for a, b in ((first, second), (second, first))]
     holders[first], holders[second] = holders[second], holders[first]
-    talk = [_speech(*some(_PEOPLE, 1), text) for text in some(_SMALL_TALK, FORGOTTEN)]
+    talk = [_speech(some(_PEOPLE, 1)[0], text) for text in some(_SMALL_TALK, FORGOTTEN)]
     [asked] = some(things, 1)
-    request = _speech(*some(_PEOPLE, 1), some(_REQUESTS, 1)[0].format(asked))
+    request = _speech(some(_PEOPLE, 1)[0], some(_REQUESTS, 1)[0].format(asked))
     hugs = tuple(f"hug {person}" for person in _PEOPLE)
     hug = DialogueTurn(speaker=_SEAT, task="action", text=f"hug {holders[asked]}", candidates=hugs)
     scene = Scene(

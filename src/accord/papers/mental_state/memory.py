@@ -1,11 +1,13 @@
 """Qiu et al.'s mechanism where it can matter: a state of the world that the text has lost."""
 
+from typing import Any
+
 from accord.dialogue import loading
 from accord.papers.mental_state import claims, figures, handovers
 from accord.papers.mental_state.claims import NO_EDGES
 from accord.papers.mental_state.experiment import SEEDS, TERMS, refuse_dry_run
 from accord.papers.mental_state.handovers import CONDITIONS, HIDDEN, SHOWN
-from accord.papers.mental_state.results import Results, estimate, hits, lead, rate, results_of
+from accord.papers.mental_state.results import Results, lead, rate, results_of
 from accord.papers.paper import Claim, ClaimVerdict, Design, Paper, PaperRequest
 from accord.studies.plan import Cell
 from accord.studies.reporting.formats import number
@@ -13,19 +15,13 @@ from accord.studies.reporting.page import Table
 from accord.studies.reporting.rows import StudyRows
 
 _TRIAL = "mental-state-memory"
-_WHOLE_HISTORY = "cross-ranker, whole history"
-_POOLED = "discrete, pooled only"
 _GRAPHS = ("hybrid", "continuous", "discrete")
-_MODELS = {
-    **{model: (model, ["window"]) for model in _GRAPHS},
-    _POOLED: ("discrete", ["window", "pooled"]),
-    NO_EDGES: ("discrete", ["window", "no-edges"]),
-    "cross-ranker": ("cross-ranker", ["window"]),
-    _WHOLE_HISTORY: ("cross-ranker", []),
-    **{rule: (rule, []) for rule in handovers.WINDOW_ONLY},
-}
+_POOLED = "discrete, pooled only"
+_FORGETFUL = "discrete, graph of the window"
+_WHOLE_HISTORY = "cross-ranker, whole history"
 _DIALOGUES = {"train": 2000, "valid": 200, "test": 300}
 _RECIPE = {"epochs": 20, "patience": 4, "batch": 48, "learning_rate": 2e-3}
+_LONG_RECIPE = {**_RECIPE, "epochs": 40, "patience": None}
 
 
 class MentalStateMemory(Paper):
@@ -39,22 +35,7 @@ class MentalStateMemory(Paper):
     def design(self, request: PaperRequest) -> Design:
         refuse_dry_run(request)
         loading.require_neural()
-        shared = {
-            "dialogues": dict.fromkeys(_DIALOGUES, 8) if request.quick else _DIALOGUES,
-            "recipe": {"epochs": 1} if request.quick else _RECIPE,
-            "utility": None,
-            "checkpoints": str(request.folder / "models"),
-        }
-        cells = [
-            Cell(
-                _TRIAL,
-                {"model": model, "changes": changes, **shared},
-                {"model": label},
-                1 if request.quick or model in handovers.WINDOW_ONLY else SEEDS,
-            )
-            for label, (model, changes) in _MODELS.items()
-        ]
-        return Design(cells, "synthetic handovers", TERMS)
+        return Design(_cells(request), "synthetic handovers", TERMS)
 
     def judge(self, study: StudyRows) -> ClaimVerdict:
         results = results_of(study)
@@ -63,36 +44,49 @@ class MentalStateMemory(Paper):
         return ClaimVerdict([], _claims(results), tables, [picture])
 
 
+def _cells(request: PaperRequest) -> list[Cell]:
+    sizes = dict.fromkeys(_DIALOGUES, 8) if request.quick else _DIALOGUES
+
+    def cell(label: str, model: str, *changes: str, seeds: int = SEEDS, **more: Any) -> Cell:
+        config: dict[str, Any] = {"model": model, "changes": list(changes)}
+        config |= {"dialogues": sizes, "recipe": _RECIPE}
+        config |= {"utility": None, "checkpoints": str(request.folder / "models"), **more}
+        if request.quick:
+            config["recipe"], seeds = {"epochs": 1}, 1
+        return Cell(_TRIAL, config, {"model": label}, seeds)
+
+    return [
+        *(cell(model, model, "window") for model in _GRAPHS),
+        cell(_POOLED, "discrete", "window", "pooled"),
+        cell(_FORGETFUL, "discrete", dialogues={**sizes, "window_only": True}),
+        cell(NO_EDGES, "discrete", "window", "no-edges"),
+        cell("cross-ranker", "cross-ranker", "window"),
+        cell(_WHOLE_HISTORY, "cross-ranker"),
+        # The name gives it a folder of its own.
+        cell(f"{_WHOLE_HISTORY}, 40 epochs", "cross-ranker", "long", seeds=1, recipe=_LONG_RECIPE),
+        *(cell(rule, rule, seeds=1) for rule in handovers.WINDOW_ONLY),
+    ]
+
+
 def _claims(results: Results) -> list[Claim]:
     hidden, shown = (results[condition, "action"] for condition in (HIDDEN, SHOWN))
 
-    def growth(model: str) -> Claim:
-        gaps = [hits(each[model]) - hits(each["cross-ranker"]) for each in (hidden, shown)]
-        # A difference of two differences may pass 1, so it is estimated at half its size.
-        half = estimate((gaps[0] - gaps[1]) / 2, hidden[model], are_differences=True)
-        whole = type(half)(half.n, 2 * half.mean, 2 * half.low, 2 * half.high)
-        name = "Hiding the events widens the hybrid's lead over the cross-ranker"
-        return claims.claim(name, "not tested", {"hidden, less shown": whole})
+    def beats(name: str, model: str, other: str, published: str = "not tested") -> Claim:
+        return claims.claim(name, published, {f"over {other}": lead(hidden[model], hidden[other])})
 
+    recalls = "recalls what the text no longer shows"
     return [
         *(
-            claims.claim(
-                f"The {model} graph recalls what the text no longer shows",
-                "by an example",
-                {f"over {NO_EDGES}": lead(hidden[model], hidden[NO_EDGES])},
-            )
-            for model in _GRAPHS
+            beats(f"The {each} graph {recalls}", each, NO_EDGES, "by an example")
+            for each in _GRAPHS
         ),
+        beats("The discrete graph does so by attention and pooling alone", _POOLED, NO_EDGES),
+        beats("It needs the events that have left the window", "discrete", _FORGETFUL),
+        beats("The hybrid beats a ranker that reads the whole history", "hybrid", _WHOLE_HISTORY),
         claims.claim(
-            "The discrete graph does so with attention and pooling alone",
-            "by an example",
-            {f"over {NO_EDGES}": lead(hidden[_POOLED], hidden[NO_EDGES])},
-        ),
-        growth("hybrid"),
-        claims.claim(
-            "The hybrid beats a ranker that reads the whole history",
+            "Control: a ranker with no graph solves the task while the text shows the events",
             "not tested",
-            {"hidden": lead(hidden["hybrid"], hidden[_WHOLE_HISTORY])},
+            {"shown, over hidden": lead(shown["cross-ranker"], hidden["cross-ranker"])},
         ),
     ]
 

@@ -30,22 +30,24 @@ def results_of(study: StudyRows) -> Results:
     }
 
 
-def hits(runs: Runs, stage: str = "ranker") -> Floats:
+def _hits(runs: Runs, stage: str = "ranker") -> Floats:
     """Indexed [seed, example]."""
     return np.array([[getattr(outcome, stage) for outcome in run] for run in runs], dtype=float)
 
 
 def rate(runs: Runs, stage: str = "ranker") -> Estimate | None:
     """None if that stage was not run."""
-    return None if getattr(runs[0][0], stage) is None else estimate(hits(runs, stage), runs)
+    return None if getattr(runs[0][0], stage) is None else _estimate(_hits(runs, stage), runs)
 
 
 def lead(first: Runs, second: Runs, stages: tuple[str, str] = ("ranker", "ranker")) -> Estimate:
     """Of one ranker at a stage over another, paired by example and by seed."""
-    return estimate(hits(first, stages[0]) - hits(second, stages[1]), first, are_differences=True)
+    return _estimate(
+        _hits(first, stages[0]) - _hits(second, stages[1]), first, are_differences=True
+    )
 
 
-def estimate(values: Floats, runs: Runs, *, are_differences: bool = False) -> Estimate:
+def _estimate(values: Floats, runs: Runs, *, are_differences: bool = False) -> Estimate:
     """The mean of values that are indexed as the runs are.
 
     Seeds and dialogues are crossed, so their errors add. Each also holds their interaction, which
