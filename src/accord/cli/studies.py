@@ -164,7 +164,7 @@ def reproduce(
         str,
         typer.Argument(
             help="energy-trails, colored-trails, gdl, argumentation, argumentation-causes, "
-            "polyagents, polyagents-models, polyagents-causes or mental-state."
+            "polyagents, polyagents-models, polyagents-causes, mental-state or mental-state-memory."
         ),
     ],
     quick: Annotated[bool, typer.Option("--quick", help="A small run: about a minute.")] = False,
