@@ -148,7 +148,13 @@ def test_own_questions_as_people_save_them(tmp_path, text, encoding):
         ('question,answer\n"Why?,yes\nHow?,no', "line 2: not a row of a table"),
         ("question,answer\nWhere?,box", "line 2: it needs two choices"),
         ("question,choices,answer\nWhere?,box|Box,box", "line 2: .*[Bb]ox"),
-        ("question,choice 1,choice 2,answer\nWhere?,box,bag,1", "may count from 0 or 1"),
+        (
+            "question,choice 1,choice 2,answer\nWhere?,box,bag,1",
+            "'answer index' if they count from 0",
+        ),
+        ("question,A,B,answer\nWhich vitamin?,C,A,A", "'A' could mean 'A' or 'C'. Rename"),
+        ('{"question": "1+1?", "choices": [1, 2], "answer": 1}', "could mean '1' or '2'"),
+        ('{"question": "Is ice cold?", "label": 1}', "Write yes for 1"),
         ("id,question,answer\n7,Why?,yes\n7,How?,no", "line 3: the id '7' is taken"),
         (
             "question,answer\n" + ",yes\nWhy?,\n" * 6,
@@ -201,6 +207,38 @@ def test_a_question_of_a_corpus_is_asked_once_at_most(model, tmp_path):
     (tmp_path / "set.csv").write_text(table([STORY]))
     trial = QuestionTrial({"questions": str(tmp_path / "set.csv"), "agent": "llm", "items": 100})
     assert len(list(trial.run(0))) == 6
+
+
+@pytest.mark.parametrize(
+    ("text", "answers"),
+    [
+        ("question,A,B,answer\nVitamin?,C,A,A\nWhere?,box,bag,B", ["C", "bag"]),
+        ("question,A,B,answer\nVitamin?,C,A,A\nWhere?,box,bag,bag", ["A", "bag"]),
+        ("question,A,B,answer letter\nVitamin?,C,A,A\nCold?,,,yes", ["C", "yes"]),
+        ("question,A,B,answer text\nVitamin?,C,A,A", ["A"]),
+        ("question,choices,label\n1+1?,1|2,1\nWhere?,box|bag,0", ["2", "box"]),
+        ("question,choices,label\n0+1?,2|1,2\nWhere?,box|bag,1", ["1", "box"]),
+        ("question,choices,Answer index\n1+1?,1|2,1", ["2"]),
+        (
+            '{"question": "?", "choices": {"text": ["x", "y"], "label": ["A", "B"]}, '
+            '"answerKey": "B"}',
+            ["y"],
+        ),
+    ],
+)
+def test_answers_are_read_in_the_way_that_fits_the_whole_file(tmp_path, text, answers):
+    assert [question.answer for (question,) in read(tmp_path, text)] == answers
+
+
+@pytest.mark.parametrize(
+    ("last", "orders"), [("Both A and B", 1), ("None of the above", 1), ("Bread and jam", 6)]
+)
+def test_choices_that_refer_to_others_keep_their_order(tmp_path, model, last, orders):
+    rows = (f"Fruit {number}?,Apple,Pear,{last},C" for number in range(40))
+    (path := tmp_path / "own.csv").write_text("\n".join(["question,A,B,C,answer", *rows]))
+    records = QuestionTrial({"questions": str(path), "agent": "llm", "items": None}).run(0)
+    asked = (event for record in records for event in record.events if event.kind == "question")
+    assert len({tuple(event.payload["choices"]) for event in asked}) == orders
 
 
 @pytest.mark.parametrize(

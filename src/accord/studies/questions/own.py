@@ -11,15 +11,20 @@ from typing import Any
 
 from accord.core.errors import InputError, TooLargeError, quote
 from accord.language.choices import options_of
+from accord.studies.questions.answer_keys import READINGS, AnswerKey, Choices, readings_of
 from accord.studies.questions.question import Question, Twins
 from accord.studies.questions.rows import Rows
 
 MAX_GROUPS = 50
 _MOST_FAULTS_SHOWN = 10
+_LISTING = "Write them as in 'box | bag', or in columns named A, B and so on."
 
 _HEADINGS = {
     "question": ("question",),
-    "answer": ("answer", "correct answer", "right answer", "correct", "label", "target"),
+    "answer": (
+        *("answer", "correct answer", "right answer", "correct", "label", "target"),
+        *("answer key", "answerkey", *READINGS),
+    ),
     "choices": ("choices", "options"),
     "story": ("story", "context", "passage"),
     "group": ("group", "category"),
@@ -28,6 +33,10 @@ _HEADINGS = {
 _FIELDS = {heading: field for field, headings in _HEADINGS.items() for heading in headings}
 _ONE_CHOICE = re.compile(r"(?:choice|option|answer)(?!s) ?([a-z]|\d{1,3})|([a-z])")
 _IMPLIED = (("yes", "no"), ("true", "false"))
+_POINTS_AT_OTHERS = re.compile(
+    r"(?i:\bof the (above|preceding)\b)|\b[A-H],? (and|or|nor|&) \(?[A-H]\)?( only)?\.?$"
+)
+"""As "none of the above" and "both A and B" do."""
 
 _Fields = Iterable[tuple[str, Any]]
 
@@ -64,19 +73,26 @@ def read_own_objects(rows: list[Any], path: str) -> list[Twins]:
 
 
 def _read(rows: Sequence[tuple[str, Callable[[], _Fields]]], path: str) -> list[Twins]:
+    drafts: dict[int, tuple[Question, AnswerKey]] = {}
     questions: dict[str, Question] = {}
-    faults = []
-    for place, fields in rows:
+    faults: dict[int, InputError] = {}
+    for row, (place, fields) in enumerate(rows):
         try:
-            question = _question(list(fields()), place)
-            if questions.setdefault(question.name, question) is not question:
-                raise InputError(f"the id {quote(question.name)} is taken. Give each its own.")
+            drafts[row] = _draft(list(fields()), place)
         except InputError as error:
-            faults.append(f"{path}, {place}: {error}")
+            faults[row] = error
+    readings = readings_of([key for _, key in drafts.values()])
+    for row, (draft, key) in drafts.items():
+        try:
+            if draft.name in questions:
+                raise InputError(f"the id {quote(draft.name)} is taken. Give each its own.")
+            questions[draft.name] = replace(draft, answer=key.choice(readings))
+        except InputError as error:
+            faults[row] = error
     if faults:
         more = len(faults) - _MOST_FAULTS_SHOWN
-        shown = faults[:_MOST_FAULTS_SHOWN] + [f"{more:,} more rows have faults."] * (more > 0)
-        raise InputError("\n".join(shown))
+        shown = [f"{path}, {rows[n][0]}: {faults[n]}" for n in sorted(faults)[:_MOST_FAULTS_SHOWN]]
+        raise InputError("\n".join(shown + [f"{more:,} more rows have faults."] * (more > 0)))
     if not questions:
         raise InputError(f"{path}: there are no questions. Add a row for each.")
     if (groups := len({each.group for each in questions.values()})) > MAX_GROUPS:
@@ -134,7 +150,8 @@ def _layout(headings: tuple[str, ...]) -> tuple[dict[str, int], dict[str, int]]:
     return fields, choices
 
 
-def _question(row: list[tuple[str, Any]], place: str) -> Question:
+def _draft(row: list[tuple[str, Any]], place: str) -> tuple[Question, AnswerKey]:
+    """A question with its answer as written, which only the whole file can explain."""
     fields, columns = _layout(tuple(heading for heading, _ in row))
     values = {field: row[at][1] for field, at in fields.items()}
     listed = values.pop("choices", None) or {key: row[at][1] for key, at in columns.items()}
@@ -143,15 +160,18 @@ def _question(row: list[tuple[str, Any]], place: str) -> Question:
         if not texts[field]:
             raise InputError(f"the {field} is empty. Fill it in, or delete the row.")
     answer = " ".join(texts["answer"].split())
-    choices = _choices(listed, answer)
-    return Question(
+    given = _choices(listed)
+    choices = given or _implied(answer)
+    question = Question(
         texts["id"] or place,
         " ".join(texts["group"].split()) or "no group",
         texts["story"],
         texts["question"],
         tuple(choices.values()),
-        _answer(answer, choices),
+        answer,
+        keeps_order=any(map(_POINTS_AT_OTHERS.search, choices.values())),
     )
+    return question, AnswerKey(_plain(row[fields["answer"]][0]), answer, choices, not given)
 
 
 def _text(value: Any, field: str) -> str:
@@ -163,8 +183,9 @@ def _text(value: Any, field: str) -> str:
     return "\n".join(" ".join(line.split()) for line in text.strip().split("\n"))
 
 
-def _choices(listed: Any, answer: str) -> dict[str, str]:
-    """By the letter or number of each."""
+def _choices(listed: Any) -> Choices:
+    if isinstance(listed, dict) and isinstance(listed.get("text"), list):
+        listed = listed["text"]  # As in ARC and CommonsenseQA, whose labels run in order.
     if isinstance(listed, str):
         listed = _split(listed)
     if isinstance(listed, list):
@@ -172,14 +193,19 @@ def _choices(listed: Any, answer: str) -> dict[str, str]:
     if not isinstance(listed, dict):
         raise InputError(f"the choices should be a list, not {quote(listed)}.")
     given = {_plain(str(k)): text for k, each in listed.items() if (text := _text(each, "choice"))}
-    if not given:
-        given = next(({x: x for x in pair} for pair in _IMPLIED if answer.casefold() in pair), {})
-    if len(given) < 2:
-        raise InputError(
-            "it needs two choices or more, unless its answer is yes, no, true or false. "
-            "Write them as in 'box | bag', or in columns named A, B and so on."
-        )
+    if len(given) == 1:
+        raise InputError(f"it needs two choices or more. {_LISTING}")
     return dict(zip(given, options_of(list(given.values())).texts, strict=True))
+
+
+def _implied(answer: str) -> Choices:
+    for pair in _IMPLIED:
+        if answer.casefold() in pair:
+            return {each: each for each in pair}
+    fix = "Write yes for 1 and no for 0." if answer in ("0", "1") else _LISTING
+    raise InputError(
+        f"it needs two choices or more, unless its answer is yes, no, true or false. {fix}"
+    )
 
 
 def _split(cell: str) -> Any:
@@ -190,19 +216,3 @@ def _split(cell: str) -> Any:
         return ast.literal_eval(cell.strip())
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         raise InputError(f"{quote(cell)} is no list. Write it as in 'box | bag'.") from None
-
-
-def _answer(answer: str, choices: dict[str, str]) -> str:
-    """A choice's own text comes before a letter, so a choice named B is that choice."""
-    by_text = {text.casefold(): text for text in choices.values()}
-    if found := by_text.get(answer.casefold()):
-        return found
-    key = answer.casefold().strip("(.)")
-    if key.isalpha() and key in choices:
-        return choices[key]
-    # Under columns from "choice 1" on, a file may still count its answers from 0.
-    fix = "Numbers may count from 0 or 1, so give" if answer.isdigit() else "Give"
-    raise InputError(
-        f"the answer {quote(answer)} is not among its choices, {quote([*choices.values()], 120)}. "
-        f"{fix} the text of one, or its letter."
-    )

@@ -20,6 +20,8 @@ class Question:
     answer: str
     rules: str | None = None
     """The template that tells how the story's world works, if it needs telling."""
+    keeps_order: bool = False
+    """Whether a choice refers to others by their places, so that they cannot be shuffled."""
 
 
 Twins = tuple[Question, ...]

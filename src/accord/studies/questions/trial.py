@@ -89,7 +89,7 @@ class QuestionTrial(Trial):
         task = words("ask.question", story=item.story, question=item.question)
         # Shuffled, since models favour an option for its place.
         order = generator(own_seed, "order").permutation(len(item.choices))
-        choices = [item.choices[index] for index in order]
+        choices = list(item.choices) if item.keeps_order else [item.choices[n] for n in order]
         shown = replace(item, choices=tuple(choices))
         span.note("question", text=task, choices=choices)
         answer = likelihood = None
