@@ -57,6 +57,8 @@ def options(conversation, text):
         ("Where is the map?", "The map is in the chest."),
         ("Tell me about the letter.", "Its wax seal is unbroken."),
         ("Hand over the key!", "I cannot give you the key. You have the key."),
+        ("Never eat the bread.", "I will not."),
+        ("Please don't drop the letter!", "I will not."),
         ("Give me your hat.", "I have no such thing."),
         ("I could really use a drink.", "The cider is here."),
     ],

@@ -31,6 +31,7 @@ _PLAIN = {
     "introduction": ("I am glad to know you.", "Well met."),
     "wellbeing": ("Well enough, thank you.", "I have been worse, thank you."),
     "help": ("I will help if I can. What do you need?", "Tell me what you need."),
+    "forbidding": ("Very well, I will not.", "Have no fear, I will not."),
     "undoable": ("That is not something I can do.", "I am afraid I cannot do that."),
     "unknown": (
         "I know nothing about that. Ask me about myself, this place or the things in it.",

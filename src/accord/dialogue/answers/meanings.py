@@ -11,6 +11,7 @@ from accord.core.arrays import Floats
 from accord.dialogue.answers.cues import ABOUT_A_THING, ASIDES, GENERAL, cues
 from accord.dialogue.graph import Kind
 from accord.dialogue.perspectives import Perspective
+from accord.dialogue.world.commands import FORMS
 from accord.dialogue.world.mentions import mentions
 from accord.dialogue.world.names import plain
 
@@ -23,13 +24,18 @@ _MOST_CLAUSES = 8
 _PERSONS = ({"i", "im", "id", "ive", "me", "my"}, {"you", "your", "youre", "youve", "u", "ur"})
 _SHARED_WORDS, _CLASH = 0.2, 0.06
 _ASKED = {"i am": "are you", "i": "do you", "my": "your", "me": "you"}
+_FORBIDS = re.compile(
+    r"(?<!why )\b(never|stop|(do|must|should|better|rather)( not|n['\u2019]?t)|not to)\b",
+    re.IGNORECASE,
+)
+"""An encoder hardly tells a request from its opposite."""
 _OWN_WORDS = re.compile(rf"\b({'|'.join(_ASKED)})\b")
 
 
 @dataclass(frozen=True)
 class Meaning:
     kind: str
-    """A key of the cues, or "persona", "unknown" or "familiar": like the ranker's own data."""
+    """A key of the cues, "persona", "forbidding", "unknown", or "familiar": like its own data."""
     subject: str = ""
     """The thing that it is about, or the sentence of the persona."""
 
@@ -60,7 +66,9 @@ class Listener:
         similarities = self._directions(list(options)) @ self._directions([text])[0]
         place = (similarities + [_agreement(text, way) for way in options]).argmax()
         if (best := float(similarities[place])) >= _LEAST_SIMILARITY:
-            return best, list(options.values())[place]
+            meaning = list(options.values())[place]
+            is_forbidden = thing and meaning.kind in FORMS and _FORBIDS.search(text)
+            return best, Meaning("forbidding") if is_forbidden else meaning
         return best, Meaning("describe" if thing else "unknown", thing)
 
     def _familiarity(self, text: str) -> float:
