@@ -53,7 +53,7 @@ class BidirectionalAttention(nn.Module):
 class NamedNodes(nn.Module):
     """Scores a candidate by the nodes that it names, against those that the last turn named.
 
-    Attention alone does not learn which node a word stands for, and so misses who holds what.
+    With attention and pooling alone, a model stayed at chance on who holds what.
     """
 
     def __init__(self) -> None:

@@ -89,7 +89,12 @@ def _draw(results: Results, title: str) -> Figure:
                 height = row + 0.2 * (place - (len(rates) - 1) / 2)
                 axes.hlines(height, each.low, each.high, COLOURS[stage])
                 [legend[list(STAGES.values())[stage]]] = axes.plot(
-                    each.mean, height, _MARKERS[stage], color=COLOURS[stage], markersize=4
+                    each.mean,
+                    height,
+                    _MARKERS[stage],
+                    color=COLOURS[stage],
+                    markersize=4,
+                    clip_on=False,
                 )
         legend["Chance"] = axes.axvline(_chance(found), color=INK, linestyle=":", linewidth=1)
         axes.set(title=_title(*key), xlabel="Ranked first", xlim=(0, 1))
