@@ -13,6 +13,7 @@ import pytest
 import accord
 from accord.language.backends.server import _retry_after
 from accord.language.wrappers import retrying
+from tests.language.scripted import RELEASED_PROMPTS
 from tests.language.server import KEY, completion, drop, prompt_of, raw, sensible, stall, status
 
 ASK = ("ask", "Is it?", "--model", "openai:m", "--choices", "yes,no")
@@ -229,7 +230,9 @@ def test_a_cache_of_format_1_replays(run, tmp_path):
     connection = sqlite3.connect(tmp_path / "old.sqlite")
     connection.executescript(Path(__file__).with_name("cache-format-1.sql").read_text())
     connection.close()
-    result = json.loads(run(*ASK, "--depth", 1, "--cache", "old.sqlite", "--offline", "--json")[1])
+    replay = (*ASK, "--depth", 1, "--cache", "old.sqlite", "--offline", "--json")
+    assert "the prompts that the cache was made with" in " ".join(run(*replay)[2].split())
+    result = json.loads(run(*replay, "--prompts", RELEASED_PROMPTS)[1])
     assert (result["answer"], result["calls"], result["tokens"]) == ("no", 3, 75)
 
 

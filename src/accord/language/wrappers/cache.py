@@ -151,7 +151,8 @@ class Cached:
             is_elsewhere = {*self._store.servers(self._name)} - {self._server}
             raise NotCachedError(
                 f"{self._store.path} lacks a reply of {self._name}"
-                f"{' from this server' if is_elsewhere else ''}. Drop --offline to ask for it."
+                f"{' from this server' if is_elsewhere else ''}. Drop --offline to ask for it, "
+                "or give the prompts that the cache was made with."
             )
         reply = await self._inner.reply(request)
         if self._server:
