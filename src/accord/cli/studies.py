@@ -163,8 +163,9 @@ def reproduce(
     name: Annotated[
         str,
         typer.Argument(
-            help="energy-trails, colored-trails, gdl, argumentation, argumentation-causes, "
-            "polyagents, polyagents-models, polyagents-causes, mental-state or mental-state-memory."
+            help="energy-trails, colored-trails, gdl, argumentation, polyagents or mental-state. "
+            "To find why a claim fails: energy-trails-causes, argumentation-causes, "
+            "polyagents-models, polyagents-causes or mental-state-memory."
         ),
     ],
     quick: Annotated[bool, typer.Option("--quick", help="A small run: about a minute.")] = False,
