@@ -154,6 +154,7 @@ def test_own_questions_as_people_save_them(tmp_path, text, encoding):
         ),
         ("question,A,B,answer\nWhich vitamin?,C,A,A", "'A' could mean 'A' or 'C'. Rename"),
         ('{"question": "1+1?", "choices": [1, 2], "answer": 1}', "could mean '1' or '2'"),
+        ("question,choices,label\nA?,x|y,0\nB?,x|y,7", "^[^\n]*line 3: the answer '7'[^\n]*$"),
         ('{"question": "Is ice cold?", "label": 1}', "Write yes for 1"),
         ("id,question,answer\n7,Why?,yes\n7,How?,no", "line 3: the id '7' is taken"),
         (
@@ -218,6 +219,7 @@ def test_a_question_of_a_corpus_is_asked_once_at_most(model, tmp_path):
         ("question,A,B,answer text\nVitamin?,C,A,A", ["A"]),
         ("question,choices,label\n1+1?,1|2,1\nWhere?,box|bag,0", ["2", "box"]),
         ("question,choices,label\n0+1?,2|1,2\nWhere?,box|bag,1", ["1", "box"]),
+        ("question,choices,label\nWho?,Ann|Bob,1.0\nWhere?,box|bag,0.0", ["Bob", "box"]),
         ("question,choices,Answer index\n1+1?,1|2,1", ["2"]),
         (
             '{"question": "?", "choices": {"text": ["x", "y"], "label": ["A", "B"]}, '

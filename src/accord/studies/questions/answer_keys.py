@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from accord.core.errors import InputError, quote
 
@@ -18,17 +19,16 @@ def _by_letter(answer: str, choices: Choices) -> str | None:
     return choices.get(key) if key.isalpha() else None
 
 
-def _by_place(first: int) -> Callable[[str, Choices], str | None]:
-    return lambda answer, choices: {
-        str(place): text for place, text in enumerate(choices.values(), first)
-    }.get(answer)
+def _by_place(first: int, answer: str, choices: Choices) -> str | None:
+    places = {str(place): text for place, text in enumerate(choices.values(), first)}
+    return places.get(answer.removesuffix(".0"))  # As pandas writes a column of floats.
 
 
-READINGS = {
+READINGS: dict[str, Callable[[str, Choices], str | None]] = {
     "answer text": _by_text,
     "answer letter": _by_letter,
-    "answer index": _by_place(0),
-    "answer number": _by_place(1),
+    "answer index": partial(_by_place, 0),
+    "answer number": partial(_by_place, 1),
 }
 """Each under the heading that asks for it."""
 _HOW = {"answer index": " if they count from 0", "answer number": " if they count from 1"}
@@ -52,9 +52,8 @@ class AnswerKey:
         if not found:
             raise InputError(
                 f"the answer {quote(self.answer)} is not among its choices, "
-                f"{quote([*self.choices.values()], 120)}. Give the text of one, or its letter."
-                + " Places are read only if every answer is one."
-                * self.answer.isdigit()
+                f"{quote([*self.choices.values()], 120)}. Name one as the other rows do: by its "
+                "text, its letter or its place."
             )
         if len(meant := dict.fromkeys(found.values())) > 1:
             names = " or ".join(quote(name) + _HOW.get(name, "") for name in found)
@@ -66,10 +65,14 @@ class AnswerKey:
 
 
 def readings_of(keys: Sequence[AnswerKey]) -> list[str]:
-    """Those that fit a whole file. Text and letters may also be mixed, and places may not."""
-    fitting = [
-        name
-        for name, read in READINGS.items()
-        if all(read(key.answer, key.choices) for key in keys if not key.is_implied)
-    ]
-    return fitting or ["answer text", "answer letter"]
+    """Those that fit a whole file. Text and letters may also be mixed, and places may not.
+
+    If none fits, it is the closest, so that the rows which are refused are the faulty ones.
+    """
+
+    def misfits(names: Sequence[str]) -> int:
+        listed = (key for key in keys if not key.is_implied)
+        return sum(not any(READINGS[n](key.answer, key.choices) for n in names) for key in listed)
+
+    ways = (["answer text", "answer letter"], ["answer index"], ["answer number"])
+    return [name for name in READINGS if not misfits([name])] or min(ways, key=misfits)
