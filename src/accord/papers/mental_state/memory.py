@@ -64,6 +64,7 @@ def _cells(request: PaperRequest) -> list[Cell]:
         cell(_WHOLE_HISTORY, "cross-ranker"),
         # The name gives it a folder of its own.
         cell(f"{_WHOLE_HISTORY}, 40 epochs", "cross-ranker", "long", seeds=1, recipe=_LONG_RECIPE),
+        cell("continuous, 40 epochs", "continuous", "window", "long", seeds=1, recipe=_LONG_RECIPE),
         *(cell(rule, rule, seeds=1) for rule in handovers.WINDOW_ONLY),
     ]
 
