@@ -96,5 +96,5 @@ def test_the_memory_experiment_runs(run):
     written = json.loads(out)
     assert "synthetic" in written["title"]
     rows = {model: rates for model, *rates in written["tables"][0]["rows"]}
-    assert len(rows) == 11
+    assert len(rows) == 12
     assert all(rate.startswith("100") for rate in rows["lookup in the graph"])
