@@ -12,7 +12,7 @@ from accord.core.splits import Hand, Splits
 from accord.core.validation import Settings, format_version, validate
 
 _VERSION = 1
-_UNSEEN = 5.0
+UNSEEN = 5.0
 """Where both counts start, so an unseen type of offer is believed to be accepted."""
 
 _Counts = Annotated[list[list[Annotated[float, Field(ge=0)]]], Field(min_length=1)]
@@ -51,7 +51,7 @@ class Experience:
     """Counts by type of offer: (chips given, chips got), measured from the starting hand."""
 
     def __init__(self, table: _Table | None = None) -> None:
-        counts = [table.accepted, table.total] if table else [[[_UNSEEN]], [[_UNSEEN]]]
+        counts = [table.accepted, table.total] if table else [[[UNSEEN]], [[UNSEEN]]]
         self._counts: Floats = np.array(counts, dtype=np.float64)
 
     def acceptance(self, splits: Splits, start: Hand) -> Floats:
@@ -76,7 +76,7 @@ class Experience:
     def _grow(self, given: int, got: int) -> None:
         _, rows, columns = self._counts.shape
         if given >= rows or got >= columns:
-            grown = np.full((2, max(rows, given + 1), max(columns, got + 1)), _UNSEEN)
+            grown = np.full((2, max(rows, given + 1), max(columns, got + 1)), UNSEEN)
             grown[:, :rows, :columns] = self._counts
             self._counts = grown
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from accord.agents.tom.experience import UNSEEN
 from accord.agents.tom.kernels import ACCEPT, EPSILON, WITHDRAW
 from accord.core.arrays import Floats, Ints
 from accord.core.seeds import generator
@@ -17,7 +18,6 @@ from accord.papers.energy_trails.causes.minds import Player, Seat, Situation
 from accord.papers.energy_trails.causes.scoring import score_hands
 
 _MOST_CHIPS = 32
-_UNSEEN = 5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,7 @@ class Series:
     def __init__(self, orders: list[int], is_cooperative: bool, departures: Departures) -> None:
         self._orders, self._is_cooperative, self._on = orders, is_cooperative, departures
         self._confidence = [[1.0] * order for order in orders]
-        first, second = np.full((2, 2, (_MOST_CHIPS + 1) ** 2), _UNSEEN)
+        first, second = np.full((2, 2, (_MOST_CHIPS + 1) ** 2), UNSEEN)
         self._counts = first, first if Departure.ONE_TABLE in departures else second
         """For each seat, how many offers of each type were accepted, and how many made."""
 
