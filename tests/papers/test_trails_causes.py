@@ -14,8 +14,8 @@ from accord.core.splits import Splits
 from accord.core.trial import Record
 from accord.papers.energy_trails.causes import scoring
 from accord.papers.energy_trails.causes.departures import LOGS, PROGRAM, TEXT, Departure
-from accord.papers.energy_trails.causes.minds import HigherOrder, OrderZero, Player, Situation
-from accord.papers.energy_trails.causes.series import Instance, Series
+from accord.papers.energy_trails.causes.minds import HigherOrder, MixedOrders, OrderZero, Situation
+from accord.papers.energy_trails.causes.series import Instance, PairingSeries
 from accord.papers.energy_trails.causes.thesis_tests import chi_squared, dunn
 from accord.studies.metrics import belief_correct
 
@@ -26,7 +26,7 @@ NO_DRAWS = {Departure.RANDOM_TIES}
 @pytest.mark.parametrize(("boards", "games"), [(2, 8), (4, 2)])
 @pytest.mark.parametrize("orders", [[0, 0], [0, 1], [1, 1], [0, 2], [2, 2]])
 def test_with_no_departure_a_series_goes_as_with_tom(orders, boards, games, scoring):
-    series = Series(orders, scoring == "cooperative", TEXT)
+    series = PairingSeries(orders, scoring == "cooperative", TEXT)
     agents = [accord.negotiator(f"tom:order={k},shortcut={boards == 4}") for k in orders]
     for seed in range(games):
         result = accord.negotiate(f"energy-trails:boards={boards},scoring={scoring}", agents, seed)
@@ -45,7 +45,7 @@ def test_each_departure_changes_some_game(departure):
     orders = [2, 2] if departure == Departure.DEEP_SHORTCUT else [1, 1]
 
     def rows(departures):
-        series = Series(orders, True, departures)
+        series = PairingSeries(orders, True, departures)
         return (series.play(Instance.of(seed, boards, departures)) for seed in range(40))
 
     assert any(a != b for a, b in zip(rows(TEXT), rows(frozenset([departure])), strict=True))
@@ -124,7 +124,7 @@ def test_an_offer_is_worth_what_its_replies_bring(departures):
 def test_only_by_the_logs_rule_does_order_0_open_by_giving_chips_away(departures, gives_chips_away):
     def gives(seed):
         situation = situation_of(seed, departures - {Departure.OVERDRAWN_HANDS}, boards=2)
-        start, player = situation.splits.start[0], Player(situation, 0, 0, [], False)
+        start, player = situation.splits.start[0], MixedOrders(situation, 0, 0, [], False)
         player.receive(situation.splits.code(start))
         offer = player.reply(situation.splits.code(start))
         return (situation.splits.hands[:, offer] < start).any()

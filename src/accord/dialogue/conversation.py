@@ -9,7 +9,7 @@ from accord.core.errors import InputError, quote, suggest
 from accord.core.seeds import generator
 from accord.core.validation import validate
 from accord.dialogue.answers import lines
-from accord.dialogue.answers.meanings import Listener
+from accord.dialogue.answers.meanings import CueMatcher
 from accord.dialogue.data.own import FORMAT
 from accord.dialogue.data.spelling import tidied
 from accord.dialogue.dialogues import MAX_TURNS, TASKS, DialogueTurn, Task
@@ -73,7 +73,7 @@ class Conversation:
         """Those behind the last reply, each with the candidate that was chosen."""
         most = _UTTERANCES_WHEN_TUNED if ranker.recipe.tune_encoder else None
         self._learnt = ranker.repertoire.utterances[:most]
-        self._listener = Listener(ranker.vectors, self._learnt)
+        self._matcher = CueMatcher(ranker.vectors, self._learnt)
 
     @property
     def is_over(self) -> bool:
@@ -135,7 +135,7 @@ class Conversation:
         perspective, learnt = self.perspective, lines.spoken(*self._learnt)
         heard = [turn for turn in perspective.turns[-1:] if not perspective.is_own(turn)]
         if heard and heard[0].task == "speech":
-            meaning = self._listener.meaning(perspective, heard[0].text)
+            meaning = self._matcher.meaning(perspective, heard[0].text)
             return learnt if meaning.kind == "familiar" else lines.answers(perspective, meaning)
         if self._knows("speech"):
             return learnt

@@ -44,7 +44,7 @@ def sentences(text: str) -> list[str]:
     return [each for each in re.split(r"(?<=[.!?])\s+", text) if each]
 
 
-class Listener:
+class CueMatcher:
     def __init__(self, encode: Callable[[Sequence[str]], Floats], learnt: Sequence[str]) -> None:
         self._encode, self._learnt = encode, learnt
 

@@ -213,7 +213,7 @@ def _model(situation: Situation, seat: int, shortcut: bool, order: int) -> Order
     return HigherOrder(situation, seat, shortcut, order)
 
 
-class Player:
+class MixedOrders:
     """A mind of each order up to its own, mixed by `confidence`, which is in orders 1 and up."""
 
     def __init__(

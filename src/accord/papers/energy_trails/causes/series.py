@@ -14,7 +14,7 @@ from accord.core.splits import Splits
 from accord.domains.trails.energy import EnergyTrails, energy_trails
 from accord.domains.trails.profiles import thesis_catalogue
 from accord.papers.energy_trails.causes.departures import Departure, Departures
-from accord.papers.energy_trails.causes.minds import Player, Seat, Situation
+from accord.papers.energy_trails.causes.minds import MixedOrders, Seat, Situation
 from accord.papers.energy_trails.causes.scoring import score_hands
 
 _MOST_CHIPS = 32
@@ -59,7 +59,7 @@ class Instance:
         return Seat(self.own, gains, shared - shared[:, start], acceptance[self.kinds[seat]], made)
 
 
-class Series:
+class PairingSeries:
     def __init__(self, orders: list[int], is_cooperative: bool, departures: Departures) -> None:
         self._orders, self._is_cooperative, self._on = orders, is_cooperative, departures
         self._confidence = [[1.0] * order for order in orders]
@@ -75,7 +75,9 @@ class Series:
         )
         situation = Situation(game.splits, (first, second), self._on, generator(game.seed, "ties"))
         players = [
-            Player(situation, seat, goal, self._confidence[seat], order == 2 and game.boards == 4)
+            MixedOrders(
+                situation, seat, goal, self._confidence[seat], order == 2 and game.boards == 4
+            )
             for seat, (order, goal) in enumerate(zip(self._orders, game.goals, strict=True))
         ]
         outcome, offers, hand = self._negotiate(game, situation, players)
@@ -94,7 +96,7 @@ class Series:
         return row
 
     def _negotiate(
-        self, game: Instance, situation: Situation, players: list[Player]
+        self, game: Instance, situation: Situation, players: list[MixedOrders]
     ) -> tuple[str, int, int]:
         """The outcome, the number of offers, and the code of the opener's last hand."""
         offered = game.starts[0]

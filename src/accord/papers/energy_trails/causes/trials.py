@@ -5,7 +5,7 @@ from typing import Any
 
 from accord.core.trial import ColumnType, Record, Trial
 from accord.papers.energy_trails.causes.departures import TEXT, Departure
-from accord.papers.energy_trails.causes.series import Instance, Series
+from accord.papers.energy_trails.causes.series import Instance, PairingSeries
 from accord.studies.plan import game_seed
 
 VERSION = 1
@@ -26,7 +26,7 @@ class SeriesTrial(Trial):
         }
 
     def warm_up(self) -> None:
-        Series([2, 2], False, TEXT).play(Instance.of(0, 1, TEXT))
+        PairingSeries([2, 2], False, TEXT).play(Instance.of(0, 1, TEXT))
 
     def run(self, seed: int) -> Iterator[Record]:
         departures = frozenset(map(Departure, self.config["departures"]))
@@ -36,7 +36,7 @@ class SeriesTrial(Trial):
             for pairing, games in by_pairing.items()
         }
         series = {
-            (scoring, pairing): Series(
+            (scoring, pairing): PairingSeries(
                 list(map(int, pairing.split("v"))), scoring == "cooperative", departures
             )
             for scoring, pairing in lengths
